@@ -32,14 +32,14 @@ use std::io;
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::signature::Signatures;
+use crate::signature::{Signature, Signatures};
 use crate::source::{Report, Source, normalize};
 use crate::tree::Tree;
 
 pub use builtins::{BUILT_INS, BuiltIn, Group, Parameter, find_built_in};
 use draft::Drafts;
 use files::Files;
-pub use foreign::node_help;
+pub use foreign::{Advice, LIBRARIES, Library, node_help};
 pub(crate) use limits::MOST_NODES;
 pub(crate) use names::is_identifier;
 pub(crate) use probe::Probe;
@@ -108,6 +108,11 @@ impl Tree {
         let bytes = read(&path).map_err(|cause| Error::io("read", &path, &cause))?;
         load(Source::decode(&path, &bytes, Source::RON_LIMIT, None)?, tasks, read)
     }
+}
+
+/// The tasks that a tree and its subtrees call.
+pub fn tasks_called(tree: &Tree) -> &[Signature] {
+    &tree.model().tasks
 }
 
 fn load(

@@ -24,9 +24,7 @@ pub(super) fn unknown(
         let help = match &syntax.form {
             Form::List(_) => Some("put them in a `Sequence([...])` or a `Selector([...])`".into()),
             Form::Text(text) => branch(text).or_else(|| match meant(text, tasks) {
-                Some((node, _)) if **text == *node => {
-                    Some("a node is written without quotes".into())
-                }
+                Some(node) if **text == *node => Some("a node is written without quotes".into()),
                 _ => Some("a condition is `Check(\"...\")`".into()),
             }),
             _ => None,
@@ -37,11 +35,11 @@ pub(super) fn unknown(
             help,
         );
     };
-    let otherwise = "a game's own task must be among the signatures, or in `tasks.ron`; scenes run only the standard ones";
+    let otherwise = "a game's own task must be among the signatures, or in `tasks.ron`";
     let help = branch(name).or_else(|| node_help(name, tasks)).unwrap_or(otherwise.into());
     reader.error(syntax.head(), format!("unknown node `{name}`"), Some(help));
 
-    let node = find_built_in(meant(name, tasks)?.0).filter(|node| node.group != Group::Leaf)?;
+    let node = find_built_in(meant(name, tasks)?).filter(|node| node.group != Group::Leaf)?;
     let mut trial = Report::default();
     bind(node, syntax, &mut Reader::new(reader.source, &mut trial));
     (trial.errors() == 0).then_some(node)

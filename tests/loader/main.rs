@@ -1,11 +1,13 @@
 //! Loading: what is accepted, and what is said about the rest.
 
 mod accepted;
+mod advice;
 mod corpus;
 mod files;
 mod limits;
 mod messages;
 mod reference;
+mod suggestions;
 mod syntax;
 mod tasks_file;
 

@@ -48,7 +48,7 @@ fn nodes_lists_a_games_task_in_place_of_the_node_that_it_hides() {
 
 #[test]
 fn nodes_suggests_our_name_for_another_librarys() {
-    Project::with(&[]).exits(2, "nodes Fallback").says("`Selector`");
+    Project::with(&[]).exits(2, "nodes Fallback").says("`Selector([a, b])`");
 }
 
 #[test]
