@@ -1,17 +1,15 @@
 //! A scene's `actors`.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
 use std::time::Duration;
 
-use ronwood::tools::{Reader, Span, Syntax, beside};
-use ronwood::{Signatures, Tree};
+use ronwood::tools::{Reader, Span, Syntax};
 
 use super::cast::{Cast, Group};
 use super::fields::{self, AMOUNT, DISTANCE, Fields, POSITIVE, TIME};
-use super::{ActorKind, Body, Role, Stage, WeaponKind, take_in};
+use super::trees::Trees;
+use super::{ActorKind, Body, Role, Stage, WeaponKind};
 use crate::limits;
-use crate::minds::Wiring;
 use crate::rules::PLAYERS_TEAM;
 
 const KINDS: [(&str, &str); 3] = [
@@ -37,7 +35,7 @@ struct Entry<'s> {
 
 pub(super) fn read(reader: &mut Reader<'_>, stage: Stage<'_>, scene: &Fields<'_>) -> Cast {
     let (mut cast, mut entries) = (Cast::default(), Vec::new());
-    let mut trees = Trees { signatures: Signatures::standard(), loaded: BTreeMap::new() };
+    let mut trees = Trees::new();
     let mut room = limits::ACTORS;
     for value in scene.list(reader, "actors") {
         let Some((kind, fields)) = fields::one_of(reader, value, "kind of actor", &KINDS) else {
@@ -61,29 +59,6 @@ pub(super) fn read(reader: &mut Reader<'_>, stage: Stage<'_>, scene: &Fields<'_>
         cast.roles[index].keys = keys(reader, stage, &cast, cast.roles[index].tree, &entry.fields);
     }
     cast
-}
-
-/// Loads each tree file once.
-struct Trees {
-    signatures: Signatures,
-    loaded: BTreeMap<PathBuf, Option<usize>>,
-}
-
-impl Trees {
-    fn load(
-        &mut self,
-        reader: &mut Reader<'_>,
-        name: &Syntax,
-        all: &mut Vec<Wiring>,
-    ) -> Option<usize> {
-        let path = beside(reader.source.path(), reader.text(name)?);
-        *self.loaded.entry(path).or_insert_with_key(|path| {
-            let loaded = Tree::load(path, &self.signatures);
-            let tree = take_in(reader, name.span, "tree", loaded, Tree::warnings)?;
-            all.push(Wiring::new(tree, reader, name.span));
-            Some(all.len() - 1)
-        })
-    }
 }
 
 fn name(reader: &mut Reader<'_>, kind: &str, fields: &Fields<'_>) -> String {

@@ -7,6 +7,7 @@ mod fields;
 mod ground;
 mod plan;
 mod script;
+mod trees;
 
 use std::path::Path;
 use std::sync::Arc;

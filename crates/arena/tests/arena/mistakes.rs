@@ -158,6 +158,40 @@ fn a_sense_of_the_wrong_type_is_an_error_in_the_tree() {
     );
 }
 
+fn errors_with_a_games_tasks(tasks: &str, root: &str) -> Vec<String> {
+    let tree = format!("Tree(root: {root})");
+    let files = [("tasks.ron", tasks), ("smith.ron", &tree), ("part.ron", "Tree(root: Forge)")];
+    errors(r#"Scene(actors: [Bot("smith.ron", (0, 0, 0))])"#, &files)
+}
+
+const SMITHS: &str = r#"Tasks({"Forge": Task(), "Shout": Task(), "Sleep": Task(),
+    "MoveTo": Task(ports: [In("room", Int)])})"#;
+
+#[test]
+fn a_valid_tree_with_a_games_task_is_the_scenes_mistake() {
+    for (root, task) in [
+        ("Sequence([Forge, LookAround, Forge])", "Forge"),
+        ("Shout", "Shout"),
+        ("Sleep", "Sleep"),
+        ("MoveTo(room: 3)", "MoveTo"),
+        ("Subtree(\"part.ron\")", "Forge"),
+    ] {
+        let found = errors_with_a_games_tasks(SMITHS, root);
+        let wanted = format!(
+            "scene.ron:1:20: the arena cannot run this tree: it needs the game's own `{task}` ("
+        );
+        assert!(matches!(&found[..], [only] if only.starts_with(&wanted)), "{found:?}");
+    }
+}
+
+#[test]
+fn a_tree_with_a_games_task_is_blamed_only_for_its_own_mistakes() {
+    let found = errors_with_a_games_tasks(SMITHS, "Sequence([Forge, Forje])");
+    assert_eq!(found, ["smith.ron:1:29: unknown node `Forje` (did you mean `Forge`?)"]);
+    let found = errors_with_a_games_tasks(r#"Tasks({"Forge": 1})"#, "Forge");
+    assert!(matches!(&found[..], [only] if only.starts_with("tasks.ron:1:")), "{found:?}");
+}
+
 #[test]
 fn one_run_reports_every_mistake_and_none_twice() {
     let scene = r#"Scene(map: "lost.xml", step: 0,

@@ -1,0 +1,61 @@
+//! The trees that a scene names.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use ronwood::tools::{KnownTasks, Reader, Span, Syntax, beside, tasks_called};
+use ronwood::{Signatures, Tree};
+
+use super::take_in;
+use crate::minds::Wiring;
+
+/// Loads each tree file once.
+pub(super) struct Trees {
+    standard: Signatures,
+    /// Only for telling why a tree does not load.
+    games: KnownTasks,
+    loaded: BTreeMap<PathBuf, Option<usize>>,
+}
+
+impl Trees {
+    pub fn new() -> Self {
+        let standard = Signatures::standard();
+        Self { standard, games: KnownTasks::default(), loaded: BTreeMap::new() }
+    }
+
+    /// The tree's index in `all`.
+    pub fn load(
+        &mut self,
+        reader: &mut Reader<'_>,
+        name: &Syntax,
+        all: &mut Vec<Wiring>,
+    ) -> Option<usize> {
+        let path = beside(reader.source.path(), reader.text(name)?);
+        if let Some(&index) = self.loaded.get(&path) {
+            return index;
+        }
+        let index = self.read(reader, name.span, &path).map(|tree| {
+            all.push(Wiring::new(tree, reader, name.span));
+            all.len() - 1
+        });
+        self.loaded.insert(path, index);
+        index
+    }
+
+    fn read(&self, reader: &mut Reader<'_>, span: Span, path: &Path) -> Option<Tree> {
+        let loaded = Tree::load(path, &self.standard);
+        if loaded.as_ref().err().is_none_or(|error| error.diagnostics().is_empty()) {
+            return take_in(reader, span, "tree", loaded, Tree::warnings);
+        }
+        // The tree's own mistakes are those that it has with its game's tasks.
+        let tasks = take_in(reader, span, "tasks", self.games.for_file(path), |_| &[])?;
+        let tree = take_in(reader, span, "tree", Tree::load(path, &tasks), Tree::warnings)?;
+        let own = tasks_called(&tree).iter().filter(|it| self.standard.get(it.name()) != Some(it));
+        let own: Vec<_> = own.map(|task| format!("`{}`", task.name())).collect();
+        let mut message = "the arena cannot run this tree: it needs the game's own ".to_owned();
+        message += &if own.is_empty() { "tasks".into() } else { own.join(", ") };
+        let help = "the tree is valid, but a scene has only the standard tasks; \
+            try it in a test file, where you decide what each task answers";
+        reader.fail(span, message, Some(help.into()))
+    }
+}
