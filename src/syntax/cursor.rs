@@ -17,6 +17,11 @@ pub(crate) fn is_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || matches!(c, '\u{300}'..='\u{36f}' | '\u{900}'..='\u{eff}')
 }
 
+/// Takes in all that RON allows in a name, which is more than an expression does.
+pub(super) fn is_in_name(c: char) -> bool {
+    is_word(c) || unicode_ident::is_xid_continue(c)
+}
+
 impl<'a> Cursor<'a> {
     pub(super) fn rest(&self) -> &'a str {
         &self.text[self.at..]
@@ -65,12 +70,18 @@ impl<'a> Cursor<'a> {
     /// Moves past an identifier or a number.
     pub(super) fn take_word(&mut self) -> &'a str {
         self.at += if self.rest().starts_with("r#") { 2 } else { 0 };
-        self.take_while(|c| is_word(c) || matches!(c, '.' | '+' | '-'))
+        self.take_while(|c| is_in_name(c) || matches!(c, '.' | '+' | '-'))
     }
 
     pub(super) fn at_string(&self) -> bool {
         let rest = self.rest();
         rest.strip_prefix('r').map_or(rest, |raw| raw.trim_start_matches('#')).starts_with('"')
+    }
+
+    /// Whether `b'a'`, `b"a"` or `br"a"` comes next.
+    pub(super) fn at_bytes(&self) -> bool {
+        let after = Cursor { at: self.at + 1, ..*self };
+        self.rest().starts_with('b') && (after.at_string() || after.rest().starts_with('\''))
     }
 
     /// Moves past a string that ron has accepted.
@@ -91,7 +102,7 @@ impl<'a> Cursor<'a> {
 
     /// Whether `name:` comes next.
     pub(super) fn at_field(mut self) -> bool {
-        self.peek().is_some_and(|c| is_word(c) && !c.is_ascii_digit())
+        self.peek().is_some_and(|c| is_in_name(c) && !c.is_ascii_digit())
             && !self.take_word().is_empty()
             && self.take(':')
     }

@@ -63,6 +63,13 @@ pub struct Name {
     pub span: Span,
 }
 
+impl Name {
+    /// Whether it is written with `r#`, which makes a plain name of `true` or `None`.
+    fn is_raw(&self) -> bool {
+        self.span.range().len() == "r#".len() + self.text.len()
+    }
+}
+
 /// What is between a call's brackets.
 #[derive(Clone, Debug)]
 pub enum Arguments {
@@ -157,7 +164,11 @@ impl Syntax {
 
     /// Whether this is `None`, which leaves an optional argument out.
     pub fn is_none(&self) -> bool {
-        self.as_word() == Some("None")
+        self.as_word() == Some("None") && !self.is_raw()
+    }
+
+    fn is_raw(&self) -> bool {
+        matches!(&self.form, Form::Call(call) if call.name.is_raw())
     }
 
     /// Completes "found ...".
@@ -171,8 +182,11 @@ impl Syntax {
             Form::Map(_) => "a map".into(),
             Form::Tuple(items) if items.is_empty() => "`()`".into(),
             Form::Tuple(items) => format!("a tuple of {}", items.len()),
-            Form::Call(call) if self.as_word().is_some() => format!("`{}`", call.name.text),
-            Form::Call(call) => format!("`{}(...)`", call.name.text),
+            Form::Call(call) => {
+                let raw = if self.is_raw() { "r#" } else { "" };
+                let arguments = if self.as_word().is_some() { "" } else { "(...)" };
+                format!("`{raw}{}{arguments}`", call.name.text)
+            }
         }
     }
 

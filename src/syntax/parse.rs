@@ -6,11 +6,13 @@ use std::fmt;
 use std::panic::resume_unwind;
 use std::thread;
 
+use ron::extensions::Extensions;
 use serde::de::{
-    self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor,
+    self, DeserializeSeed, Deserializer, EnumAccess, IgnoredAny, MapAccess, SeqAccess,
+    VariantAccess, Visitor,
 };
 
-use super::cursor::{Cursor, is_word};
+use super::cursor::{Cursor, is_in_name};
 use super::slips::{self, Slip};
 use super::{Arguments, Call, Form, Name, Syntax};
 use crate::error::{Error, Result};
@@ -42,8 +44,9 @@ fn read(text: &str, depth_limit: usize) -> Result<Syntax, Slip> {
     let mut ron = ron::Deserializer::from_str_with_options(text, &options)
         .map_err(|error| slips::in_header(text, &error.code))?;
     let cursor = Cursor { text, at: text.len() - ron.remainder().len() };
-    let last = Span::default();
-    let mut pass = Pass { cursor, open: Vec::new(), last, values: 0, depth_limit, slip: None };
+    let (last, extensions) = (Span::default(), ron.extensions());
+    let mut pass =
+        Pass { cursor, open: Vec::new(), last, values: 0, depth_limit, extensions, slip: None };
     match pass.deserialize(&mut ron) {
         Ok(_) if pass.cursor.peek().is_some() => Err(slips::after_the_end(pass.cursor)),
         Ok(syntax) => Ok(syntax),
@@ -62,6 +65,7 @@ pub(super) struct Pass<'a> {
     pub last: Span,
     values: usize,
     depth_limit: usize,
+    extensions: Extensions,
     /// Why the pass stopped, since serde's errors carry only text.
     slip: Option<Slip>,
 }
@@ -112,6 +116,10 @@ impl Pass<'_> {
     fn number<'de, D: Deserializer<'de>>(&mut self, ron: D) -> Result<Form, D::Error> {
         let start = self.cursor;
         let word = self.cursor.take_word();
+        // ron reads these only with a feature that any crate in a game's build can turn on.
+        if word.ends_with("i128") || word.ends_with("u128") {
+            return Err(self.stop(slips::not_a_number(start)));
+        }
         let bare = word.strip_suffix("f32").or(word.strip_suffix("f64")).unwrap_or(word);
         let digits =
             if bare.contains('_') { Cow::Owned(bare.replace('_', "")) } else { bare.into() };
@@ -123,7 +131,7 @@ impl Pass<'_> {
             {
                 Ok(Form::Float(wide, narrow))
             }
-            Ok(whole @ Form::Int(_)) => Ok(whole),
+            Ok(whole @ Form::Int(_)) if is_one_number(word) => Ok(whole),
             _ => Err(self.stop(slips::not_a_number(start))),
         }
     }
@@ -154,21 +162,38 @@ impl<'de> DeserializeSeed<'de> for &mut Pass<'de> {
                 self.cursor.take_string();
                 text
             }
-            Some(first) if is_word(first) => ron.deserialize_enum("", &[], Named(self))?,
+            Some('b') if self.cursor.at_bytes() => return Err(self.stop(slips::bytes(self.cursor))),
+            Some(first) if is_in_name(first) => ron.deserialize_enum("", &[], Named(self))?,
             _ => return Err(self.stop(slips::not_a_value(self))),
         };
         self.last = (start..self.cursor.at).into();
         let syntax = Syntax { span: self.last, form };
-        Ok(if syntax.name() == Some("Some") { unwrap_some(syntax) } else { syntax })
+        let is_some = syntax.name() == Some("Some") && !syntax.is_raw();
+        Ok(if is_some { unwrap_some(syntax, self.extensions) } else { syntax })
     }
 }
 
-fn unwrap_some(mut syntax: Syntax) -> Syntax {
-    if let Form::Call(call) = &mut syntax.form
-        && let Arguments::Positional(items) = &mut call.arguments
-        && let [inner] = &mut **items
-    {
-        return Syntax { span: inner.span, form: std::mem::replace(&mut inner.form, Form::Int(0)) };
+/// ron stops at the `1` of `1s`, and leaves the rest to be blamed on what follows.
+fn is_one_number(word: &str) -> bool {
+    let digits = word.strip_prefix('-').unwrap_or(word);
+    digits.bytes().all(|byte| byte.is_ascii_digit()) || ron::from_str::<IgnoredAny>(word).is_ok()
+}
+
+fn unwrap_some(mut syntax: Syntax, extensions: Extensions) -> Syntax {
+    // With this extension, the brackets of `Some` serve for the tuple or the struct in it too.
+    let shares = extensions.contains(Extensions::UNWRAP_VARIANT_NEWTYPES);
+    let Form::Call(call) = &mut syntax.form else { return syntax };
+    match &mut call.arguments {
+        Arguments::Positional(items) if items.len() == 1 => {
+            let inner = &mut items[0];
+            let form = std::mem::replace(&mut inner.form, Form::Int(0));
+            return Syntax { span: inner.span, form };
+        }
+        Arguments::Positional(items) if shares && !items.is_empty() => {
+            syntax.form = Form::Tuple(std::mem::take(items));
+        }
+        Arguments::Named(_) if shares => call.name.text = "".into(),
+        _ => {}
     }
     syntax
 }
@@ -193,6 +218,15 @@ impl Visitor<'_> for Leaf {
 
     fn visit_u64<E>(self, value: u64) -> Result<Form, E> {
         Ok(Form::Int(value.into()))
+    }
+
+    // With its feature `integer128`, ron gives these for what is otherwise a float.
+    fn visit_i128<E>(self, value: i128) -> Result<Form, E> {
+        Ok(Form::Float(value as f64, value as f32))
+    }
+
+    fn visit_u128<E>(self, value: u128) -> Result<Form, E> {
+        Ok(Form::Float(value as f64, value as f32))
     }
 
     fn visit_f64<E>(self, value: f64) -> Result<Form, E> {
@@ -304,9 +338,12 @@ impl<'de> Visitor<'de> for Named<'_, 'de> {
             pass.cursor.at = end;
             ron.unit_variant()?;
             match &*name.text {
+                _ if name.is_raw() => Arguments::Positional(Box::default()),
                 "true" | "false" => return Ok(Form::Bool(*name.text == *"true")),
-                "inf" => return Ok(Form::Float(f64::INFINITY, f32::INFINITY)),
-                "NaN" => return Ok(Form::Float(f64::NAN, f32::NAN)),
+                "inf" | "inff32" | "inff64" => {
+                    return Ok(Form::Float(f64::INFINITY, f32::INFINITY));
+                }
+                "NaN" | "NaNf32" | "NaNf64" => return Ok(Form::Float(f64::NAN, f32::NAN)),
                 _ => Arguments::Positional(Box::default()),
             }
         } else if pass.at_fields() {

@@ -189,12 +189,30 @@ pub(super) fn not_a_field(pass: &Pass<'_>) -> Slip {
 
 pub(super) fn not_a_number(cursor: Cursor<'_>) -> Slip {
     let span = token(cursor);
-    let message = format!("`{}` is not a number", &cursor.text[span.range()]);
-    Slip::new(
-        span,
-        message,
-        "write it as 2, 2.5 or 1e3, with no unit; an expression goes in quotes",
-    )
+    let word = &cursor.text[span.range()];
+    let (digits, suffix) = word.split_at(word.find(['i', 'u']).unwrap_or(word.len()));
+    let is_whole = ron::from_str::<i64>(digits).is_ok() || ron::from_str::<u64>(digits).is_ok();
+    let is_hex = |all: &str| !all.is_empty() && all.bytes().all(|it| it.is_ascii_hexdigit());
+    let (message, help) = match suffix.get(1..) {
+        Some("128") => (format!("the suffix `{suffix}` is not supported"), "remove it"),
+        Some("8" | "16" | "32" | "64") if is_whole => {
+            (format!("{digits} does not fit its suffix, `{suffix}`"), "remove the suffix")
+        }
+        _ if word.contains("..") => ("a range is not supported".into(), "give one number"),
+        _ if !is_whole && word.strip_prefix("0x").is_some_and(is_hex) => {
+            (format!("`{word}` is too large"), "a whole number has at most 64 bits")
+        }
+        _ => (
+            format!("`{word}` is not a number"),
+            "write it as 2, 2.5 or 1e3, with no unit; an expression goes in quotes",
+        ),
+    };
+    Slip::new(span, message, help)
+}
+
+pub(super) fn bytes(cursor: Cursor<'_>) -> Slip {
+    let help = "write text as \"text\", with no `b`, and a byte as a number";
+    Slip::new(token(cursor), "bytes are not supported", help)
 }
 
 pub(super) fn after_the_end(cursor: Cursor<'_>) -> Slip {
@@ -240,6 +258,11 @@ pub(super) fn from_ron(pass: &Pass<'_>, at: usize, error: &ron::Error) -> Slip {
             let help = "write `\\\\` for a backslash; in a path, `/` works everywhere";
             Slip::new((start..at).into(), "this is not an escape that a string can hold", help)
         }
+        ron::Error::ExpectedStructName(_) => Slip::new(
+            token(cursor),
+            "with `explicit_struct_names`, a name must come before this `(`",
+            "write the name, as in `Tree(...)`, or remove the extension",
+        ),
         _ if cursor.at_string() => open_string(cursor.at),
         ron::Error::SuggestRawIdentifier(word) => {
             Slip::new(token(cursor), format!("`{word}` is not a name"), EXPRESSION)
