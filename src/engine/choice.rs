@@ -1,7 +1,7 @@
 //! Composites that choose among their children, and the gates that make them choose again.
 
 use super::walk::Outcome;
-use super::{Cause, Status, Walk, flag};
+use super::{Cause, Decision, Status, Walk, flag};
 use crate::expr::{Expr, Term};
 use crate::tree::{NodeId, Op, Step};
 use crate::value::Value;
@@ -18,6 +18,9 @@ impl Walk<'_> {
             if let Some((index, gate)) =
                 earlier.find_map(|(index, &child)| Some((index, self.note_gates(child)?)))
             {
+                if self.is_observed() {
+                    self.record_opening(node, gate);
+                }
                 self.halt(running, Some(node), Cause::Opened(gate));
                 from = index;
             }
@@ -36,6 +39,18 @@ impl Walk<'_> {
         Status::Failure
     }
 
+    #[cold]
+    fn record_opening(&mut self, priority: NodeId, gate: NodeId) {
+        let mut node = gate;
+        while let Some(above) = self.step(node).parent.filter(|&above| above != priority) {
+            if let Op::Cooldown { .. } = self.step(above).op {
+                self.record_cooldown_end(above);
+            }
+            node = above;
+        }
+        self.record(priority, |_| Decision::Interrupt(Cause::Opened(gate)));
+    }
+
     /// Its word is the margin.
     pub(super) fn utility(
         &mut self,
@@ -50,7 +65,7 @@ impl Walk<'_> {
             let margin = margin.map_or(Ok(0.0), |margin| self.number(margin))?;
             self.agent.set_word(step, 0, weight_word(margin)?);
             self.forget_results(step);
-            self.best(step, scores).map(|(index, _)| index)
+            self.choose(step, self.best(step, scores))
         } else if self.is_dirty(step.watch) && !committed {
             self.reconsider(node, step, scores)
         } else {
@@ -67,7 +82,7 @@ impl Walk<'_> {
             if std::mem::take(&mut committed) {
                 self.readmit(step);
             }
-            choice = self.best(step, scores).map(|(index, _)| index);
+            choice = self.choose(step, self.best(step, scores));
         }
         Ok(Status::Failure)
     }
@@ -76,17 +91,27 @@ impl Walk<'_> {
     fn reconsider(&mut self, node: NodeId, step: &Step, scores: &[Expr]) -> Option<usize> {
         self.readmit(step);
         let running = self.agent.cursor(step);
-        let margin = f32::from_bits(self.agent.word(step, 0) as u32);
+        let margin = self.view().margin(node);
         let best = self.best(step, scores);
         let cause = match (self.number(&scores[running]), best) {
             (Err(cause), _) => cause,
             (Ok(own), Some((index, score))) if score > own + margin => {
+                self.record(step.children[running], |_| Decision::Score(own));
                 Cause::Outscored(step.children[index])
             }
             (Ok(_), _) => return Some(running),
         };
+        let choice = self.choose(step, best);
+        self.record(node, |_| Decision::Interrupt(cause));
         self.halt(step.children[running], Some(node), cause);
-        best.map(|(index, _)| index)
+        choice
+    }
+
+    #[inline]
+    fn choose(&mut self, step: &Step, best: Option<(usize, f32)>) -> Option<usize> {
+        let (index, score) = best?;
+        self.record(step.children[index], |_| Decision::Score(score));
+        Some(index)
     }
 
     /// Lets the failed options whose gates have opened compete again.
@@ -94,6 +119,7 @@ impl Walk<'_> {
         for &child in &step.children {
             if self.agent.has(child, flag::FAILED) && self.note_gates(child).is_some() {
                 self.agent.mark(child, flag::FAILED, false);
+                self.record(child, |_| Decision::Readmit);
             }
         }
     }
@@ -173,12 +199,7 @@ impl Walk<'_> {
 
     #[inline]
     fn is_committed(&self, node: NodeId, step: &Step) -> bool {
-        step.has_commit
-            && self
-                .plan
-                .below(node, &self.plan.commits)
-                .iter()
-                .any(|&commit| self.agent.is_running(commit))
+        step.has_commit && self.view().running_commit(node).is_some()
     }
 
     /// Notes the gates of a node that is not running. Returns the first that has opened since
@@ -191,38 +212,26 @@ impl Walk<'_> {
     }
 
     /// `open` says that all above lets the gate open, and `renewed` that a `Watch` above changed.
-    fn note(&mut self, node: NodeId, open: bool, renewed: bool) -> Option<NodeId> {
+    fn note(&mut self, node: NodeId, open: bool, mut renewed: bool) -> Option<NodeId> {
         let step = self.step(node);
-        let child = |index: usize| step.children[index];
-        let open = match &step.op {
-            Op::When { .. } => return self.note(child(0), open && self.holds(step), renewed),
-            Op::Cooldown { .. } => {
-                return self.note(child(0), open && !self.is_cooling(step), renewed);
+        if let Op::Watch { value } = &step.op
+            && open
+            && self.remember(step, value)
+        {
+            renewed = true;
+            self.record(node, |_| Decision::Renew);
+        }
+        match self.view().gate_step(node, step, open) {
+            (open, []) => {
+                let opened = open && (renewed || !self.agent.has(node, flag::OPEN));
+                self.agent.mark(node, flag::OPEN, open);
+                opened.then_some(node)
             }
-            Op::Watch { value } => {
-                let changed = open && self.remember(step, value);
-                return self.note(child(0), open, renewed || changed);
+            (open, &[only]) => self.note(only, open, renewed),
+            (open, several) => {
+                several.iter().fold(None, |first, &child| first.or(self.note(child, open, renewed)))
             }
-            Op::Priority | Op::Selector => {
-                return step
-                    .children
-                    .iter()
-                    .fold(None, |first, &child| first.or(self.note(child, open, renewed)));
-            }
-            Op::Once => match step.children.get(usize::from(self.agent.has(node, flag::DONE))) {
-                Some(&next) => return self.note(next, open, renewed),
-                None => open,
-            },
-            Op::Check { .. } => open && self.holds(step),
-            Op::Failure => false,
-            op => match op.gate_child() {
-                Some(index) => return self.note(child(index), open, renewed),
-                None => open,
-            },
-        };
-        let opened = open && (renewed || !self.agent.has(node, flag::OPEN));
-        self.agent.mark(node, flag::OPEN, open);
-        opened.then_some(node)
+        }
     }
 }
 

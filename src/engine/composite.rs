@@ -160,7 +160,7 @@ impl Walk<'_> {
                 Err(cause) => return self.give_up(node, step, cause),
             };
             if !fresh && index != self.agent.cursor(step) {
-                self.halt_children(step, Some(node), Cause::Changed);
+                self.interrupt(node, step, Cause::Changed);
             }
             self.agent.set_cursor(step, index);
         }

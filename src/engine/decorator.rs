@@ -2,7 +2,7 @@
 
 use super::time::from_seconds;
 use super::walk::Outcome;
-use super::{Cause, Nanos, Poll, Status, Walk, flag, reached};
+use super::{Cause, Decision, Nanos, Poll, Status, Walk, flag, reached};
 use crate::expr::{Expr, KeyId};
 use crate::tree::{Held, NodeId, Op, REMEMBERED, Step};
 use crate::value::Value;
@@ -43,7 +43,7 @@ impl Walk<'_> {
         if fresh {
             self.remember(step, value);
         } else if self.is_dirty(step.watch) && self.remember(step, value) {
-            self.halt_children(step, Some(node), Cause::Changed);
+            self.interrupt(node, step, Cause::Changed);
             self.remember(step, value);
         }
         self.tick(step.children[0])
@@ -188,6 +188,7 @@ impl Walk<'_> {
     /// Its word is `on_halt`.
     pub(super) fn cooldown(
         &mut self,
+        node: NodeId,
         step: &Step,
         fresh: bool,
         seconds: &Expr,
@@ -198,7 +199,8 @@ impl Walk<'_> {
                 let tag = self.argument(tag)?;
                 self.agent.memory.store(slot, &tag);
             }
-            if self.is_cooling(step) {
+            if self.view().is_cooling(step) {
+                self.record_cooldown_end(node);
                 return Err(Cause::Cooling);
             }
             let on_halt = on_halt.map(|on_halt| self.argument(on_halt)).transpose()?;
@@ -213,8 +215,8 @@ impl Walk<'_> {
         Ok(status)
     }
 
-    pub(super) fn is_cooling(&self, step: &Step) -> bool {
-        !reached(self.now, self.plan.timers.of(step, &self.scope()))
+    pub(super) fn record_cooldown_end(&mut self, node: NodeId) {
+        self.record(node, |walk| Decision::CooldownEnd(walk.view().cooldown_end(node)));
     }
 
     pub(super) fn start_cooling(&mut self, step: &Step, seconds: &Expr) {

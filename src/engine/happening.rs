@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Nanos;
 use crate::expr::KeyId;
 use crate::tree::NodeId;
 use crate::value::{Text, Value};
@@ -57,9 +58,10 @@ pub(crate) enum Happening {
     },
 
     // The rest only at `Detail::NODES`.
-    /// An event's handler is about to start.
+    /// An event's handler is about to start. `payload` is unset if it has none.
     Handling {
         event: u32,
+        payload: Value,
     },
     Started {
         node: NodeId,
@@ -77,6 +79,29 @@ pub(crate) enum Happening {
         by: Option<NodeId>,
         cause: Cause,
     },
+    Decided {
+        node: NodeId,
+        decision: Decision,
+    },
+    /// Observing began, or the agent's state was replaced. The observation holds the state.
+    Began,
+}
+
+/// What a node found or decided, recorded at that instant. The halts that follow can write keys,
+/// so it cannot be worked out afterwards.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Decision {
+    /// It is about to halt what it runs, if anything, for this cause.
+    Interrupt(Cause),
+    /// This option of a `Utility` was chosen, or outscored, with this score.
+    Score(f32),
+    /// This failed option of a `Utility` competes again.
+    Readmit,
+    /// This `Cooldown` stops, or stopped, cooling at this time. It is about to fail, or is on the
+    /// way to a gate that has opened.
+    CooldownEnd(Nanos),
+    /// This `Watch` on the way to a gate found its value changed.
+    Renew,
 }
 
 impl Happening {
@@ -89,6 +114,8 @@ impl Happening {
                 | Self::Succeeded { .. }
                 | Self::Failed { .. }
                 | Self::Halted { .. }
+                | Self::Decided { .. }
+                | Self::Began
         )
     }
 }

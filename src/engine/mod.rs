@@ -17,15 +17,17 @@ mod leaf;
 mod output;
 mod random;
 mod time;
+mod view;
 mod walk;
 
 pub use agent::AgentId;
 pub(crate) use agent::{Agent, Detail, Poll, Rest, flag};
 pub(crate) use call::{Bound, BoundTask, Host, Phase, TaskState, word};
 pub use context::{Context, Progress, Status, Ticket};
-pub(crate) use happening::{Cause, Ending, Happening};
+pub(crate) use happening::{Cause, Decision, Ending, Happening};
 pub use output::Output;
 pub(crate) use output::{Cost, Scratch};
 pub(crate) use random::{Streams, mix};
 pub(crate) use time::{LATEST, NEVER, Nanos, TOLERANCE, from_seconds, nanos, reached};
+pub(crate) use view::{AgentCopy, AgentView, Gate};
 pub(crate) use walk::{Walk, tick};

@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use super::{
-    Agent, Bound, Cause, Detail, Happening, Host, NEVER, Nanos, Poll, Progress, Scratch, Status,
-    call, flag, reached,
+    Agent, AgentView, Bound, Cause, Decision, Detail, Happening, Host, NEVER, Nanos, Poll,
+    Progress, Scratch, Status, call, flag, reached,
 };
 use crate::expr::{Expr, KeyId, Scope};
 use crate::tree::{Mask, NodeId, Op, Plan, REMEMBERED, Step};
@@ -123,8 +123,10 @@ impl<'a> Walk<'a> {
         let mut events = std::mem::take(&mut queues.events);
         for (index, payload) in events.drain(..) {
             let event = &self.bound.tree.model().events[index as usize];
-            if self.agent.detail.has(Detail::NODES) {
-                self.scratch.journal.push(Happening::Handling { event: index });
+            if self.is_observed() {
+                self.scratch
+                    .journal
+                    .push(Happening::Handling { event: index, payload: payload.clone() });
             }
             let count = self.agent.memory.i64(self.plan.slots[event.count as usize].at);
             self.write(event.handler, event.count, Value::Int(count.saturating_add(1)));
@@ -161,7 +163,7 @@ impl<'a> Walk<'a> {
 
     #[cold]
     fn tick_inspected(&mut self, node: NodeId, step: &'a Step) -> Status {
-        let observed = self.agent.detail.has(Detail::NODES);
+        let observed = self.is_observed();
         if observed && !self.agent.is_running(node) {
             self.scratch.journal.push(Happening::Started { node });
         }
@@ -230,7 +232,7 @@ impl<'a> Walk<'a> {
             Op::ForEach { list, item } => self.for_each(node, step, fresh, list, *item),
             Op::Timeout { seconds } => self.timeout(node, step, fresh, seconds),
             Op::Cooldown { seconds, on_halt, .. } => {
-                self.cooldown(step, fresh, seconds, on_halt.as_ref())
+                self.cooldown(node, step, fresh, seconds, on_halt.as_ref())
             }
             Op::Once => Ok(self.once(node, step)),
             Op::Service { every } => self.service(step, fresh, every),
@@ -274,7 +276,7 @@ impl<'a> Walk<'a> {
             Op::Commit | Op::Finally | Op::Subtree { .. } => self.leave(node, step),
             _ => {}
         }
-        if self.agent.detail.has(Detail::NODES) {
+        if self.is_observed() {
             self.scratch.journal.push(Happening::Halted { node, by, cause });
         }
     }
@@ -287,9 +289,34 @@ impl<'a> Walk<'a> {
         }
     }
 
+    /// Halts what a node runs, for a cause that lies in its own arguments.
+    pub(super) fn interrupt(&mut self, node: NodeId, step: &Step, cause: Cause) {
+        self.record(node, |_| Decision::Interrupt(cause));
+        self.halt_children(step, Some(node), cause);
+    }
+
+    /// Tells an observer, if there is one.
+    #[inline(always)]
+    pub(super) fn record(&mut self, node: NodeId, decision: impl FnOnce(&Self) -> Decision) {
+        if self.is_observed() {
+            let decision = decision(self);
+            self.push_decision(node, decision);
+        }
+    }
+
+    #[cold]
+    fn push_decision(&mut self, node: NodeId, decision: Decision) {
+        self.scratch.journal.push(Happening::Decided { node, decision });
+    }
+
+    #[inline(always)]
+    pub(super) fn is_observed(&self) -> bool {
+        self.agent.detail.has(Detail::NODES)
+    }
+
     /// Fails a node, halting what it runs.
     pub(super) fn give_up(&mut self, node: NodeId, step: &Step, cause: Cause) -> Outcome {
-        self.halt_children(step, Some(node), cause);
+        self.interrupt(node, step, cause);
         Err(cause)
     }
 
@@ -309,12 +336,14 @@ impl<'a> Walk<'a> {
         self.agent.scope(self.plan)
     }
 
-    /// Whether the node's `cond` holds.
+    #[inline(always)]
+    pub(super) fn view(&self) -> AgentView<'_> {
+        AgentView::new(self.agent, self.plan, self.now)
+    }
+
     #[inline(always)]
     pub(super) fn holds(&self, step: &Step) -> bool {
-        let Some(cond) = &step.cond else { return true };
-        cond.as_quick()
-            .map_or_else(|| cond.holds(&self.scope()), |quick| quick.holds(&self.agent.memory))
+        self.view().holds(step)
     }
 
     /// An argument that must be defined.

@@ -86,7 +86,8 @@ pub struct ChartArgument {
 /// A key of a [`Chart`].
 #[derive(Serialize)]
 pub struct ChartKey {
-    /// As an expression names it.
+    /// As an expression names it. A subtree's key that shares its name with another is
+    /// `file.key`, or `file#2.key` in the second call of that file.
     pub name: String,
     /// Its type as declared.
     pub ty: String,
@@ -129,7 +130,7 @@ impl Chart {
         let mut chart = Self {
             files: model.sources.iter().map(file).collect(),
             nodes: Vec::with_capacity(model.nodes.len()),
-            keys: (0..model.keys.len() as KeyId).map(|id| chart_key(model, id)).collect(),
+            keys: chart_keys(model),
             docs: docs(model),
             tree: tree.clone(),
             formulas: Vec::new(),
@@ -164,31 +165,31 @@ impl Chart {
     ) -> Vec<ChartArgument> {
         let op = &model.nodes[id as usize].op;
         let port = |index: usize| model.signature(id).map_or("", |task| task.ports[index].name());
-        let written = |name: &str, key| ChartArgument {
+        let written = |chart: &Self, name: &str, key: KeyId| ChartArgument {
             name: name.into(),
-            text: wording::key(model, key),
+            text: chart.keys[key as usize].name.clone(),
             key: Some(key),
             writes: true,
             ..ChartArgument::default()
         };
         let mut all = Vec::new();
         match *op {
-            Op::Set { key, .. } | Op::Clear { key } => all.push(written("key", key)),
-            Op::Push { list, .. } | Op::Remove { list, .. } => all.push(written("list", list)),
-            Op::ForEach { item, .. } => all.push(written("item", item)),
+            Op::Set { key, .. } | Op::Clear { key } => all.push(written(self, "key", key)),
+            Op::Push { list, .. } | Op::Remove { list, .. } => {
+                all.push(written(self, "list", list))
+            }
+            Op::ForEach { item, .. } => all.push(written(self, "item", item)),
             _ => {}
         }
         op.each_argument(|name, index, expr| match op {
             Op::Task { ports, .. } if ports[index].write.is_some() => {}
-            Op::Task { .. } => all.push(self.argument(model, port(index), expr, false, known)),
-            _ => {
-                all.push(self.argument(model, name, expr, matches!(name, "cond" | "until"), known))
-            }
+            Op::Task { .. } => all.push(self.argument(port(index), expr, false, known)),
+            _ => all.push(self.argument(name, expr, matches!(name, "cond" | "until"), known)),
         });
         if let Op::Task { ports, .. } = op {
             let outputs = ports.iter().enumerate();
             all.extend(
-                outputs.filter_map(|(index, bound)| Some(written(port(index), bound.write?))),
+                outputs.filter_map(|(index, bound)| Some(written(self, port(index), bound.write?))),
             );
         }
         all
@@ -196,13 +197,12 @@ impl Chart {
 
     fn argument(
         &mut self,
-        model: &Model,
         name: &str,
         expr: &Expr,
         is_condition: bool,
         known: &mut HashMap<(String, Vec<KeyId>), u32>,
     ) -> ChartArgument {
-        let text = wording::expression(model, expr);
+        let text = wording::expression(&self.keys, expr);
         let mut reads = Vec::new();
         expr.each_key(&mut |key| reads.push(key));
         let formula = expr.as_constant().is_none().then(|| {
@@ -369,15 +369,33 @@ fn summary(model: &Model, id: NodeId) -> String {
     })
 }
 
-fn chart_key(model: &Model, id: KeyId) -> ChartKey {
-    let key = &model.keys[id as usize];
-    ChartKey {
-        name: wording::key(model, id),
+fn chart_keys(model: &Model) -> Vec<ChartKey> {
+    let is_declared = |role| matches!(role, KeyRole::Public | KeyRole::Private(_));
+    let (mut uses, mut qualified) = (HashMap::<&str, u32>::new(), HashMap::<String, u32>::new());
+    for key in model.keys.iter().filter(|key| is_declared(key.role)) {
+        *uses.entry(&key.name).or_default() += 1;
+    }
+    let keys = model.keys.iter().map(|key| ChartKey {
+        name: bounded(|out| match key.role {
+            KeyRole::Count => write!(out, "count({})", key.name),
+            KeyRole::Payload => out.write_str("event"),
+            KeyRole::Private(owner) if uses[&*key.name] > 1 => {
+                let file = called_file(model, owner).unwrap_or_default();
+                let calls = qualified.entry(format!("{file}.{}", key.name)).or_default();
+                *calls += 1;
+                match *calls {
+                    1 => write!(out, "{file}.{}", key.name),
+                    call => write!(out, "{file}#{call}.{}", key.name),
+                }
+            }
+            KeyRole::Public | KeyRole::Private(_) => out.write_str(&key.name),
+        }),
         ty: bounded(|out| write!(out, "{}", key.ty)),
         owner: if let KeyRole::Private(owner) = key.role { Some(owner) } else { None },
-        declared: matches!(key.role, KeyRole::Public | KeyRole::Private(_)),
+        declared: is_declared(key.role),
         initial: wording::value(&key.initial),
-    }
+    });
+    keys.collect()
 }
 
 fn docs(model: &Model) -> Vec<(String, String)> {

@@ -1,199 +1,261 @@
 //! Why nodes are not running.
 //!
-//! Only the children of running nodes are given reasons, and the nodes that their failures came
-//! from. Any other node has that of its nearest ancestor, so the cost follows the running path.
+//! Only the children of running nodes are given reasons, and the nodes below them that have run.
+//! Any other node has that of its nearest ancestor, so a reason names the node that it is about.
 
 use std::collections::BTreeMap;
 
-use super::Verb;
-use super::course::{Course, End};
-use super::facts::{Facts, Gate};
-use super::wording::seconds;
-use crate::engine::{Cause, flag};
+use super::expressions::Describer;
+use super::history::History;
+use super::wording::{self, all_of, seconds};
+use super::{Chart, Verb};
+use crate::engine::{AgentView, Cause, Gate, NEVER, Nanos, reached};
+use crate::expr::Expr;
 use crate::tree::{NodeId, Op};
 
 /// The texts of [`super::Topic::Idle`] and [`super::Topic::Others`].
-#[derive(Default)]
-pub(super) struct Reasons {
+pub(super) struct IdleReasons {
     pub own: BTreeMap<NodeId, String>,
     pub others: BTreeMap<NodeId, String>,
+    /// When time alone makes one of them untrue.
+    pub expiry: Nanos,
 }
 
-struct Survey<'a> {
-    facts: &'a Facts,
-    course: &'a Course,
-    reasons: Reasons,
-}
+impl IdleReasons {
+    pub(super) const NONE: Self =
+        Self { own: BTreeMap::new(), others: BTreeMap::new(), expiry: NEVER };
 
-/// For an agent between ticks.
-pub(super) fn reasons(facts: &Facts, course: &Course) -> Reasons {
-    let mut survey = Survey { facts, course, reasons: Reasons::default() };
-    match &course.run(0).end {
-        _ if facts.has(0, flag::RUNNING) => survey.below_running(0),
-        Some(end) if end.verb == Verb::Halted => survey.give(0, end.own.to_string()),
-        Some(_) => survey.ended(0),
-        None => survey.give(0, "the tree starts on the agent's next tick".into()),
+    /// For an agent between ticks. `beginning` says why the record began.
+    pub(super) fn of(
+        chart: &Chart,
+        history: &History,
+        agent: AgentView<'_>,
+        now: Nanos,
+        beginning: &str,
+    ) -> Self {
+        let describe = Describer::present(chart, agent.scope());
+        let mut finder = Finder { chart, history, agent, describe, now, reasons: Self::NONE };
+        if agent.is_running(0) {
+            finder.below_running(0);
+        } else if history.run(0).end.is_some() {
+            finder.ended(0, "");
+        } else {
+            let began = seconds(history.began.time);
+            finder.give(0, format!("the tree has not run since {beginning} at {began}"));
+        }
+        for event in &chart.model().events {
+            finder.give(event.handler, format!("it runs only when `{}` arrives", event.name));
+        }
+        finder.reasons
     }
-    for event in &facts.chart.model().events {
-        survey.give(event.handler, format!("it runs only when `{}` arrives", event.name));
+
+    /// For an agent that is gone.
+    pub(super) fn of_despawned(chart: &Chart) -> Self {
+        let roots = (0..).zip(&chart.nodes).filter(|(_, node)| node.parent.is_none());
+        Self {
+            own: roots.map(|(id, _)| (id, "the game removed the agent".into())).collect(),
+            ..Self::NONE
+        }
     }
-    survey.reasons
 }
 
-impl<'a> Survey<'a> {
+struct Finder<'a> {
+    chart: &'a Chart,
+    history: &'a History,
+    agent: AgentView<'a>,
+    describe: Describer<'a>,
+    now: Nanos,
+    reasons: IdleReasons,
+}
+
+const NOT_ON_RECORD: &str = "the record began too late to say why";
+const WAITS_FOR_GATE: &str = "; it gets another try only when its gate opens anew";
+
+impl Finder<'_> {
     fn give(&mut self, node: NodeId, reason: String) {
         self.reasons.own.insert(node, reason);
     }
 
-    fn is_running(&self, node: NodeId) -> bool {
-        self.facts.has(node, flag::RUNNING)
-    }
-
-    /// How a child ended in its parent's latest run.
-    fn result(&self, parent: NodeId, child: NodeId) -> Option<&'a End> {
-        let run = self.course.run(child);
-        run.end.as_ref().filter(|_| run.serial > self.course.run(parent).serial)
-    }
-
-    /// A tree that ends on every tick has no running path, so its last walk stands in for one.
-    fn ended(&mut self, node: NodeId) {
-        let Some(end) = &self.course.run(node).end else { return };
-        let reason = match (end.verb, end.cause) {
-            (Verb::Failed, Cause::Result) => format!("it failed: {}", end.own),
-            (Verb::Failed, _) => end.own.to_string(),
-            (Verb::Halted, _) => format!("it was halted: {}", end.own),
-            _ => "it has succeeded".into(),
-        };
-        self.give(node, reason);
-        if let Some(last) = self.course.last_result(node) {
-            self.reasons.others.insert(node, format!("it was not reached: {}", last.upward));
-        }
-        for &child in self.facts.chart.children(node) {
-            if self.result(node, child).is_some() {
-                self.ended(child);
+    /// Gives a node, and those that ran below it, the way that each ended.
+    fn ended(&mut self, node: NodeId, outlook: &str) {
+        let Some(end) = &self.history.run(node).end else { return };
+        let still = match end.cause {
+            _ if end.verb != Verb::Failed => None,
+            Cause::False | Cause::Cooling => self.obstacle(end.origin),
+            Cause::Unset(key) if end.origin == node && !self.agent.key(key).is_set() => {
+                Some(self.describe.unset(key))
             }
+            _ => None,
+        };
+        // With an outlook, the node would not run even if the obstacle were gone.
+        let still = still.filter(|_| outlook.is_empty());
+        let reason = still.unwrap_or_else(|| {
+            let verb = if end.verb == Verb::Halted { "was halted" } else { end.verb.word() };
+            let (title, time) = (self.chart.title(node), seconds(end.at.time));
+            format!("{title} {verb} at {time} ({}){outlook}", end.own)
+        });
+        self.give(node, reason);
+        for &child in self.chart.children(node) {
+            if self.history.result(node, child).is_some() {
+                self.ended(child, "");
+            }
+        }
+    }
+
+    /// As `ended`, for a child that its running parent is done with.
+    fn passed(&mut self, parent: NodeId, child: NodeId, outlook: &str) {
+        match self.history.result(parent, child) {
+            Some(_) => self.ended(child, outlook),
+            None => self.give(child, NOT_ON_RECORD.into()),
+        }
+    }
+
+    /// Why a `When`, a `Check`, a `Cooldown` or a `Failure` would fail now, if it would.
+    fn obstacle(&mut self, node: NodeId) -> Option<String> {
+        match self.chart.op(node) {
+            Op::When { cond, .. } | Op::Check { cond } => {
+                (!self.agent.scope().holds(cond)).then(|| self.describe.state(cond))
+            }
+            Op::Cooldown { .. } => {
+                let end =
+                    Some(self.agent.cooldown_end(node)).filter(|&end| !reached(self.now, end))?;
+                self.reasons.expiry = self.reasons.expiry.min(end);
+                Some(format!("{} is cooling down until {}", self.chart.title(node), seconds(end)))
+            }
+            Op::Failure => Some("`Failure` always fails".into()),
+            _ => None,
         }
     }
 
     fn below_running(&mut self, node: NodeId) {
-        let (facts, chart) = (self.facts, &self.facts.chart);
-        let (children, title) = (chart.children(node), chart.title(node));
-        if children.is_empty() {
+        let (chart, agent) = (self.chart, self.agent);
+        let (children, title, op) = (chart.children(node), chart.title(node), chart.op(node));
+        if let Op::Parallel { .. } | Op::Race = op {
+            for &child in children {
+                match agent.is_running(child) {
+                    true => self.below_running(child),
+                    false => self.passed(node, child, ""),
+                }
+            }
             return;
         }
-        let Some(index) = children.iter().position(|&child| self.is_running(child)) else {
-            let reason = format!("{title} starts its next round on the next tick");
+        let Some(index) = children.iter().position(|&child| agent.is_running(child)) else {
+            let reason = match op {
+                _ if children.is_empty() => return,
+                Op::Repeat { .. } | Op::Retry { .. } | Op::Forever | Op::ForEach { .. } => {
+                    format!("{title} is between two rounds")
+                }
+                _ => NOT_ON_RECORD.into(),
+            };
             self.reasons.others.insert(node, reason);
             return;
         };
         let (running, chosen) = (children[index], chart.title(children[index]));
-        let others = match chart.op(node) {
-            Op::Parallel { .. } | Op::Race => {
-                for &child in children {
-                    match self.result(node, child) {
-                        _ if self.is_running(child) => self.below_running(child),
-                        Some(end) => self.past(child, end, ""),
-                        None => self.give(child, "it has done its part".into()),
-                    }
-                }
-                return;
-            }
-            _ if children.len() == 1 => return self.below_running(running),
+        self.below_running(running);
+        let others = match op {
+            _ if children.len() == 1 => return,
             Op::Sequence | Op::MemorySequence | Op::ReactiveSequence => {
                 format!("{title} is at step {} of {}, {chosen}", index + 1, children.len())
             }
-            Op::Priority | Op::Selector | Op::ReactiveSelector | Op::RandomSelector { .. } => {
-                self.options(node, running);
-                match chart.op(node) {
-                    Op::RandomSelector { .. } => format!("{chosen} was drawn at random"),
-                    Op::Selector => format!("{chosen} comes first, and has not failed"),
-                    _ => format!("{chosen} has priority"),
+            Op::Priority => {
+                children[..index].iter().for_each(|&child| self.behind_gate(node, child));
+                format!("{chosen} has priority")
+            }
+            Op::ReactiveSelector => {
+                children[..index].iter().for_each(|&child| self.passed(node, child, ""));
+                format!("{chosen} has priority")
+            }
+            Op::Selector => {
+                for &child in &children[..index] {
+                    self.passed(node, child, "; a selector does not go back");
+                }
+                format!("{chosen} comes first, and has not failed")
+            }
+            Op::RandomSelector { .. } => {
+                for &child in children.iter().filter(|&&id| self.history.result(node, id).is_some())
+                {
+                    self.ended(child, "; a selector does not go back");
+                }
+                format!("{chosen} was drawn at random")
+            }
+            Op::Utility { scores, .. } => return self.options(node, scores, index),
+            Op::Switch { value, cases } => {
+                let read = agent.scope().eval(value);
+                match cases.iter().position(|case| *case == read).unwrap_or(cases.len()) {
+                    case if case == index && read.is_set() => self.describe.state(value),
+                    _ => format!("{title} has not read its value since that changed"),
                 }
             }
-            Op::Utility { scores, .. } => {
-                let own = facts.eval(&scores[index]).number();
-                for (&child, score) in children.iter().zip(scores) {
-                    match facts.eval(score).number() {
-                        _ if child == running || facts.has(child, flag::FAILED) => {}
-                        None => {
-                            self.give(child, format!("it has no score: {}", facts.state(score)))
-                        }
-                        better if better > own => {
-                            let margin = || format!("it has not beaten {chosen} by the margin");
-                            self.give(child, self.commitment(node).unwrap_or_else(margin));
-                        }
-                        _ => {}
+            Op::If { .. } => {
+                match (&self.history.run(running).reason, self.history.run(node).began) {
+                    (Some(reason), Some(at)) => {
+                        format!("{title} chose {chosen} at {} ({})", seconds(at.time), reason.text)
                     }
+                    _ => format!("{title} chose {chosen}"),
                 }
-                self.options(node, running);
-                format!("it scores no better than {chosen}")
             }
-            Op::If { .. } => match &self.course.run(running).motive {
-                Some(motive) => format!("{title} chose once, when {}", motive.text),
-                None => format!("{title} chose {chosen}"),
-            },
-            Op::Switch { value, .. } => facts.state(value),
             Op::Once if index == 0 => format!("{chosen} has not succeeded yet"),
-            Op::Once => "it has succeeded once, and is not run again".into(),
+            Op::Once => {
+                format!("{} has succeeded once, and is not run again", chart.title(children[0]))
+            }
             Op::Service { .. } => "it runs only at intervals".into(),
             _ => format!("it runs only when {chosen} ends or is halted"),
         };
         self.reasons.others.insert(node, others);
-        self.below_running(running);
     }
 
-    /// The children of a chooser whose gates are closed, or which have had their try.
-    fn options(&mut self, node: NodeId, running: NodeId) {
-        let (facts, op) = (self.facts, self.facts.chart.op(node));
-        for &child in facts.chart.children(node).iter().filter(|&&child| child != running) {
-            let result = self.result(node, child);
-            let was_tried = match op {
-                Op::Utility { .. } => facts.has(child, flag::FAILED),
-                Op::RandomSelector { .. } => result.is_some(),
-                _ => child < running,
-            };
-            let watches_gates = matches!(op, Op::Priority | Op::Utility { .. });
-            let outlook = match op {
-                _ if watches_gates => "; it gets another try only when its gate opens anew",
-                Op::ReactiveSelector => "",
-                _ => "; a selector does not go back",
-            };
-            match (facts.gate(child), result) {
-                (Gate::Closed(reason), _) => self.give(child, reason),
-                _ if !was_tried => {}
-                (Gate::Open { is_noted: false }, _) if watches_gates => {
-                    let soon =
-                        || "its gate has just opened, which counts from the next tick".into();
-                    self.give(child, self.commitment(node).unwrap_or_else(soon));
-                }
-                (_, Some(end)) => self.past(child, end, outlook),
-                (_, None) => {
-                    self.give(child, format!("it failed before the record began{outlook}"))
-                }
-            }
-        }
+    /// A failed child of a `Priority` or a `Utility`.
+    fn behind_gate(&mut self, chooser: NodeId, child: NodeId) {
+        let reason = match self.agent.gate(child) {
+            Gate::Open { is_new: false } => return self.passed(chooser, child, WAITS_FOR_GATE),
+            Gate::Open { is_new: true } => self.commitment(chooser).unwrap_or_else(|| {
+                let (child, chooser) = (self.chart.title(child), self.chart.title(chooser));
+                format!("the gate of {child} is open, and {chooser} has yet to look at it")
+            }),
+            Gate::Closed(nodes) => all_of(nodes.into_iter().filter_map(|node| self.obstacle(node))),
+        };
+        self.give(child, reason);
     }
 
-    /// Gives a node, and the node that its result came from, the way that it ended.
-    fn past(&mut self, node: NodeId, end: &End, outlook: &str) {
-        let culprit = self.course.run(end.culprit).end.as_ref().map(|own| (end.culprit, own));
-        for (node, end) in culprit.into_iter().chain([(node, end)]) {
-            let reason = match end.cause {
-                Cause::Unset(key) if !self.facts.key(key).is_set() => self.facts.unset(key),
-                _ => {
-                    let (verb, time) = (end.verb.word(), seconds(end.at.time));
-                    format!("it {verb} at {time} ({}){outlook}", end.own)
-                }
+    /// The options of a `Utility` that runs the one at `index`. A gate counts only after a failure.
+    fn options(&mut self, node: NodeId, scores: &[Expr], index: usize) {
+        let (chart, agent) = (self.chart, self.agent);
+        let (running, read) =
+            (chart.children(node)[index], |score| agent.scope().eval(score).number());
+        let (chosen, held, margin) =
+            (chart.title(running), read(&scores[index]), agent.margin(node));
+        for (&child, score) in chart.children(node).iter().zip(scores) {
+            let title = chart.title(child);
+            let against = |own, held| {
+                let (own, held) = (wording::score(own), wording::score(held));
+                format!("{title} scores {own}, against {held} for {chosen}")
             };
-            self.give(node, reason);
+            let reason = match (read(score), held) {
+                _ if child == running => continue,
+                (Some(own), Some(held)) if own <= held => against(own, held),
+                _ if agent.is_excluded(child) => {
+                    self.behind_gate(node, child);
+                    continue;
+                }
+                (None, _) => format!("{title} has no score: {}", self.describe.state(score)),
+                (Some(own), Some(held)) if own <= held + margin => {
+                    format!(
+                        "{}, which is within the margin of {}",
+                        against(own, held),
+                        wording::score(margin)
+                    )
+                }
+                _ => self.commitment(node).unwrap_or_else(|| {
+                    format!("{} has not read its scores since they changed", chart.title(node))
+                }),
+            };
+            self.give(child, reason);
         }
     }
 
     /// The running `Commit` that keeps a chooser from looking at its options.
     fn commitment(&self, chooser: NodeId) -> Option<String> {
-        let plan = self.facts.chart.tree.plan();
-        let commit = plan.below(chooser, &plan.commits).iter().find(|&&id| self.is_running(id))?;
-        let title = self.facts.chart.title(*commit);
+        let title = self.chart.title(self.agent.running_commit(chooser)?);
         Some(format!("{title} is committed, and cannot be interrupted"))
     }
 }

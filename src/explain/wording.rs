@@ -2,9 +2,9 @@
 
 use std::fmt::{self, Write};
 
+use super::ChartKey;
 use crate::engine::Nanos;
-use crate::expr::{Arithmetic, Comparison, Expr, KeyId, Term};
-use crate::tree::{KeyRole, Model};
+use crate::expr::{Arithmetic, Comparison, Expr, Term};
 use crate::value::Value;
 
 /// A list may have 65,535 elements, and an expression a million terms.
@@ -61,33 +61,29 @@ fn shortened(value: &Value) -> Value {
     }
 }
 
-/// To three decimals.
-pub(super) fn score(score: &Value) -> String {
-    let rounded = score.number().map(|number| (f64::from(number) * 1e3).round() / 1e3);
-    rounded.map_or("nothing".into(), |rounded| (rounded + 0.0).to_string())
+/// The value of an expression.
+pub(super) fn result(result: &Value) -> String {
+    if result.is_set() { value(result) } else { "undefined".into() }
 }
 
-/// A key as an expression names it.
-pub(super) fn key(model: &Model, key: KeyId) -> String {
-    let key = &model.keys[key as usize];
-    match key.role {
-        KeyRole::Count => bounded(|out| write!(out, "count({})", key.name)),
-        KeyRole::Payload => "event".into(),
-        KeyRole::Public | KeyRole::Private(_) => bounded(|out| out.write_str(&key.name)),
-    }
+/// To three decimals.
+pub(super) fn score(score: f32) -> String {
+    ((f64::from(score) * 1e3).round() / 1e3 + 0.0).to_string()
 }
 
 /// An expression with a subtree's parameters replaced by what they stand for.
-pub(super) fn expression(model: &Model, expr: &Expr) -> String {
+pub(super) fn expression(keys: &[ChartKey], expr: &Expr) -> String {
     match expr.as_constant() {
         Some(point @ Value::Vec3(_)) => point.to_string(),
-        _ => bounded(|out| Printer { model, out }.operand(expr, 0)),
+        _ => bounded(|out| Printer { keys, out, in_division: false }.operand(expr, 0)),
     }
 }
 
 struct Printer<'a> {
-    model: &'a Model,
+    keys: &'a [ChartKey],
     out: &'a mut dyn Write,
+    /// There `2` and `2.0` give different results.
+    in_division: bool,
 }
 
 const PRODUCT: u8 = 5;
@@ -140,9 +136,9 @@ impl Printer<'_> {
             Term::Const(Value::Text(text)) => write!(self.out, "'{}'", text.escape_debug()),
             Term::Const(Value::Unset) => self.out.write_str("undefined"),
             Term::Const(value @ Value::Vec3(_)) => write!(self.out, "vec3{value}"),
-            Term::Const(Value::Float(number)) => write!(self.out, "{number}"),
+            Term::Const(Value::Float(number)) if !self.in_division => write!(self.out, "{number}"),
             Term::Const(value) => write!(self.out, "{}", shortened(value)),
-            &Term::Key(id) => self.out.write_str(&key(self.model, id)),
+            &Term::Key(id) => self.out.write_str(&self.keys[id as usize].name),
             Term::Own => self.out.write_str("self"),
             Term::Not(only) => self.out.write_char('!').and_then(|()| self.operand(only, own)),
             Term::Negate(only) => self.out.write_char('-').and_then(|()| self.operand(only, own)),
@@ -152,11 +148,15 @@ impl Printer<'_> {
                 self.out.write_str([".x", ".y", ".z"][*axis])
             }
             Term::Arithmetic(first, rest) => {
+                let outer = self.in_division;
+                self.in_division |= rest.iter().any(|(op, _)| *op == Arithmetic::Divide);
                 self.operand(first, own)?;
                 rest.iter().try_for_each(|(op, operand)| {
                     write!(self.out, " {} ", symbol(*op).0)?;
                     self.operand(operand, own + 1)
-                })
+                })?;
+                self.in_division = outer;
+                Ok(())
             }
             Term::Compare(op, left, right) => {
                 self.operand(left, own + 1)?;

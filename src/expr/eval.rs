@@ -36,15 +36,20 @@ impl Scope<'_> {
         matches!(self.eval(expr), Value::Bool(true))
     }
 
-    /// The first unset key that the expression reads.
+    /// The unset key that makes the expression undefined, if one does.
     pub(crate) fn unset_key(&self, expr: &Expr) -> Option<KeyId> {
-        let mut found = None;
-        expr.each_key(&mut |key| {
-            if found.is_none() && !self.memory.load(&self.slots[key as usize]).is_set() {
-                found = Some(key);
+        match expr.term() {
+            _ if self.eval(expr).is_set() => None,
+            &Term::Key(key) => Some(key),
+            Term::Call(Function::If, all) => {
+                self.unset_key(&all[if self.holds(&all[0]) { 1 } else { 2 }])
             }
-        });
-        found
+            term => {
+                let mut found = None;
+                term.each_operand(|operand| found = found.or_else(|| self.unset_key(operand)));
+                found
+            }
+        }
     }
 
     fn term(&self, term: &Term) -> Value {

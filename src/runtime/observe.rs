@@ -3,11 +3,11 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::{Moment, Runtime, Subject};
-use crate::engine::{AgentId, Cause, Detail, Ending, Happening};
+use super::{Machine, Moment, Runtime, Subject};
+use crate::engine::{AgentCopy, AgentId, Cause, Detail, Ending, Happening};
 use crate::error::Result;
 use crate::task::Game;
-use crate::tree::{NodeId, Tree};
+use crate::tree::{KeyRole, NodeId, Tree};
 
 /// One thing that an observed agent did, or that the game did to it. `Display` gives a line such
 /// as ``dog.ron:9:53: MoveTo failed: `bone` is unset``.
@@ -17,25 +17,63 @@ pub struct Observation {
     pub(crate) at: Moment,
     pub(crate) tree: Tree,
     pub(crate) happening: Happening,
+    /// For [`Happening::Began`].
+    pub(crate) state: Option<Box<AgentCopy>>,
 }
 
 impl<G: Game + ?Sized> Runtime<G> {
     /// Starts or stops keeping [`Observation`]s of an agent. It behaves the same either way.
     pub fn observe(&mut self, agent: AgentId, on: bool) -> Result<()> {
         let index = self.machine.index(agent)?;
-        self.machine.crowd.members[index as usize].agent.detail.set(Detail::NODES, on);
+        let detail = &mut self.machine.crowd.members[index as usize].agent.detail;
+        if detail.has(Detail::NODES) != on {
+            detail.set(Detail::NODES, on);
+            self.machine.observe_state(index);
+        }
         Ok(())
     }
 
     /// Takes what has been observed, in the order in which it happened.
     pub fn observations(&mut self) -> impl Iterator<Item = Observation> + '_ {
+        self.all_observations().filter(|observation| !observation.is_internal())
+    }
+
+    /// As `observations`, with those that only explanations need.
+    pub(crate) fn all_observations(&mut self) -> impl Iterator<Item = Observation> + '_ {
         self.machine.workers[0].observations.drain(..)
+    }
+}
+
+impl Machine {
+    /// Gives an agent's observer, if it has one, a state that does not follow from what it has seen.
+    pub(super) fn observe_state(&mut self, index: u32) {
+        let member = &self.crowd.members[index as usize];
+        if member.agent.detail.has(Detail::NODES) {
+            let subject = self.subject_of(member);
+            let state = Some(Box::new(AgentCopy::new(subject.agent, subject.tree)));
+            let observation = Observation { state, ..Observation::new(subject, Happening::Began) };
+            self.workers[0].observations.push(observation);
+        }
     }
 }
 
 impl Observation {
     pub(super) fn new(subject: Subject<'_>, happening: Happening) -> Self {
-        Self { agent: subject.agent.id, at: subject.now, tree: subject.tree.clone(), happening }
+        let Subject { agent, tree, now } = subject;
+        Self { agent: agent.id, at: now, tree: tree.clone(), happening, state: None }
+    }
+
+    fn is_internal(&self) -> bool {
+        match self.happening {
+            Happening::Wrote { key, .. } => {
+                matches!(
+                    self.tree.model().keys[key as usize].role,
+                    KeyRole::Count | KeyRole::Payload
+                )
+            }
+            Happening::Decided { .. } | Happening::Began => true,
+            _ => false,
+        }
     }
 
     /// Whom it concerns.
@@ -93,7 +131,9 @@ impl fmt::Display for Observation {
                 return write!(f, "the game set `{}` to {value}", key(id));
             }
             Happening::Sent { event: id, .. } => return write!(f, "the game sent `{}`", event(id)),
-            Happening::Handling { event: id } => return write!(f, "handling `{}`", event(id)),
+            Happening::Handling { event: id, .. } => return write!(f, "handling `{}`", event(id)),
+            Happening::Began => return f.write_str("the record began"),
+            Happening::Decided { node, decision } => (node, format!("decided {decision:?}")),
             Happening::Wrote { key: id, value, by: Some(node) } => {
                 (node, format!("set `{}` to {value}", key(id)))
             }

@@ -189,7 +189,7 @@ impl<'a> Session<'a> {
     }
 
     fn take_in(&mut self) {
-        let observations: Vec<_> = self.runtime.observations().collect();
+        let observations: Vec<_> = self.runtime.all_observations().collect();
         for observation in &observations {
             self.history.note(self.file.tree.model(), observation.tick(), &observation.happening);
         }

@@ -283,7 +283,8 @@ impl Player<'_> {
         }
         machine.replace(0, agent);
         self.judge.restart(recorded, saved);
-        (self.spectator)(self.runtime.machine.subject(self.agent)?, &[]);
+        let began: Vec<_> = self.runtime.all_observations().collect();
+        (self.spectator)(self.runtime.machine.subject(self.agent)?, &began);
         Ok(())
     }
 
@@ -362,7 +363,7 @@ impl Player<'_> {
     fn check(&mut self, recorded: &[Act]) -> Result<()> {
         self.runtime.drain().for_each(drop);
         self.observations.clear();
-        self.observations.extend(self.runtime.observations());
+        self.observations.extend(self.runtime.all_observations());
         let subject = self.runtime.machine.subject(self.agent)?;
         let actual =
             acts(subject.tree, self.observations.iter().map(|observation| &observation.happening));

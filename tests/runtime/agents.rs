@@ -97,6 +97,19 @@ fn an_observer_sees_why_a_node_failed() {
 }
 
 #[test]
+fn an_observer_sees_no_write_to_an_events_count_or_payload() {
+    let mut yard =
+        Yard::new(r#"Tree(events: {"Ping": On(payload: Int, run: Success)}, root: Idle)"#);
+    yard.tick(1);
+    yard.runtime.observe(yard.dog, true).unwrap();
+    yard.runtime.send(yard.dog, "Ping", 7).unwrap();
+    yard.tick(1);
+    let seen: Vec<String> = yard.runtime.observations().map(|seen| seen.to_string()).collect();
+    let handler = ["<tree>:1:45: Success started", "<tree>:1:45: Success succeeded"];
+    assert_eq!(seen, [["the game sent `Ping`", "handling `Ping`"], handler].concat());
+}
+
+#[test]
 fn a_profile_counts_each_nodes_calls() {
     let mut yard = Yard::new("Tree(root: Sequence([Bark, Dig(3), Idle]))");
     yard.runtime.set_profiling(true);

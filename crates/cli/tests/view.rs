@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ronwood::tools::{
-    Chart, Charts, KnownTasks, Narrator, Note, Passage, TestFile, Topic, Verb, Writer, find_files,
-    is_test,
+    Chart, Charts, KnownTasks, Narrator, Note, Passage, TestFile, Topic, Verb, Writer,
+    all_observations, find_files, is_test,
 };
 use ronwood::{AgentId, Runtime, Signature, Spawn, Tasks, Tree, Value};
 
@@ -99,7 +99,7 @@ impl Stage {
     }
 
     fn follow(&mut self) {
-        let seen: Vec<_> = self.runtime.observations().collect();
+        let seen = all_observations(&mut self.runtime);
         self.reader.notes.clear();
         let tell = &mut |passage| self.reader.read(passage);
         self.narrator.follow(&self.runtime, self.agent, &seen, &mut self.charts, tell);
@@ -168,12 +168,12 @@ fn of_two_writes_in_a_tick_the_one_that_turned_the_condition_is_named() {
 #[test]
 fn a_later_step_names_the_decision_that_led_to_it_and_when_that_was_made() {
     Stage::new(r#"If("!a", Branch("p"))"#, &["Sequence([Wait(0.2), Idle])"])
-        .did("Wait", "started: it is step 1 of `p`, which runs because `a` is false")
+        .did("Wait", "started: it is step 1 of `p`, which runs because `a` was false")
         .set("a", true)
         .ticks(1)
         .did(
             "Idle",
-            "started: it is step 2 of `p`, which runs because `a` is false (decided at 0.1 s)",
+            "started: it is step 2 of `p`, which runs because `a` was false (decided at 0.1 s)",
         );
 }
 
@@ -196,17 +196,18 @@ fn a_closed_gate_names_only_the_parts_that_close_it() {
 fn a_branch_that_failed_with_its_gate_open_says_why_and_that_it_is_not_retried() {
     let mut stage =
         Stage::new(r#"Priority([Branch("p"), Idle])"#, &[r#"Sequence([Success, Go("spot")])"#]);
-    stage.did("p", "failed: `Go` failed: `spot` is unset").idles("Go", "`spot` is unset");
-    let hint = "it gets another try only when its gate opens anew";
+    stage.did("p", "failed: `Go` failed: `spot` was unset").idles("Go", "`spot` is unset");
     stage.set("spot", [1.0, 0.0, 2.0]);
-    stage.idles("Go", &format!("it failed at 0.1 s (`spot` is unset); {hint}"));
+    stage.idles("Go", "`Go` failed at 0.1 s (`spot` was unset)");
+    let hint = "it gets another try only when its gate opens anew";
+    stage.idles("p", &format!("`p` failed at 0.1 s (`Go` failed: `spot` was unset); {hint}"));
 }
 
 #[test]
 fn a_gate_that_the_tree_itself_opened_waits_for_the_next_tick_or_for_a_commit() {
     let root = r#"Priority([When("a", Branch("p")), Branch("q")])"#;
     let mut stage = Stage::new(root, &["Idle", r#"Sequence([Set("a", true), Idle])"#]);
-    stage.idles("p", "its gate has just opened, which counts from the next tick");
+    stage.idles("p", "the gate of `p` is open, and the `Priority` at line 4 has yet to look at it");
     stage.ticks(1).did("q", "halted: `a` became true, which opened `p`");
 
     let mut stage = Stage::new(root, &["Idle", "Sequence([Commit(Wait(1)), Idle])"]);
@@ -221,7 +222,7 @@ fn a_cooldown_says_until_when_and_opens_its_branch_when_it_ends() {
     let root = r#"Forever(Priority([Cooldown(1, Branch("p")), Branch("q")]))"#;
     let mut stage = Stage::new(root, &["Wait(0.1)", "Idle"]);
     stage.ticks(2).idles("p", "`p` is cooling down until 1.2 s");
-    stage.ticks(9).did("q", "halted: a `Cooldown` ended, which opened `p`");
+    stage.ticks(9).did("q", "halted: a `Cooldown` ended at 1.2 s, which opened `p`");
 }
 
 #[test]
@@ -230,12 +231,12 @@ fn each_other_kind_of_halt_has_its_reason() {
     Stage::new(r#"Switch("mood", {"Calm": Branch("p"), "Cross": Branch("q")})"#, &idle)
         .idles("q", "`mood` is Calm")
         .set("mood", "Cross")
-        .did("p", "halted: `mood` became Cross, which picked another case");
+        .did("p", "halted: `mood` became Cross, which closed `p`");
     Stage::new(r#"Utility([("x", Branch("p")), (0.5, Branch("q"))], 0.2)"#, &idle)
-        .did("q", "started: `q` has the best score, 0.5")
-        .idles("p", "it scores no better than `q`")
+        .did("q", "started: `q` had the best score, 0.5")
+        .idles("p", "`p` scores 0, against 0.5 for `q`")
         .set("x", 0.6)
-        .idles("p", "it has not beaten `q` by the margin")
+        .idles("p", "`p` scores 0.6, against 0.5 for `q`, which is within the margin of 0.2")
         .set("x", 0.9)
         .did("q", "halted: `p` scored 0.9, against 0.5 for `q`");
     Stage::new(r#"Timeout(0.2, Branch("p"))"#, &idle[..1])
@@ -246,7 +247,7 @@ fn each_other_kind_of_halt_has_its_reason() {
         .did("p", "halted: `Wait` succeeded, which settled the `Race` at line 4");
     Stage::new(r#"When("!a", Branch("p"), "b")"#, &idle[..1])
         .set("b", true)
-        .did("p", "halted: `b` became true, so `until` holds, which closed `p`");
+        .did("p", "halted: `b` became true, so `until` held, which closed `p`");
     Stage::new(r#"ReactiveSelector([When("a", Branch("p")), Branch("q")])"#, &idle)
         .set("a", true)
         .did("q", "halted: `p` comes first, and took over");
@@ -282,7 +283,72 @@ fn a_tree_that_ends_on_every_tick_still_says_why_each_node_does_not_run() {
         &["Idle"; 2],
     )
     .idles("p", "`a` is false")
-    .idles("q", "it was not reached: `b` is false");
+    .idles("q", "`b` is false");
+}
+
+#[test]
+fn a_reason_that_the_same_tick_made_untrue_is_told_with_its_time() {
+    let root = r#"Selector([When("n > 0", Branch("p")), Set("n", 15)])"#;
+    Stage::new(root, &["Idle"]).idles("p", "`p` failed at 0.1 s (`n > 0` was false)");
+}
+
+#[test]
+fn an_agent_that_is_reset_and_left_alone_is_not_promised_a_tick() {
+    let mut stage = guarded("a");
+    stage.runtime.reset(stage.agent, &mut ()).unwrap();
+    stage.runtime.advance(Duration::from_millis(100)).unwrap();
+    stage.follow();
+    stage.idles("q", "the tree has not run since the agent's state was replaced at 0.2 s");
+}
+
+#[test]
+fn only_the_first_start_of_the_root_is_the_beginning_of_the_tree() {
+    Stage::new("Sequence([Wait(0.2), AlwaysSucceed(Wait(0.1))])", &[])
+        .did("Sequence", "started: the tree began")
+        .ticks(4)
+        .did("Sequence", "started: the tree started over");
+    Stage::new(r#"Sequence([Wait(0.2), Commit(Branch("p"))])"#, &["Idle"])
+        .ticks(2)
+        .did("p", "started: it is the child of its `Commit`");
+}
+
+#[test]
+fn an_option_that_was_never_tried_lost_by_its_place_or_its_score_and_not_by_its_gate() {
+    let options = [r#"When("a", Idle)"#, "Idle"];
+    Stage::new(r#"Utility([(0.2, Branch("p")), (0.5, Branch("q"))])"#, &options)
+        .idles("p", "`p` scores 0.2, against 0.5 for `q`");
+    Stage::new(r#"Utility([(0.9, Branch("p")), (0.5, Branch("q"))])"#, &options)
+        .idles("p", "`a` is false");
+    Stage::new(r#"Priority([Branch("q"), Branch("p")])"#, &options).idles("p", "`q` has priority");
+}
+
+#[test]
+fn a_reason_is_what_the_engine_read_and_not_what_the_halts_wrote_afterwards() {
+    let undoing = [r#"Finally(Idle, Sequence([Set("x", 0), Set("a", false)]))"#, "Idle"];
+    Stage::new(r#"Utility([(0.5, Branch("p")), ("x", Branch("q"))])"#, &undoing)
+        .set("x", 0.9)
+        .did("q", "started: `q` scored 0.9, against 0.5 for `p`");
+    Stage::new(r#"When("!a", Branch("p"))"#, &undoing[..1])
+        .set("a", true)
+        .did("When", "failed: `a` became true");
+}
+
+#[test]
+fn of_two_writes_to_a_key_in_a_tick_the_one_that_the_condition_read_is_named() {
+    let mut stage = guarded("n > 2");
+    stage.runtime.set(stage.agent, "n", 5).unwrap();
+    stage.set("n", 9).did("q", "halted: `n` became 9, which opened `p`");
+
+    let mut stage = guarded("a || b");
+    stage.runtime.set(stage.agent, "a", true).unwrap();
+    stage.runtime.set(stage.agent, "b", true).unwrap();
+    stage.set("a", false).did("q", "halted: `b` was true, which opened `p`");
+}
+
+#[test]
+fn an_unset_key_is_blamed_only_if_the_argument_needed_it() {
+    Stage::new(r#"Wait("if(has(spot), spot.x, 1) / x")"#, &[])
+        .did("Wait", "failed: `if(has(spot), spot.x, 1.0) / x` was undefined");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ronwood::tools::{Charts, Narrator};
+use ronwood::tools::{Charts, Narrator, all_observations};
 use ronwood::{Error, Observation};
 use ronwood_arena::{EventKind, Simulation};
 
@@ -39,8 +39,7 @@ impl Camera {
 
     /// Call it after each step.
     pub fn watch(&mut self, simulation: &mut Simulation) {
-        let observed: Vec<_> = simulation.runtime_mut().observations().collect();
-        for observation in observed {
+        for observation in all_observations(simulation.runtime_mut()) {
             if let Some(actor) = simulation.actor(observation.agent()) {
                 self.narrators[actor].1.push(observation);
             }

@@ -46,6 +46,22 @@ fn explain_prints_the_reasons_and_then_how_the_tree_stands() {
 }
 
 #[test]
+fn explain_gives_payloads_arguments_and_the_value_that_was_read() {
+    let tree = r#"Tree(blackboard: {"coal": Int},
+        events: {"Cart": On(payload: Int, run: Set("coal", "event"))},
+        root: Priority([When("coal > 2", PlayAnimationToEnd("stoke")), Idle]))"#;
+    let scene = r#"Scene(seconds: 1.5, actors: [Bot("smith.ron", (1, 0, 1))],
+        script: [At(1, "smith", Send("Cart", 5)), At(1, "smith", Send("Cart", 9))])"#;
+    let project = Project::with(&[("smith.ron", tree), ("town.ron", scene)]);
+    project.exits(0, "sim town.ron --record traces");
+    let said = project.exits(0, "replay traces --explain");
+    said.says("`Cart` arrived with 5\n").says("`Cart` arrived with 9\n");
+    said.says(
+        r#"`coal` became 9, which opened the `When` at line 3; it was given `name` = "stoke""#,
+    );
+}
+
+#[test]
 fn a_failed_replay_or_test_writes_a_view_with_its_tick_and_a_passed_one_writes_none() {
     let project = recorded();
     project.exits(0, "replay traces --view out.html").says("out.html was not written");

@@ -1,0 +1,170 @@
+//! Reading an agent without knowing its bytes.
+
+use std::fmt;
+use std::slice;
+
+use super::{Agent, Nanos, flag, reached};
+use crate::expr::{KeyId, Scope};
+use crate::tree::{Held, NodeId, Op, Plan, Step, Tree};
+use crate::value::{Entity, Memory, Value};
+
+/// An agent at one moment.
+#[derive(Clone, Copy)]
+pub(crate) struct AgentView<'a> {
+    memory: &'a Memory,
+    plan: &'a Plan,
+    entity: Entity,
+    now: Nanos,
+}
+
+/// A node's gates as the chooser above it would find them now.
+pub(crate) enum Gate {
+    /// The `When`, `Check`, `Cooldown` and `Failure` nodes that close them.
+    Closed(Vec<NodeId>),
+    /// `is_new` says that one has opened since the chooser last noted it.
+    Open { is_new: bool },
+}
+
+impl<'a> AgentView<'a> {
+    #[inline(always)]
+    pub(crate) fn new(agent: &'a Agent, plan: &'a Plan, now: Nanos) -> Self {
+        Self { memory: &agent.memory, plan, entity: agent.entity, now }
+    }
+
+    #[inline(always)]
+    pub(crate) fn scope(self) -> Scope<'a> {
+        Scope { memory: self.memory, slots: &self.plan.slots, entity: self.entity }
+    }
+
+    pub(crate) fn key(self, key: KeyId) -> Value {
+        self.memory.load(&self.plan.slots[key as usize])
+    }
+
+    fn step(self, node: NodeId) -> &'a Step {
+        &self.plan.steps[node as usize]
+    }
+
+    #[inline(always)]
+    fn has(self, node: NodeId, flags: u8) -> bool {
+        self.memory.u8(node) & flags != 0
+    }
+
+    pub(crate) fn is_running(self, node: NodeId) -> bool {
+        self.has(node, flag::RUNNING)
+    }
+
+    /// Whether an option of a running `Utility` has failed, and is out until its gate opens.
+    pub(crate) fn is_excluded(self, option: NodeId) -> bool {
+        self.has(option, flag::FAILED)
+    }
+
+    /// The margin that a running `Utility` read as it started.
+    pub(crate) fn margin(self, utility: NodeId) -> f32 {
+        f32::from_bits(self.memory.u64(self.step(utility).words) as u32)
+    }
+
+    /// A running `Commit` below a node.
+    #[inline]
+    pub(crate) fn running_commit(self, node: NodeId) -> Option<NodeId> {
+        self.plan.below(node, &self.plan.commits).iter().copied().find(|&id| self.is_running(id))
+    }
+
+    /// When a `Cooldown` stops, or stopped, cooling. Zero if it never cooled.
+    pub(crate) fn cooldown_end(self, node: NodeId) -> Nanos {
+        self.plan.timers.of(self.step(node), &self.scope())
+    }
+
+    #[inline]
+    pub(super) fn is_cooling(self, step: &Step) -> bool {
+        !reached(self.now, self.plan.timers.of(step, &self.scope()))
+    }
+
+    /// Whether the node's `cond` holds.
+    #[inline(always)]
+    pub(super) fn holds(self, step: &Step) -> bool {
+        let Some(cond) = &step.cond else { return true };
+        cond.as_quick().map_or_else(|| cond.holds(&self.scope()), |quick| quick.holds(self.memory))
+    }
+
+    /// One step on the way to a gate: whether the way is still `open` past this node, and the
+    /// children by which it goes on. With none, the gate ends here.
+    #[inline(always)]
+    pub(super) fn gate_step<'s>(
+        self,
+        node: NodeId,
+        step: &'s Step,
+        open: bool,
+    ) -> (bool, &'s [NodeId]) {
+        let child = |index: usize| step.children.get(index).map_or(&[][..], slice::from_ref);
+        match &step.op {
+            Op::When { .. } => (open && self.holds(step), child(0)),
+            Op::Cooldown { .. } => (open && !self.is_cooling(step), child(0)),
+            Op::Watch { .. } => (open, child(0)),
+            Op::Priority | Op::Selector => (open, &step.children),
+            Op::Once => (open, child(usize::from(self.has(node, flag::DONE)))),
+            Op::Check { .. } => (open && self.holds(step), &[]),
+            Op::Failure => (false, &[]),
+            op => (open, op.gate_child().map_or(&[], child)),
+        }
+    }
+
+    pub(crate) fn gate(self, node: NodeId) -> Gate {
+        let step = self.step(node);
+        let (open, below) = self.gate_step(node, step, true);
+        if !open {
+            return Gate::Closed(vec![node]);
+        }
+        let renewed = matches!((&step.op, &*step.values), (Op::Watch { value }, [Held::In(slot)])
+            if !self.memory.holds(slot, &self.scope().eval(value)));
+        let gates = below.iter().map(|&child| self.gate(child));
+        let gate = gates.reduce(|all, next| match (all, next) {
+            (Gate::Closed(mut all), Gate::Closed(next)) => {
+                all.extend(next);
+                Gate::Closed(all)
+            }
+            (Gate::Open { is_new: true }, _) => Gate::Open { is_new: true },
+            (open, Gate::Closed(_)) | (_, open) => open,
+        });
+        match gate {
+            None => Gate::Open { is_new: !self.has(node, flag::OPEN) },
+            Some(Gate::Open { is_new }) => Gate::Open { is_new: is_new || renewed },
+            Some(closed) => closed,
+        }
+    }
+}
+
+/// A copy of an agent that outlasts the moment at which it was taken.
+#[derive(Clone)]
+pub(crate) struct AgentCopy {
+    tree: Tree,
+    memory: Memory,
+    entity: Entity,
+    /// Whether its root had been ticked since it was spawned or reset.
+    pub has_run: bool,
+}
+
+impl AgentCopy {
+    pub(crate) fn new(agent: &Agent, tree: &Tree) -> Self {
+        let (memory, has_run) = (agent.memory.clone(), agent.status.is_some());
+        Self { tree: tree.clone(), memory, entity: agent.entity, has_run }
+    }
+
+    pub(crate) fn view(&self, now: Nanos) -> AgentView<'_> {
+        AgentView { memory: &self.memory, plan: self.tree.plan(), entity: self.entity, now }
+    }
+
+    pub(crate) fn set_key(&mut self, key: KeyId, value: &Value) {
+        self.memory.store(&self.tree.plan().slots[key as usize], value);
+    }
+
+    pub(crate) fn has_keys_of(&self, other: AgentView<'_>) -> bool {
+        let mut slots = self.tree.plan().slots.iter();
+        slots.all(|slot| self.memory.holds(slot, &other.memory.load(slot)))
+    }
+}
+
+impl fmt::Debug for AgentCopy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("AgentCopy").finish_non_exhaustive()
+    }
+}

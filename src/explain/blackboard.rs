@@ -1,0 +1,205 @@
+//! An agent's keys at each instant within a tick, and the changes that led to its formulas' values.
+
+use std::sync::Arc;
+
+use super::expressions::Describer;
+use super::wording::{self, seconds};
+use super::{Chart, Note, Topic, Writer};
+use crate::engine::{AgentCopy, AgentView};
+use crate::expr::{Expr, KeyId, Term};
+use crate::runtime::Moment;
+use crate::tree::{KeyRole, NodeId};
+use crate::value::Value;
+
+pub(super) struct Blackboard {
+    pub chart: Arc<Chart>,
+    pub now: Moment,
+    /// Only its keys are kept up to date.
+    agent: AgentCopy,
+    formulas: Vec<FormulaState>,
+    /// The formulas whose values have changed since they were last told.
+    untold: Vec<u32>,
+    writes: u64,
+}
+
+#[derive(Default)]
+struct FormulaState {
+    value: Value,
+    /// When the value last changed.
+    changed: Option<Stamp>,
+    /// When it last became true or stopped being so.
+    turned: Option<Stamp>,
+    /// The write that turned it, for as long as the result still depends on that key's change.
+    turned_by: Option<KeyChange>,
+}
+
+/// When a key was written.
+#[derive(Clone, Copy)]
+pub(super) struct Stamp {
+    /// Orders the writes.
+    pub serial: u64,
+    pub at: Moment,
+}
+
+#[derive(Clone)]
+struct KeyChange {
+    key: KeyId,
+    from: Value,
+    /// The key's latest write.
+    at: Moment,
+}
+
+const TRUE: Value = Value::Bool(true);
+
+impl Blackboard {
+    /// Tells every key. The formulas follow with `tell_formulas`.
+    pub(super) fn new(
+        chart: Arc<Chart>,
+        agent: AgentCopy,
+        now: Moment,
+        notes: &mut Vec<Note>,
+    ) -> Self {
+        let view = agent.view(now.time);
+        notes.extend((0..chart.keys.len() as KeyId).map(|key| Note {
+            topic: Topic::Key(key, Writer::Nobody),
+            text: wording::value(&view.key(key)).into(),
+        }));
+        let state =
+            |expr| FormulaState { value: view.scope().eval(expr), ..FormulaState::default() };
+        let formulas = chart.formulas.iter().map(|formula| state(&formula.expr)).collect();
+        let untold = (0..chart.formulas.len() as u32).collect();
+        Self { chart, now, agent, formulas, untold, writes: 0 }
+    }
+
+    pub(super) fn has_keys_of(&self, agent: AgentView<'_>) -> bool {
+        self.agent.has_keys_of(agent)
+    }
+
+    pub(super) fn eval(&self, expr: &Expr) -> Value {
+        self.agent.view(self.now.time).scope().eval(expr)
+    }
+
+    pub(super) fn key(&self, key: KeyId) -> Value {
+        self.agent.view(self.now.time).key(key)
+    }
+
+    pub(super) fn name(&self, key: KeyId) -> &str {
+        &self.chart.keys[key as usize].name
+    }
+
+    /// In the past tense, since the keys may change again within the tick.
+    pub(super) fn describe(&self) -> Describer<'_> {
+        Describer::past(&self.chart, self.agent.view(self.now.time).scope())
+    }
+
+    pub(super) fn write(&mut self, key: KeyId, value: &Value, by: Writer, notes: &mut Vec<Note>) {
+        let from = self.key(key);
+        if from == *value {
+            return;
+        }
+        self.agent.set_key(key, value);
+        self.writes += 1;
+        notes.push(Note { topic: Topic::Key(key, by), text: wording::value(value).into() });
+        let (chart, at) = (self.chart.clone(), self.now);
+        let stamp = Some(Stamp { serial: self.writes, at });
+        for &id in &chart.readers[key as usize] {
+            let formula = &chart.formulas[id as usize];
+            let mut state = std::mem::take(&mut self.formulas[id as usize]);
+            let new = self.eval(&formula.expr);
+            if formula.is_condition && (new == TRUE) != (state.value == TRUE) {
+                let change = KeyChange { key, from: from.clone(), at };
+                let text = self.key_change(&change).into();
+                notes.push(Note { topic: Topic::Turned(id, new == TRUE), text });
+                (state.turned, state.turned_by) = (stamp, Some(change));
+            } else if let Some(change) = state.turned_by.take()
+                && self.holds_before(&change, &formula.expr) != (new == TRUE)
+            {
+                let at = if change.key == key { at } else { change.at };
+                state.turned_by = Some(KeyChange { at, ..change });
+            }
+            if new != state.value {
+                (state.value, state.changed) = (new, stamp);
+                self.untold.push(id);
+            }
+            self.formulas[id as usize] = state;
+        }
+    }
+
+    /// Whether a condition would hold if a key had not changed.
+    fn holds_before(&mut self, change: &KeyChange, cond: &Expr) -> bool {
+        let present = self.key(change.key);
+        self.agent.set_key(change.key, &change.from);
+        let holds = self.eval(cond) == TRUE;
+        self.agent.set_key(change.key, &present);
+        holds
+    }
+
+    /// Tells the values that have changed. That of a bare key has been told with the key.
+    pub(super) fn tell_formulas(&mut self, notes: &mut Vec<Note>) {
+        self.untold.sort_unstable();
+        self.untold.dedup();
+        for id in self.untold.drain(..) {
+            if !matches!(self.chart.formulas[id as usize].expr.term(), Term::Key(_)) {
+                let text = wording::result(&self.formulas[id as usize].value).into();
+                notes.push(Note { topic: Topic::Formula(id), text });
+            }
+        }
+    }
+
+    fn formula(&self, node: NodeId, argument: &str) -> Option<&FormulaState> {
+        Some(&self.formulas[self.chart.formula(node, argument)? as usize])
+    }
+
+    /// When a node's condition last turned.
+    pub(super) fn turned(&self, node: NodeId, argument: &str) -> Option<Stamp> {
+        self.formula(node, argument)?.turned
+    }
+
+    /// When a node's argument last changed.
+    pub(super) fn changed(&self, node: NodeId, argument: &str) -> Option<Stamp> {
+        self.formula(node, argument)?.changed
+    }
+
+    /// The write that turned a condition or, if no one key did, how the condition stood.
+    pub(super) fn turn(&self, node: NodeId, argument: &str, cond: &Expr) -> String {
+        match self.formula(node, argument).and_then(|state| state.turned_by.as_ref()) {
+            Some(change) => self.key_change(change),
+            None => self.describe().state(cond),
+        }
+    }
+
+    /// What the `value` of a `Watch` or a `Switch` became.
+    pub(super) fn new_value(&self, node: NodeId, value: &Expr) -> String {
+        match (self.changed(node, "value"), value.term()) {
+            (None, _) => self.describe().state(value),
+            (Some(Stamp { at, .. }), &Term::Key(key)) => self.dated(self.became(key, true), at),
+            (Some(Stamp { at, .. }), _) => {
+                let text = wording::expression(&self.chart.keys, value);
+                self.dated(format!("`{text}` became {}", wording::result(&self.eval(value))), at)
+            }
+        }
+    }
+
+    fn key_change(&self, change: &KeyChange) -> String {
+        self.dated(self.became(change.key, change.from.is_set()), change.at)
+    }
+
+    /// "`sees_player` became true".
+    fn became(&self, key: KeyId, was_set: bool) -> String {
+        let (declared, name) = (&self.chart.model().keys[key as usize], self.name(key));
+        match self.key(key) {
+            _ if declared.role == KeyRole::Count => format!("`{}` arrived", declared.name),
+            Value::Unset => format!("`{name}` was cleared"),
+            value if was_set => format!("`{name}` became {}", wording::value(&value)),
+            value => format!("`{name}` was set to {}", wording::value(&value)),
+        }
+    }
+
+    /// A tree sees its own writes a tick later. Anything older gets its time.
+    fn dated(&self, change: String, at: Moment) -> String {
+        if at.tick.saturating_add(1) < self.now.tick {
+            return format!("{change} at {}", seconds(at.time));
+        }
+        change
+    }
+}
