@@ -4,6 +4,9 @@
 
 pub use crate::explain::*;
 pub use crate::load::*;
-pub use crate::source::{Report, Source, Span, beside, nearest, normalize, relative, replace_file};
+pub use crate::source::{
+    Replacement, Report, Source, Span, beside, nearest, normalize, referenced_files, relative,
+    replace_file,
+};
 pub use crate::syntax::*;
 pub use crate::testing::tools::*;

@@ -8,9 +8,10 @@ mod suggest;
 mod text;
 
 pub use diagnostic::{Diagnostic, Report, Severity};
+#[cfg(feature = "unstable-tools")]
+pub use path::referenced_files;
 pub use path::{beside, normalize, relative};
 pub(crate) use path::{nearest_file, shared_ending};
-pub(crate) use replace::Replacement;
-pub use replace::replace_file;
+pub use replace::{Replacement, replace_file};
 pub use suggest::nearest;
 pub use text::{Source, Span};

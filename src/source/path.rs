@@ -1,23 +1,82 @@
-//! Path arithmetic that never touches the disk, so that it also suits a game's asset store.
+//! The paths that files write to mean other files.
+//!
+//! A `..` that leaves a linked folder goes where the system goes: to the parent of the link's
+//! target. It drops the name before it, as text, for a file that is not on the disk, such as one in
+//! a game's asset store, and where only that finds a file, so that files written for it still load.
 
+use std::collections::BTreeSet;
+use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+/// How many links are followed in one path, as on Linux.
+pub(super) const MOST_LINKS: usize = 40;
+
+/// More folders than a path that the system opens can have.
+const MOST_LEVELS: usize = 2048;
+
+/// What `referenced_files` gives. `None` until that is first called, so a game keeps nothing.
+static REFERENCED: Mutex<Option<BTreeSet<PathBuf>>> = Mutex::new(None);
+
+/// Every file that one file has led to since the first call of this: subtrees, the trees and maps
+/// of tests, scenes and traces, and tasks files. It includes those of loads that failed.
+#[cfg(feature = "unstable-tools")]
+pub fn referenced_files() -> Vec<PathBuf> {
+    let mut all = REFERENCED.lock().unwrap_or_else(PoisonError::into_inner);
+    all.get_or_insert_default().iter().cloned().collect()
+}
+
+fn referenced(file: PathBuf) -> PathBuf {
+    if let Some(all) = &mut *REFERENCED.lock().unwrap_or_else(PoisonError::into_inner) {
+        all.insert(file.clone());
+    }
+    file
+}
 
 /// Resolves `.` and `..` as far as the path itself allows.
 pub fn normalize(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        match (part, plain.components().next_back()) {
-            (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}
-            (Component::ParentDir, Some(Component::Normal(_))) => drop(plain.pop()),
-            _ => plain.push(part),
-        }
-    }
-    plain
+    resolve(path, path)
 }
 
 /// The file that the file `from` means by `written`, which may use `/` or `\`.
 pub fn beside(from: &Path, written: &str) -> PathBuf {
-    normalize(&from.parent().unwrap_or(Path::new("")).join(written.replace('\\', "/")))
+    let folder = from.parent().unwrap_or(Path::new(""));
+    referenced(resolve(&folder.join(written.replace('\\', "/")), from))
+}
+
+/// Links count only if `origin` is on the disk.
+fn resolve(path: &Path, origin: &Path) -> PathBuf {
+    let (text, system) = (as_text(path), as_system(path));
+    let follows = system != text && origin.exists() && (system.exists() || !text.exists());
+    if follows { system } else { text }
+}
+
+fn as_text(path: &Path) -> PathBuf {
+    without_dots(path, 0)
+}
+
+fn as_system(path: &Path) -> PathBuf {
+    // Windows itself resolves `..` as text.
+    without_dots(path, if cfg!(unix) { MOST_LINKS } else { 0 })
+}
+
+/// Follows up to `links` links, and only those that a `..` leaves. So the rest keeps its spelling.
+fn without_dots(path: &Path, links: usize) -> PathBuf {
+    let (mut plain, mut parts) = (PathBuf::new(), path.components());
+    while let Some(part) = parts.next() {
+        match (part, plain.components().next_back()) {
+            (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}
+            (Component::ParentDir, Some(Component::Normal(_))) => {
+                let target = (links > 0).then(|| fs::read_link(&plain).ok()).flatten();
+                plain.pop();
+                if let Some(target) = target {
+                    return without_dots(&plain.join(target).join("..").join(parts), links - 1);
+                }
+            }
+            _ => plain.push(part),
+        }
+    }
+    plain
 }
 
 /// How many names two paths share at their ends.
@@ -25,12 +84,30 @@ pub(crate) fn shared_ending(a: &Path, b: &Path) -> usize {
     a.components().rev().zip(b.components().rev()).take_while(|(a, b)| a == b).count()
 }
 
+fn shared_start(a: &Path, b: &Path) -> usize {
+    a.components().zip(b.components()).take_while(|(a, b)| a == b).count()
+}
+
 /// What the file `from` would write to mean `to`: the inverse of [`beside`].
 pub fn relative(from: &Path, to: &Path) -> String {
-    let absolute = |path: &Path| normalize(&std::path::absolute(path).unwrap_or(path.into()));
+    let absolute = |path: &Path| as_system(&std::path::absolute(path).unwrap_or(path.into()));
     let (from, to) = (absolute(from), absolute(to));
     let folder = from.parent().unwrap_or(&from);
-    let shared = folder.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+    let shared = shared_start(folder, &to);
+    let mut way_up = folder.ancestors().take(folder.components().count() - shared);
+    if !(cfg!(unix) && way_up.any(Path::is_symlink)) {
+        return route(folder, &to);
+    }
+    // The way up leaves a linked folder, so it has to start from where that really is.
+    let real = |path: &Path| fs::canonicalize(path).unwrap_or(path.into());
+    let mut down = to.components();
+    let shared: PathBuf = down.by_ref().take(shared).collect();
+    route(&real(folder), &real(&shared).join(down))
+}
+
+/// The way from `folder` to `to`, as text.
+fn route(folder: &Path, to: &Path) -> String {
+    let shared = shared_start(folder, to);
     if shared == 0 {
         return to.to_string_lossy().replace('\\', "/");
     }
@@ -41,10 +118,15 @@ pub fn relative(from: &Path, to: &Path) -> String {
 
 /// The file called `name` in the folder of `path` or the nearest above it; relative if `path` is.
 pub(crate) fn nearest_file(path: &Path, name: &str) -> Option<PathBuf> {
-    let levels = normalize(&std::path::absolute(path).ok()?).components().count() - 1;
-    let mut folder = normalize(path);
-    (0..levels).find_map(|_| {
-        folder = normalize(&folder.join(".."));
-        Some(folder.join(name)).filter(|file| file.is_file())
-    })
+    let search = |plain: fn(&Path) -> PathBuf| {
+        let is_root = |folder: &Path| {
+            let absolute = std::path::absolute(Path::new(".").join(folder));
+            absolute.map_or(true, |absolute| as_text(&absolute).parent().is_none())
+        };
+        let above = |folder: &PathBuf| (!is_root(folder)).then(|| plain(&folder.join("..")));
+        let folders = std::iter::successors(Some(plain(path.parent()?)), above);
+        // Links that lead to each other have no root above them.
+        folders.take(MOST_LEVELS).map(|folder| folder.join(name)).find(|file| file.is_file())
+    };
+    search(as_system).or_else(|| search(as_text)).map(referenced)
 }

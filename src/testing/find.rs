@@ -1,48 +1,110 @@
 //! Finding the files that a list of files and folders stands for.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
-use crate::error::{Error, Result};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::error::Error;
 
 /// Folders that hold other people's files or a build's.
 const SKIPPED: [&str; 2] = ["target", "node_modules"];
 
-/// The files under `paths`, each once however many paths or links lead to it.
+/// What a search came to.
+#[derive(Default)]
+pub struct Found {
+    /// Each file once, however many paths or links lead to it.
+    pub files: Vec<PathBuf>,
+    /// An error for each path or folder that could not be read.
+    pub errors: Vec<Error>,
+}
+
+/// The files under `paths`. What cannot be read does not stop the search.
 ///
 /// A file that is named is always taken. A folder gives those of its files that are `wanted`,
 /// sorted, leaving out what is hidden and the folders `target` and `node_modules`.
-pub fn find_files(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
-    let mut seen = HashSet::new();
-    let mut is_new = |path: &Path| seen.insert(identity(path));
-    let mut files = Vec::new();
+pub fn search_files(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool) -> Found {
+    let mut search = Search { wanted, seen: HashSet::new(), found: Found::default() };
     for root in paths {
-        let kind = fs::metadata(root).map_err(|cause| Error::io("read", root, &cause))?;
-        if !kind.is_dir() {
-            files.extend(is_new(root).then(|| root.clone()));
-            continue;
+        match fs::metadata(root) {
+            Ok(kind) if kind.is_dir() => search.folder(root),
+            Ok(_) if search.is_new(root) => search.found.files.push(root.clone()),
+            Ok(_) => {}
+            Err(cause) => search.found.errors.push(Error::io("read", root, &cause)),
         }
-        let first = files.len();
+    }
+    search.found
+}
+
+/// As [`search_files`], for a caller that wants all of the files or an error.
+#[cfg(feature = "unstable-tools")]
+pub fn find_files(
+    paths: &[PathBuf],
+    wanted: impl Fn(&Path) -> bool,
+) -> Result<Vec<PathBuf>, Error> {
+    let Found { files, errors } = search_files(paths, wanted);
+    errors.into_iter().next().map_or(Ok(files), Err)
+}
+
+struct Search<F> {
+    wanted: F,
+    seen: HashSet<PathBuf>,
+    found: Found,
+}
+
+impl<F: Fn(&Path) -> bool> Search<F> {
+    fn is_new(&mut self, path: &Path) -> bool {
+        self.seen.insert(identity(path))
+    }
+
+    fn folder(&mut self, root: &Path) {
+        let first = self.found.files.len();
         // Links wait until the end, so that a file is known by its own path where it has one.
-        let (mut pending, mut links) = (vec![root.clone()], Vec::new());
-        while let Some(path) = pending.pop().or_else(|| links.pop()) {
-            if !path.is_dir() {
-                // Reading a pipe or a device could block for ever. A broken link is taken, so
-                // that it is reported.
-                if wanted(&path) && (path.is_file() || !path.exists()) && is_new(&path) {
-                    files.push(path.strip_prefix(".").map_or(path.clone(), Path::to_path_buf));
+        let mut pending = VecDeque::from([root.to_owned()]);
+        while let Some(start) = pending.pop_front() {
+            if !start.is_dir() {
+                self.file(&start);
+            } else if self.is_new(&start) {
+                self.walk(&start, &mut pending);
+            }
+        }
+        self.found.files[first..].sort();
+    }
+
+    fn walk(&mut self, folder: &Path, links: &mut VecDeque<PathBuf>) {
+        let mut walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
+        while let Some(entry) = walk.next() {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() => {
+                    if is_skipped(&entry) || !self.is_new(entry.path()) {
+                        walk.skip_current_dir();
+                    }
                 }
-            } else if is_new(&path) {
-                let entries = entries(&path).map_err(|cause| Error::io("read", &path, &cause))?;
-                for entry in entries.into_iter().rev() {
-                    if entry.is_symlink() { &mut links } else { &mut pending }.push(entry);
+                Ok(entry) if is_skipped(&entry) => {}
+                Ok(entry) if entry.path_is_symlink() => links.push_back(entry.into_path()),
+                Ok(entry) => self.file(entry.path()),
+                Err(error) => {
+                    let path = error.path().unwrap_or(folder);
+                    let error = error.io_error().map(|cause| Error::io("read", path, cause));
+                    self.found.errors.extend(error);
                 }
             }
         }
-        files[first..].sort();
     }
-    Ok(files)
+
+    fn file(&mut self, path: &Path) {
+        // Reading a pipe or a device could block for ever. A broken link is taken, so that it is
+        // reported.
+        if (self.wanted)(path) && (path.is_file() || !path.exists()) && self.is_new(path) {
+            self.found.files.push(path.strip_prefix(".").unwrap_or(path).into());
+        }
+    }
+}
+
+fn is_skipped(entry: &DirEntry) -> bool {
+    let name = entry.file_name();
+    name.as_encoded_bytes().starts_with(b".") || SKIPPED.iter().any(|skipped| name == *skipped)
 }
 
 /// One path for all the ways to name a file.
@@ -69,17 +131,4 @@ pub fn is_test_or_trace(path: &Path) -> bool {
 /// Whether the file's name makes it a test file.
 pub fn is_test(path: &Path) -> bool {
     has_ending(path, ".test.ron")
-}
-
-fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut entries = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let name = entry.file_name();
-        if !name.as_encoded_bytes().starts_with(b".") && !SKIPPED.iter().any(|skip| name == *skip) {
-            entries.push(entry.path());
-        }
-    }
-    entries.sort();
-    Ok(entries)
 }

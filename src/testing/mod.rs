@@ -31,8 +31,8 @@ use known_tasks::KnownTasks;
 ///
 /// # Errors
 ///
-/// If a case fails, a file does not load, or there is no case at all. The error holds the whole
-/// report, so `unwrap` prints it.
+/// If a case fails, a file does not load, a folder cannot be read, or there is no case at all. The
+/// error holds the whole report, so `unwrap` prints it.
 pub fn run(path: impl AsRef<Path>) -> Result<(), Error> {
     run_all(path.as_ref(), &KnownTasks::default())
 }
@@ -44,8 +44,10 @@ pub fn run_with(path: impl AsRef<Path>, tasks: &Signatures) -> Result<(), Error>
 }
 
 fn run_all(path: &Path, tasks: &KnownTasks) -> Result<(), Error> {
-    let (mut passed, mut failures, mut errors) = (0, Vec::new(), Vec::new());
-    for path in find::find_files(&[path.into()], find::is_test_or_trace)? {
+    let find::Found { files, mut errors } =
+        find::search_files(&[path.into()], find::is_test_or_trace);
+    let (mut passed, mut failures) = (0, Vec::new());
+    for path in files {
         match run::run_file(&path, tasks, "", |_, _| {}) {
             Ok(ran) => {
                 passed += ran.passed;

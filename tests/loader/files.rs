@@ -112,3 +112,25 @@ fn a_damaged_tree_never_panics() {
     }
     assert!(loaded > 0, "no damage was harmless, so the later stages were never reached");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_linked_folder_counts_on_the_disk_and_not_in_a_store() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let text = |file: &std::path::Path| match file.ends_with("nap.ron") {
+        true => "Tree(root: Idle)",
+        false => r#"Tree(root: Subtree("../nap.ron"))"#,
+    };
+    fs::create_dir_all(path("common/town")).unwrap();
+    std::os::unix::fs::symlink("common/town", path("town")).unwrap();
+    for file in ["common/nap.ron", "common/town/smith.ron"].map(path) {
+        fs::write(&file, text(&file)).unwrap();
+    }
+    let tasks = Signatures::new();
+    let on_disk = Tree::load(path("town/smith.ron"), &tasks).unwrap();
+    assert_eq!(on_disk.files().collect::<Vec<_>>(), ["town/smith.ron", "common/nap.ron"].map(path));
+    let stored = Tree::load_from(path("town/baker.ron"), &tasks, |file| Ok(text(file).into()));
+    let files = ["town/baker.ron", "nap.ron"].map(path);
+    assert_eq!(stored.unwrap().files().collect::<Vec<_>>(), files);
+}

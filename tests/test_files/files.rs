@@ -77,3 +77,20 @@ fn a_missing_path_is_an_error_that_names_it() {
     assert_eq!(error.kind(), ErrorKind::Io);
     assert!(error.message().contains("no/such/folder"));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_folder_that_cannot_be_opened_is_reported_beside_the_other_results() {
+    let [tree, tests] = expecting("Success", "ExpectRoot(Success)");
+    let folder = Folder::with(&[("t.ron", &tree), ("t.test.ron", &tests), ("a/b/.keep", "")]);
+    // Not even root can open a folder whose path is too long, which renames can build.
+    let long = "d".repeat(250);
+    for _ in 0..20 {
+        std::fs::create_dir(folder.path("outer")).unwrap();
+        std::fs::rename(folder.path("a"), folder.path("outer").join(&long)).unwrap();
+        std::fs::rename(folder.path("outer"), folder.path("a")).unwrap();
+    }
+    std::fs::write(folder.path("u.test.ron"), tests.replace("Success", "Failure")).unwrap();
+    let report = folder.run().unwrap_err().to_string();
+    assert!(report.starts_with("1 passed, 1 failed, 1 did not load\n\ncannot read "), "{report}");
+}

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use ronwood::map::Map;
-use ronwood::tools::{KnownTasks, Report, Source, Span, TestFile, find_files, is_test};
+use ronwood::tools::{Found, KnownTasks, Report, Source, Span, TestFile, is_test, search_files};
 use ronwood::{Diagnostic, Error, Replay, Signatures, Tree};
 use ronwood_arena::Scene;
 use serde_json::json;
@@ -63,7 +63,8 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
 /// Gives the number of files checked.
 fn check_all(args: &Args, findings: &mut Findings) -> Result<usize, Error> {
     let tasks = KnownTasks::new(args.tasks.as_deref())?;
-    let files = find_files(&args.paths, Kind::may_be_ours)?;
+    let Found { files, errors } = search_files(&args.paths, Kind::may_be_ours);
+    errors.iter().for_each(|error| findings.add_error(None, error));
     let named: HashSet<_> = args.paths.iter().collect();
     let results = Progress::map("checking", &files, |path| {
         let kind = if named.contains(path) { Kind::of_named(path) } else { Kind::of(path)? };

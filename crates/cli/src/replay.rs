@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use ronwood::tools::{KnownTasks, find_files, is_trace};
+use ronwood::tools::{Found, KnownTasks, is_trace};
 use ronwood::{Error, Replay, Replayed};
 
 use crate::exit::{Outcome, Stop, Verdict};
 use crate::findings::Findings;
 use crate::output::{Output, count};
+use crate::overwrite;
 use crate::progress::Progress;
+use crate::search::{search, unread_note};
 use crate::view;
 
 /// Run traces against their trees as those are now, and show the first divergence
@@ -33,7 +35,7 @@ pub struct Args {
     #[arg(long)]
     explain: bool,
     /// If a replay fails, write a page that opens where it went wrong
-    #[arg(long, value_name = "OUT.html", value_parser = view::output_path)]
+    #[arg(long, value_name = "OUT.html", value_parser = overwrite::output_path)]
     view: Option<PathBuf>,
 }
 
@@ -50,27 +52,30 @@ impl Args {
 
 pub fn run(args: Args, out: &mut Output) -> Outcome {
     let tasks = KnownTasks::new(args.tasks.as_deref())?;
-    let traces = find_files(&args.paths, is_trace)?;
+    let Found { files: traces, errors: unread } = search(&args.paths, is_trace)?;
+    overwrite::declare_inputs(traces.iter().chain(&args.tasks).chain(&args.tree));
     if traces.is_empty() {
         return Err(Stop::Problem("found no trace: traces are named *.trace.ron".into()));
     }
     let results = Progress::map("replaying", &traces, |trace| args.replay(trace, &tasks).run());
     let agreed = results.iter().flatten().count();
     let failed = results.len() - agreed;
+    let well = failed == 0 && unread.is_empty();
     let mut report = || {
         for trace in traces.iter().filter(|_| args.explain) {
             view::explain(trace, &args.replay(trace, &tasks), out)?;
         }
         let mut errors = Findings::default();
+        unread.iter().for_each(|error| errors.add_error(None, error));
         for (trace, result) in traces.iter().zip(&results) {
             out.mark(result.is_ok(), format_args!("{}{}", trace.display(), note(result)))?;
             result.as_ref().err().inspect(|error| errors.add_error(Some(trace), error));
         }
         out.line("")?;
         errors.print(out)?;
-        out.verdict(failed == 0, format_args!("{agreed} agreed, {failed} failed"))
+        out.verdict(well, format_args!("{agreed} agreed, {failed} failed{}", unread_note(&unread)))
     };
-    let verdict = Verdict::well_if(failed == 0).after(report().and_then(|()| out.flush()));
+    let verdict = Verdict::well_if(well).after(report().and_then(|()| out.flush()));
     if let Some(page) = &args.view {
         let failed = traces.iter().zip(&results).filter(|(_, result)| result.is_err());
         view::failed_replays(failed.map(|(trace, _)| (trace, args.replay(trace, &tasks))), page)?;

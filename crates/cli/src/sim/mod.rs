@@ -14,9 +14,9 @@ use ronwood_arena::{LONGEST_TIME, Scene, Simulation};
 
 use crate::exit::{Outcome, Stop, Verdict};
 use crate::output::{Output, count};
+use crate::overwrite;
 use crate::progress::Progress;
-use crate::view::{self, Camera};
-use record::Recording;
+use crate::view::Camera;
 
 /// Run a scene in the arena and print who did what
 #[derive(clap::Args)]
@@ -43,7 +43,7 @@ pub struct Args {
     #[arg(long)]
     profile: bool,
     /// Write a page on which to scrub through the run
-    #[arg(long, value_name = "OUT.html", value_parser = view::output_path, conflicts_with = "seeds")]
+    #[arg(long, value_name = "OUT.html", value_parser = overwrite::output_path, conflicts_with = "seeds")]
     view: Option<PathBuf>,
 }
 
@@ -58,7 +58,10 @@ fn seconds(text: &str) -> Result<Duration, String> {
 }
 
 pub fn run(args: Args, out: &mut Output) -> Outcome {
+    overwrite::declare_inputs([&args.scene]);
     let scene = Scene::load(&args.scene)?;
+    // Now, so that a refusal does not wait for the run.
+    args.view.iter().try_for_each(|page| overwrite::check(page))?;
     let mut err = Output::stderr();
     scene.warnings().iter().try_for_each(|warning| err.diagnostic(warning))?;
     err.flush()?;
@@ -70,17 +73,16 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
 
     let mut simulation = start(&scene, &args, seed)?;
     simulation.runtime_mut().set_profiling(args.profile);
-    let recording = args.record.as_ref().map(|dir| Recording::start(&mut simulation, dir, 1));
-    let (recording, mut events) = (recording.transpose()?, Vec::new());
+    let mut events = Vec::new();
     let camera = args.view.as_ref().map(|_| Camera::new(&args.scene, seed, &mut simulation));
     let mut camera = camera.transpose()?;
     let progress = Progress::new("simulating", most_steps(&scene, &args));
-    play(&mut simulation, &progress, |simulation| {
-        events.extend_from_slice(simulation.events());
-        camera.iter_mut().for_each(|camera| camera.watch(simulation));
-        Ok(())
+    let traces = record::during(&mut simulation, args.record.as_deref(), 1, |simulation| {
+        play(simulation, &progress, |simulation| {
+            events.extend_from_slice(simulation.events());
+            camera.iter_mut().for_each(|camera| camera.watch(simulation));
+        })
     })?;
-    let traces = recording.map(|recording| recording.finish(&mut simulation)).transpose()?;
     drop(progress);
     if let Some((camera, page)) = camera.zip(args.view.as_ref()) {
         camera.finish(&simulation).deliver(page)?;
@@ -91,7 +93,7 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     } else {
         timeline::print(&scene, &events, out)?;
         scoreboard::print(&simulation, seed, out)?;
-        if let Some((traces, folder)) = traces.zip(args.record.as_ref()) {
+        if let Some(folder) = &args.record {
             out.line(format_args!("Recorded {} in {}", count(traces, "trace"), folder.display()))?;
         }
     }
@@ -119,11 +121,11 @@ fn most_steps(scene: &Scene, args: &Args) -> u64 {
 fn play(
     simulation: &mut Simulation,
     progress: &Progress,
-    mut watch: impl FnMut(&mut Simulation) -> Result<(), Stop>,
+    mut watch: impl FnMut(&mut Simulation),
 ) -> Result<(), Stop> {
     while simulation.outcome().is_none() {
         simulation.step()?;
-        watch(simulation)?;
+        watch(simulation);
         progress.advance(1);
     }
     Ok(())

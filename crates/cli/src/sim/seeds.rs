@@ -8,10 +8,9 @@ use rayon::prelude::*;
 use ronwood_arena::{EventKind, Scene, StateTime};
 use serde::Serialize;
 
-use super::record::Recording;
 use super::table::{self, percent, row};
 use super::timeline::seconds;
-use super::{Args, hash, most_steps, play, start};
+use super::{Args, hash, most_steps, play, record, start};
 use crate::exit::Stop;
 use crate::output::Output;
 use crate::progress::Progress;
@@ -69,16 +68,13 @@ pub fn run(
         let (mut simulation, mut events) = (start(scene, args, seed)?, BTreeMap::new());
         let folder = args.record.as_ref().map(|folder| folder.join(format!("seed-{seed}")));
         let at_once = rayon::current_num_threads().min(count as usize);
-        let recording = folder.map(|folder| Recording::start(&mut simulation, &folder, at_once));
-        let recording = recording.transpose()?;
-        play(&mut simulation, &progress, |simulation| {
-            simulation
-                .events()
-                .iter()
-                .for_each(|event| *events.entry(event.kind).or_default() += 1);
-            Ok(())
+        record::during(&mut simulation, folder.as_deref(), at_once, |simulation| {
+            play(simulation, &progress, |simulation| {
+                for event in simulation.events() {
+                    *events.entry(event.kind).or_default() += 1;
+                }
+            })
         })?;
-        recording.map(|recording| recording.finish(&mut simulation)).transpose()?;
         progress.advance(steps.saturating_sub(simulation.ticks()));
         Ok(Run {
             seed,

@@ -5,8 +5,8 @@ mod coverage;
 use std::path::{Path, PathBuf};
 
 use ronwood::tools::{
-    Coverage, KnownTasks, Ran, Tally, find_files, has_ending, is_test_or_trace, is_trace,
-    replace_file, run_file,
+    Coverage, Found, KnownTasks, Ran, Tally, has_ending, is_test_or_trace, is_trace, replace_file,
+    run_file, search_files,
 };
 use ronwood::{Error, Tree};
 
@@ -14,7 +14,9 @@ use crate::exit::{Outcome, Stop, Verdict};
 use crate::findings::Findings;
 use crate::kind::Kind;
 use crate::output::{Output, count};
+use crate::overwrite;
 use crate::progress::Progress;
+use crate::search::{search, unread_note};
 use crate::view;
 
 /// Run *.test.ron files and replay *.trace.ron files
@@ -33,13 +35,13 @@ pub struct Args {
     #[arg(long)]
     coverage: bool,
     /// Write the coverage as LCOV
-    #[arg(long, value_name = "FILE", value_parser = view::output_path)]
+    #[arg(long, value_name = "FILE", value_parser = overwrite::output_path)]
     lcov: Option<PathBuf>,
     /// Exit with 1 if a smaller share of the nodes ran
     #[arg(long, value_name = "PERCENT", value_parser = percentage)]
     fail_under: Option<f64>,
     /// If a case or a trace fails, write a page that opens where it went wrong
-    #[arg(long, value_name = "OUT.html", value_parser = view::output_path)]
+    #[arg(long, value_name = "OUT.html", value_parser = overwrite::output_path)]
     view: Option<PathBuf>,
 }
 
@@ -56,11 +58,13 @@ fn percentage(text: &str) -> Result<f64, &'static str> {
 
 pub fn run(args: Args, out: &mut Output) -> Outcome {
     let tasks = KnownTasks::new(args.tasks.as_deref())?;
-    let files = find_files(&args.paths, is_test_or_trace)?;
+    let Found { files, errors: unread } = search(&args.paths, is_test_or_trace)?;
+    overwrite::declare_inputs(files.iter().chain(&args.tasks));
     let results = Progress::map("testing", &files, |path| run_counted(path, &tasks, &args));
     let (results, tallies): (Vec<_>, Vec<_>) = results.into_iter().unzip();
 
     let mut errors = Findings::default();
+    unread.iter().for_each(|error| errors.add_error(None, error));
     for (path, result) in files.iter().zip(&results) {
         let error = result.as_ref().map_or_else(Some, |ran| ran.divergence.as_ref());
         error.inspect(|error| errors.add_error(Some(path), error));
@@ -69,15 +73,15 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     let passed: usize = ran().map(|ran| ran.passed).sum();
     let failed: usize = ran().map(Ran::failed).sum();
     let broken = results.len() - ran().count();
-    if passed + failed + broken == 0 {
+    if passed + failed + broken + unread.len() == 0 {
         return Err(Stop::Problem(match &*args.filter {
             "" => "found no test case: test files are named *.test.ron".into(),
             filter => format!("found no test case whose name contains `{filter}`"),
         }));
     }
 
-    let coverage =
-        args.measures_coverage().then(|| measure(&args, &tasks, &tallies)).transpose()?;
+    let coverage = args.measures_coverage().then(|| measure(&args, &tasks, &tallies));
+    args.lcov.iter().chain(&args.view).try_for_each(|output| overwrite::check(output))?;
     if let Some((path, coverage)) = args.lcov.as_ref().zip(coverage.as_ref()) {
         replace_file(path, |file| coverage::write_lcov(coverage, file))?;
     }
@@ -86,7 +90,7 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
         ran as f64 * 100.0 < least * nodes as f64
     });
 
-    let well = failed + broken == 0 && missed.is_none();
+    let well = failed + broken + unread.len() == 0 && missed.is_none();
     let mut report = || {
         files.iter().zip(&results).try_for_each(|(path, result)| print_file(path, result, out))?;
         out.line("")?;
@@ -105,6 +109,7 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
         if broken > 0 {
             summary += &format!(", {} did not load", count(broken, "file"));
         }
+        summary += &unread_note(&unread);
         if let Some(least) = missed {
             summary += &format!(", and coverage is under {least}%");
         }
@@ -135,17 +140,20 @@ fn run_counted(
 }
 
 /// The trees under the PATHs count even if no test names them.
-fn measure(args: &Args, tasks: &KnownTasks, tallies: &[Option<Tally>]) -> Result<Coverage, Error> {
+fn measure(args: &Args, tasks: &KnownTasks, tallies: &[Option<Tally>]) -> Coverage {
     let mut coverage = Coverage::default();
     tallies.iter().flatten().for_each(|tally| coverage.add(tally));
     let is_tree = |path: &Path| has_ending(path, ".ron") && Kind::of(path) == Some(Kind::Tree);
-    for path in find_files(&args.paths, is_tree)?.iter().filter(|path| !is_test_or_trace(path)) {
+    // The search for tests has reported what cannot be read.
+    let trees = search_files(&args.paths, is_tree).files;
+    overwrite::declare_inputs(&trees);
+    for path in trees.iter().filter(|path| !is_test_or_trace(path)) {
         // One that does not load has no nodes to count, and is for `check` to report.
         if let Ok(tree) = tasks.for_file(path).and_then(|tasks| Tree::load(path, &tasks)) {
             coverage.add(&Tally::new(&tree));
         }
     }
-    Ok(coverage)
+    coverage
 }
 
 fn print_file(path: &Path, result: &Result<Ran, Error>, out: &mut Output) -> Result<(), Stop> {

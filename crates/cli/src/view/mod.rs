@@ -16,13 +16,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ronwood::map::Map;
-use ronwood::tools::{Chart, KnownTasks, find_files, has_ending, replace_file};
+use ronwood::tools::{Chart, Found, KnownTasks, has_ending, replace_file};
 use ronwood::{Error, Tree};
 
 use crate::exit::{Outcome, Stop, Verdict};
 use crate::kind::Kind;
-use crate::output::Output;
+use crate::output::{Output, style};
+use crate::overwrite;
 use crate::progress::Progress;
+use crate::search::{search, unread};
 use html::View;
 use lane::Lane;
 pub use runs::{explain, failed_replays, failed_tests};
@@ -35,7 +37,7 @@ pub struct Args {
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The file to write [default for a diagram: standard output]
-    #[arg(short, long, value_name = "OUT.html", value_parser = output_path)]
+    #[arg(short, long, value_name = "OUT.html", value_parser = overwrite::output_path)]
     output: Option<PathBuf>,
     /// The level that the traces were recorded in
     #[arg(long, value_name = "FILE")]
@@ -58,32 +60,38 @@ enum Format {
     Mermaid,
 }
 
-/// Keeps a slip such as `--view guard.ron` from replacing the user's work with a page.
-pub fn output_path(text: &str) -> Result<PathBuf, &'static str> {
-    let path = PathBuf::from(text);
-    if Kind::may_be_ours(&path) {
-        return Err("this is the file to write, and .ron and .xml files are never replaced");
-    }
-    Ok(path)
-}
-
 pub fn run(args: Args, out: &mut Output) -> Outcome {
     let tasks = KnownTasks::new(args.tasks.as_deref())?;
-    let files = inputs(&args.paths)?;
+    let Found { files, errors } = search(&args.paths, Kind::may_be_ours)?;
+    overwrite::declare_inputs(files.iter().chain(&args.tasks).chain(&args.map));
+    let shown = show(&args, &inputs(&args.paths, files)?, &tasks, out)?;
+    if errors.is_empty() { Ok(shown) } else { Err(unread(&errors)) }
+}
+
+fn show(args: &Args, files: &[(PathBuf, Kind)], tasks: &KnownTasks, out: &mut Output) -> Outcome {
     let draw = match (args.format, &args.output) {
         (Format::Dot, _) => diagram::dot,
         (Format::Mermaid, _) => diagram::mermaid,
         (Format::Html, None) => {
             return Err(Stop::Usage("name the page to write: -o OUT.html".into()));
         }
-        (Format::Html, Some(path)) => return page(&args, &files, &tasks, path),
+        (Format::Html, Some(path)) => return page(args, files, tasks, path),
     };
-    let [(tree, Kind::Tree)] = &files[..] else {
+    let [(tree, Kind::Tree)] = files else {
         return Err(Stop::Usage("a diagram is of one tree: name its file alone".into()));
     };
-    let lines = draw(&chart(tree, &tasks)?);
+    let chart = chart(tree, tasks)?;
+    let lines = draw(&chart);
+    if let Format::Mermaid = args.format {
+        let mut err = Output::stderr();
+        for warning in diagram::mermaid_warnings(&chart, &lines) {
+            err.labelled(style::NOTICE, "warning: ", warning)?;
+        }
+        err.flush()?;
+    }
     match &args.output {
         Some(path) => {
+            overwrite::check(path)?;
             replace_file(path, |file| lines.iter().try_for_each(|line| writeln!(file, "{line}")))?
         }
         None => lines.iter().try_for_each(|line| out.line(line))?,
@@ -92,9 +100,9 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
 }
 
 /// A folder stands for its traces or, if it has none, for its trees, or else for its maps.
-fn inputs(paths: &[PathBuf]) -> Result<Vec<(PathBuf, Kind)>, Stop> {
-    let found = find_files(paths, Kind::may_be_ours)?.into_iter();
-    let (named, others): (Vec<_>, Vec<_>) = found.partition(|path| paths.contains(path));
+fn inputs(paths: &[PathBuf], found: Vec<PathBuf>) -> Result<Vec<(PathBuf, Kind)>, Stop> {
+    let (named, others): (Vec<_>, Vec<_>) =
+        found.into_iter().partition(|path| paths.contains(path));
     let others: Vec<_> =
         others.into_iter().filter_map(|path| Some((Kind::of(&path)?, path))).collect();
     let is_there = |kind: &Kind| others.iter().any(|other| other.0 == *kind);
@@ -143,6 +151,7 @@ fn page(args: &Args, files: &[(PathBuf, Kind)], tasks: &KnownTasks, output: &Pat
 impl View {
     /// Saves the page, and says so.
     pub fn deliver(&self, path: &Path) -> Result<(), Stop> {
+        overwrite::check(path)?;
         self.save(path)?;
         say(format_args!("wrote {}", path.display()))
     }

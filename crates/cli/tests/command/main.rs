@@ -2,9 +2,16 @@
 
 mod check;
 mod coverage;
+mod diagrams;
 mod formats;
 mod listings;
 mod new;
+#[cfg(unix)]
+mod outputs;
+#[cfg(unix)]
+mod paths;
+#[cfg(unix)]
+mod recording;
 mod replay;
 mod streams;
 mod test;
@@ -61,6 +68,45 @@ impl Project {
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
         command
+    }
+
+    #[cfg(unix)]
+    fn link(&self, name: &str, target: &str) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(target, self.path(name)).unwrap();
+    }
+
+    #[cfg(unix)]
+    fn chmod(&self, name: &str, mode: u32) {
+        use std::os::unix::fs::PermissionsExt;
+        fs::set_permissions(self.path(name), fs::Permissions::from_mode(mode)).unwrap();
+    }
+
+    /// A line of shell, in which `ronwood` is the command.
+    #[cfg(unix)]
+    fn shell(&self, line: &str) -> Command {
+        let mut shell = Command::new("sh");
+        let line = format!("ronwood() {{ \"$0\" \"$@\"; }}; {line}");
+        shell.args(["-c", &line, env!("CARGO_BIN_EXE_ronwood")]).current_dir(self.0.path());
+        shell
+    }
+
+    /// As [`Project::exits`], for a user to whom permissions apply: `nobody` in place of root.
+    #[cfg(unix)]
+    #[track_caller]
+    fn exits_unprivileged(&self, code: i32, arguments: &str) -> Said {
+        use std::os::unix::fs::MetadataExt;
+        use std::os::unix::process::CommandExt;
+        if self.0.path().metadata().unwrap().uid() != 0 {
+            return self.exits(code, arguments);
+        }
+        self.chmod("", 0o777);
+        // The build's folder may be closed to that user. A copy made by this process could still be
+        // open in another test's child, and would then not run.
+        exits(0, &mut self.shell("cp \"$0\" .ronwood && chmod 755 .ronwood"));
+        let mut command = Command::new(self.path(".ronwood"));
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        exits(code, command.uid(65534).gid(65534))
     }
 
     #[track_caller]
