@@ -82,7 +82,8 @@ pub fn print_summary(coverage: &Coverage, out: &mut Output) -> Result<(), Stop> 
     out.labelled(style::STRONG, share(totals(coverage.files())), "  in all\n")
 }
 
-/// A line counts as often as its least-run node, and each node is a branch of its line.
+/// Each node is a branch of its line. A line counts as often as its most-run node, because genhtml
+/// requires that it is hit exactly when one of its branches is.
 pub fn write_lcov(coverage: &Coverage, out: &mut dyn Write) -> io::Result<()> {
     for file in coverage.files() {
         let path = file.source.path().to_string_lossy().replace(['\n', '\r'], "\u{fffd}");
@@ -90,11 +91,13 @@ pub fn write_lcov(coverage: &Coverage, out: &mut dyn Write) -> io::Result<()> {
         let (lines, mut hit) = (lines(file), 0);
         for (line, nodes) in &lines {
             let starts = nodes.iter().map(|node| node.counts.started);
-            let least = starts.clone().min().unwrap_or(0);
-            hit += usize::from(least > 0);
-            writeln!(out, "DA:{line},{least}")?;
+            let most = starts.clone().max().unwrap_or(0);
+            hit += usize::from(most > 0);
+            writeln!(out, "DA:{line},{most}")?;
             for (index, started) in starts.enumerate() {
-                writeln!(out, "BRDA:{line},0,{index},{started}")?;
+                // A dash says that the line was never reached.
+                let taken = if most == 0 { "-".into() } else { started.to_string() };
+                writeln!(out, "BRDA:{line},0,{index},{taken}")?;
             }
         }
         let (ran, nodes) = totals([file]);

@@ -57,9 +57,23 @@ fn lcov_has_a_line_for_each_line_and_a_branch_for_each_node() {
     let project = calm_dog();
     project.exits(0, "test . --lcov out.info");
     let branches = "BRDA:3,0,0,1\nBRDA:3,0,1,1\nBRDA:3,0,2,0\nBRDA:3,0,3,1\nBRF:4\nBRH:3";
-    let expected = format!("TN:\nSF:dog.ron\nDA:3,0\n{branches}\nLF:1\nLH:0\nend_of_record\n");
+    let expected = format!("TN:\nSF:dog.ron\nDA:3,1\n{branches}\nLF:1\nLH:1\nend_of_record\n");
     assert_eq!(project.read("out.info"), expected);
     project.exits(1, "test . --lcov lost/out.info").says("cannot write lost/out.info");
     project.exits(2, "test . --lcov dog.ron").says("never replaced");
     assert_eq!(project.read("dog.ron"), DOG);
+}
+
+#[test]
+fn an_lcov_line_is_hit_exactly_when_one_of_its_branches_is() {
+    let project = Project::with(&[
+        ("t.ron", "Tree(root: Selector([Success, Idle,\nInvert(Idle)]))"),
+        ("t.test.ron", &tests("t.ron", "Tick(1), ExpectRoot(Success)")),
+    ]);
+    project.exits(0, "test . --lcov out.info");
+    let partly = "DA:1,1\nBRDA:1,0,0,1\nBRDA:1,0,1,1\nBRDA:1,0,2,0\n";
+    let never = "DA:2,0\nBRDA:2,0,0,-\nBRDA:2,0,1,-\n";
+    let expected =
+        format!("TN:\nSF:t.ron\n{partly}{never}BRF:5\nBRH:2\nLF:2\nLH:1\nend_of_record\n");
+    assert_eq!(project.read("out.info"), expected);
 }
