@@ -5,6 +5,7 @@ mod coverage;
 mod diagrams;
 mod formats;
 mod listings;
+mod markdown;
 mod new;
 #[cfg(unix)]
 mod outputs;
