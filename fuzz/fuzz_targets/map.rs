@@ -40,6 +40,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         black_box(track.closest([0.0; 3]).and_then(|id| track.next(id)));
     }
     assert_eq!(Map::parse(&map.to_string()).unwrap(), map);
+    // NUL may belong to UTF-16, and ESC to ISO-2022-JP.
+    if input.is_ascii() && !input.contains(&0) && !input.contains(&0x1b) {
+        assert_eq!(map.to_string().as_bytes(), input);
+    }
     edit(&mut map, input.len());
     if map == Map::new() {
         return;

@@ -14,7 +14,7 @@ use crate::source::{Diagnostic, Source, Span};
 /// A declaration is ASCII and comes first, so this much of the file holds it.
 const HEAD: usize = 1024;
 
-pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<Source> {
+pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<String> {
     let head = Source::new(path, &String::from_utf8_lossy(&bytes[..bytes.len().min(HEAD)]));
     let refuse = |source: &Source, span, message: String| {
         let error = Diagnostic::error(source, span, message).with_help("save it as UTF-8");
@@ -35,7 +35,7 @@ pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<Source> {
             None => return refuse(&head, span, format!("unknown encoding {:?}", head.slice(span))),
         }
     }
-    Source::decode(path, bytes, LIMIT, declared)
+    Source::decode_verbatim(path, bytes, LIMIT, declared)
 }
 
 /// Where the value of `encoding` is, if the text starts with a declaration that has one.

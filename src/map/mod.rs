@@ -14,7 +14,12 @@
 //! ```
 
 mod decode;
+mod entities;
+mod lines;
+mod list;
+mod namespaces;
 mod numbers;
+mod patch;
 mod placed;
 mod read;
 mod tag;
@@ -27,6 +32,8 @@ use std::path::Path;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::source::{Diagnostic, Source, Span, replace_file};
+use lines::LineEnds;
+use list::{Filler, List};
 use placed::{Element, Placed};
 use track::Written;
 
@@ -45,15 +52,17 @@ pub struct Map {
     rebirths: Placed<[f32; 3]>,
     floors: Placed<Outline>,
     blocked: Placed<Outline>,
-    tracks: Vec<Track>,
-    track_ids: BTreeMap<String, usize>,
+    tracks: List<Track>,
+    track_serials: BTreeMap<String, u64>,
     removed_tracks: Vec<Track>,
     /// Saving patches this text, which is how everything unknown in it survives.
     source: Source,
     root: Element,
     /// The value of `encoding` in the XML declaration.
     encoding: Option<Span>,
-    crlf: bool,
+    line_ends: LineEnds,
+    /// The text was read from the bytes that it has in UTF-8, whatever it declares.
+    was_utf8: bool,
     warnings: Vec<Diagnostic>,
 }
 
@@ -70,21 +79,23 @@ impl Map {
     pub fn new() -> Self {
         let text = "<Logic>\n</Logic>\n";
         let root = Element { open: (0..7).into(), close: (8..16).into() };
-        Self::over(Source::new("<map>", text), root)
+        Self { root, ..Self::over(Path::new("<map>"), text) }
     }
 
-    fn over(source: Source, root: Element) -> Self {
+    /// A map with empty lists, on a text that is still to be read.
+    fn over(path: &Path, text: &str) -> Self {
         Self {
             rebirths: Placed::default(),
             floors: Placed::default(),
             blocked: Placed::default(),
-            tracks: Vec::new(),
-            track_ids: BTreeMap::new(),
+            tracks: List::default(),
+            track_serials: BTreeMap::new(),
             removed_tracks: Vec::new(),
-            source,
-            root,
+            source: Source::new(path, text),
+            root: Element::default(),
             encoding: None,
-            crlf: false,
+            line_ends: LineEnds::of(text),
+            was_utf8: false,
             warnings: Vec::new(),
         }
     }
@@ -104,8 +115,8 @@ impl Map {
     /// # Errors
     /// As [`load`](Self::load).
     pub fn from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self> {
-        let map = read::read(decode::decode(path.as_ref(), bytes)?)?;
-        Ok(Self { crlf: bytes.windows(2).any(|pair| pair == b"\r\n"), ..map })
+        let text = decode::decode(path.as_ref(), bytes)?;
+        Ok(Self { was_utf8: text.as_bytes() == bytes, ..read::read(path.as_ref(), &text)? })
     }
 
     /// Reads a map from text, whatever encoding that declares.
@@ -113,15 +124,16 @@ impl Map {
     /// # Errors
     /// As [`load`](Self::load).
     pub fn parse(text: &str) -> Result<Self> {
-        read::read(Source::decode(Path::new("<map>"), text.as_bytes(), LIMIT, None)?)
+        let path = Path::new("<map>");
+        read::read(path, &Source::decode_verbatim(path, text.as_bytes(), LIMIT, None)?)
     }
 
     /// Writes the map as UTF-8. Whatever was loaded and not edited stays as it was written,
-    /// comments and unknown elements and attributes included.
+    /// comments, line ends and unknown elements and attributes included.
     ///
     /// # Errors
-    /// If the file cannot be written, or would not load because it is empty or too large. The
-    /// old file is then left as it was.
+    /// If the file cannot be written, or would not load as this map, as when that is empty or too
+    /// large. The old file is then left as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let refuse = |kind, cause: &str| {
@@ -133,6 +145,14 @@ impl Map {
         let text = write::write(self);
         if text.len() > LIMIT << 20 {
             return refuse(ErrorKind::Limit, &format!("it is over the limit of {LIMIT} MiB"));
+        }
+        match Self::from_bytes(path, text.as_bytes()) {
+            Ok(loaded) if loaded == *self => {}
+            Ok(_) => return refuse(ErrorKind::Format, "it would load as another map"),
+            Err(error) => {
+                let cause = format!("it would not load: {}", error.message());
+                return refuse(ErrorKind::Format, &cause);
+            }
         }
         replace_file(path, |out| out.write_all(text.as_bytes()))
     }
@@ -187,23 +207,30 @@ impl Map {
 
     /// The track of exactly that name.
     pub fn track(&self, name: &str) -> Option<&Track> {
-        self.tracks.get(*self.track_ids.get(name)?)
+        self.track_id(name).map(|id| &self.tracks[id])
+    }
+
+    fn track_id(&self, name: &str) -> Option<usize> {
+        self.tracks.binary_search_by_key(self.track_serials.get(name)?, |track| track.serial).ok()
     }
 
     /// The track of exactly that name, for editing.
     pub fn track_mut(&mut self, name: &str) -> Option<TrackMut<'_>> {
-        self.tracks.get_mut(*self.track_ids.get(name)?).map(TrackMut)
+        self.track_id(name).map(|id| TrackMut(&mut self.tracks[id]))
     }
 
     /// Adds a track with no waypoints yet.
     ///
     /// # Errors
-    /// If the name is taken, is empty, or holds a control character, which XML cannot keep.
+    /// If the name is taken, is empty, or holds a control character, U+FFFE or U+FFFF, which XML
+    /// cannot keep.
     pub fn add_track(&mut self, name: &str) -> Result<TrackMut<'_>> {
-        let fault = if self.track_ids.contains_key(name) {
+        let fault = if self.track_serials.contains_key(name) {
             "the map already has one"
         } else if name.is_empty() || name.contains(char::is_control) {
             "a name cannot be empty or hold control characters"
+        } else if name.contains(['\u{fffe}', '\u{ffff}']) {
+            "XML cannot hold U+FFFE or U+FFFF"
         } else {
             let id = self.push_track(name, Written::Nowhere);
             return Ok(TrackMut(&mut self.tracks[id]));
@@ -212,17 +239,20 @@ impl Map {
     }
 
     fn push_track(&mut self, name: &str, written: Written) -> usize {
-        let id = self.tracks.len();
-        self.track_ids.insert(name.to_owned(), id);
-        self.tracks.push(Track::new(name, written));
-        id
+        let serial = self.tracks.last().map_or(0, |last| last.serial + 1);
+        self.track_serials.insert(name.to_owned(), serial);
+        self.tracks.push(Track::new(serial, name, written));
+        self.tracks.len() - 1
     }
 
     /// Removes a track and its waypoints. False if there is none of that name.
     pub fn remove_track(&mut self, name: &str) -> bool {
-        let Some(removed) = self.track_ids.remove(name) else { return false };
-        self.removed_tracks.push(self.tracks.remove(removed));
-        self.track_ids.values_mut().filter(|id| **id > removed).for_each(|id| *id -= 1);
+        let Some(id) = self.track_id(name) else { return false };
+        self.track_serials.remove(name);
+        let removed = self.tracks.remove(id);
+        if removed.contents.written.start().is_some() {
+            self.removed_tracks.push(removed);
+        }
         true
     }
 
@@ -280,6 +310,18 @@ impl Outline {
     }
 }
 
+impl Filler for Outline {
+    fn filler() -> Self {
+        Self { points: Vec::new(), span: Span::default() }
+    }
+}
+
+impl Filler for [f32; 3] {
+    fn filler() -> Self {
+        [0.0; 3]
+    }
+}
+
 fn finite<const N: usize>(point: [f32; N]) -> Result<[f32; N]> {
     if point.iter().all(|coordinate| coordinate.is_finite()) {
         return Ok(point);
@@ -306,7 +348,7 @@ mod places {
     #[doc(hidden)]
     impl Track {
         pub fn waypoint_span(&self, id: usize) -> Span {
-            self.waypoints.span(id)
+            self.contents.waypoints.span(id)
         }
     }
 
@@ -341,7 +383,7 @@ impl fmt::Debug for Map {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Map")
             .field("rebirths", &self.rebirths())
-            .field("tracks", &self.tracks)
+            .field("tracks", &self.tracks())
             .field("floors", &self.floors())
             .field("blocked", &self.blocked())
             .finish()

@@ -5,6 +5,17 @@ use super::Outline;
 use super::tag::Fault;
 use crate::source::Span;
 
+/// What the commas inside some numbers show. Of several, the greatest holds.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Commas {
+    #[default]
+    None,
+    /// As in `1,250`, which reads only if another number has a `Decimal` one.
+    Ambiguous,
+    /// It can only be a decimal mark.
+    Decimal,
+}
+
 /// Reads the numbers of one file, and keeps what they show about its use of commas.
 #[derive(Default)]
 pub(super) struct Numbers {
@@ -12,6 +23,7 @@ pub(super) struct Numbers {
     decimal_commas: bool,
     /// The first value such as `1,250`, whose comma could also set off thousands.
     doubt: Option<Fault>,
+    recent: Commas,
 }
 
 impl Numbers {
@@ -45,6 +57,11 @@ impl Numbers {
         fields.into_iter().map(|[x, z]| Ok([self.number(x, at)?, self.number(z, at)?])).collect()
     }
 
+    /// The commas of the numbers that were read since the last call.
+    pub fn take_commas(&mut self) -> Commas {
+        std::mem::take(&mut self.recent)
+    }
+
     /// What the whole file has left ambiguous.
     pub fn finish(self) -> Option<Fault> {
         self.doubt.filter(|_| !self.decimal_commas)
@@ -63,6 +80,8 @@ impl Numbers {
                 && !whole.starts_with('0')
                 && fraction.len() == 3
                 && fraction.bytes().all(|byte| byte.is_ascii_digit());
+            let commas = if could_be_thousands { Commas::Ambiguous } else { Commas::Decimal };
+            self.recent = self.recent.max(commas);
             if !could_be_thousands {
                 self.decimal_commas = true;
             } else if self.doubt.is_none() {

@@ -1,5 +1,7 @@
 //! Lists that remember where in the file each entry was written, and what has changed since.
 
+use super::list::{Filler, List};
+use super::numbers::Commas;
 use crate::error::{Error, ErrorKind, Result};
 use crate::source::Span;
 
@@ -19,24 +21,31 @@ impl Element {
 #[derive(Clone, Copy)]
 pub(super) struct Origin {
     pub element: Element,
+    pub commas: Commas,
     pub edited: bool,
+}
+
+impl Filler for Option<Origin> {
+    fn filler() -> Self {
+        None
+    }
 }
 
 /// The entries that have an origin are in the file's order.
 #[derive(Clone)]
 pub(super) struct Placed<T> {
-    values: Vec<T>,
-    origins: Vec<Option<Origin>>,
+    values: List<T>,
+    origins: List<Option<Origin>>,
     removed: Vec<Element>,
 }
 
 impl<T> Default for Placed<T> {
     fn default() -> Self {
-        Self { values: Vec::new(), origins: Vec::new(), removed: Vec::new() }
+        Self { values: List::default(), origins: List::default(), removed: Vec::new() }
     }
 }
 
-impl<T> Placed<T> {
+impl<T: Filler> Placed<T> {
     pub fn values(&self) -> &[T] {
         &self.values
     }
@@ -50,6 +59,12 @@ impl<T> Placed<T> {
         self.origins.iter().flatten().map(|origin| origin.element)
     }
 
+    /// Whether an entry that will be saved as it was written has a clear decimal comma.
+    pub fn keeps_decimal_comma(&self) -> bool {
+        let mut unedited = self.origins.iter().flatten().filter(|origin| !origin.edited);
+        unedited.any(|origin| origin.commas == Commas::Decimal)
+    }
+
     pub fn removed(&self) -> &[Element] {
         &self.removed
     }
@@ -60,9 +75,9 @@ impl<T> Placed<T> {
         origin.map(|origin| origin.element.open).unwrap_or_default()
     }
 
-    pub fn push(&mut self, value: T, element: Option<Element>) -> usize {
+    pub fn push(&mut self, value: T, origin: Option<Origin>) -> usize {
         self.values.push(value);
-        self.origins.push(element.map(|element| Origin { element, edited: false }));
+        self.origins.push(origin);
         self.values.len() - 1
     }
 

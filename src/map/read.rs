@@ -1,13 +1,15 @@
 //! From text to a map, in one pass and without recursion.
 
-use quick_xml::Reader;
+use std::path::Path;
+
 use quick_xml::errors::{Error as XmlError, IllFormedError};
 use quick_xml::events::Event;
 
 use super::decode::declared_encoding;
+use super::entities::Entities;
 use super::numbers::{Numbers, quote};
-use super::placed::Element;
-use super::tag::{Attribute, Fault, Known, Tag};
+use super::placed::{Element, Origin};
+use super::tag::{Attribute, Fault, Known, Tag, reader};
 use super::track::Written;
 use super::{Map, Outline, Track};
 use crate::error::Result;
@@ -36,15 +38,19 @@ impl Kind {
     }
 }
 
-pub(super) fn read(source: Source) -> Result<Map> {
+pub(super) fn read(path: &Path, text: &str) -> Result<Map> {
+    let map = Map::over(path, text);
+    let source = map.source.clone();
     let mut pass = Pass {
         source: &source,
-        map: Map::over(source.clone(), Element::default()),
+        map,
         report: Report::default(),
         numbers: Numbers::default(),
         open: Vec::new(),
         track: None,
         leaf: None,
+        loose_parent: None,
+        entities: None,
     };
     let mut faults = Vec::from_iter(pass.run().err());
     let Pass { mut map, mut report, numbers, .. } = pass;
@@ -73,13 +79,16 @@ struct Pass<'a> {
     track: Option<(Span, usize)>,
     /// The open element of any other known kind.
     leaf: Option<(Span, Kind)>,
+    /// The start tag around the waypoints outside any track, for as long as they all share it.
+    loose_parent: Option<Span>,
+    /// `None` without a DOCTYPE.
+    entities: Option<Entities<'a>>,
 }
 
 impl<'a> Pass<'a> {
     /// Ends at the first fault in the XML itself, after which nothing can be trusted.
     fn run(&mut self) -> Result<(), Fault> {
-        let mut reader = Reader::from_str(self.source.text());
-        reader.config_mut().allow_dangling_amp = true;
+        let mut reader = reader(self.source.text());
         loop {
             let start = reader.buffer_position() as usize;
             let event = reader.read_event();
@@ -100,6 +109,8 @@ impl<'a> Pass<'a> {
                         return Err(((start + at..end).into(), message.into()));
                     }
                 }
+                Event::DocType(_) => self.entities = Some(Entities::of(self.source.slice(span))),
+                Event::GeneralRef(_) => self.warn_of_entity(span),
                 Event::Eof => break,
                 _ => {}
             }
@@ -174,13 +185,24 @@ impl<'a> Pass<'a> {
         }
     }
 
+    fn warn_of_entity(&mut self, reference: Span) {
+        let written = self.source.slice(reference);
+        let name = written.trim_matches(['&', ';']);
+        if self.entities.as_ref().is_some_and(|entities| entities.may_hold_elements(name)) {
+            let message =
+                format!("{} is not expanded, so any elements in it are left out", quote(written));
+            let help = "write the elements here in its place";
+            self.report.warning(self.source, reference, message, Some(help.into()));
+        }
+    }
+
     fn end(&mut self, close: Span) {
         let Some(open) = self.open.pop() else { return };
         let element = Element { open, close };
         if self.open.is_empty() {
             self.map.root = element;
         } else if let Some((_, id)) = self.track.take_if(|(start, _)| *start == open) {
-            self.map.tracks[id].written = Written::As(element);
+            self.map.tracks[id].contents.written = Written::As(element);
         } else if let Some((_, kind)) = self.leaf.take_if(|(start, _)| *start == open)
             && let Err(fault) = self.add_leaf(kind, element)
         {
@@ -190,7 +212,7 @@ impl<'a> Pass<'a> {
 
     fn add_track(&mut self, name: &str, at: Span, written: Written) -> usize {
         if let Some(earlier) = self.map.track(name).filter(|_| !name.is_empty()) {
-            let (line, _) = self.source.line(earlier.written.start().unwrap_or(0));
+            let (line, _) = self.source.line(earlier.contents.written.start().unwrap_or(0));
             let message = format!("there is already a track named {}, on line {line}", quote(name));
             let help = "that is the name of a Track without `name`, and of waypoints outside any";
             let help = (name == Track::DEFAULT).then(|| help.to_owned());
@@ -206,23 +228,52 @@ impl<'a> Pass<'a> {
             let missing = || format!(r#"a {} needs `points="x z, x z, x z"`"#, kind.name());
             let written = known.points.ok_or_else(|| (element.open, missing()))?;
             let points = self.numbers.outline(&written.text()?, written.value)?;
+            let origin = self.origin(element);
             let Map { floors, blocked, .. } = &mut self.map;
             let list = if kind == Kind::Floor { floors } else { blocked };
-            list.push(Outline { points, span: element.open }, Some(element));
+            list.push(Outline { points, span: element.open }, Some(origin));
             return Ok(());
         }
         let position = self.position(kind, element.open, &known)?;
+        let origin = self.origin(element);
         if kind == Kind::Rebirth {
-            self.map.rebirths.push(position, Some(element));
+            self.map.rebirths.push(position, Some(origin));
             return Ok(());
         }
-        let is_loose = |id: &usize| matches!(self.map.tracks[*id].written, Written::Loose { .. });
-        let loose = || self.map.track_ids.get(Track::DEFAULT).copied().filter(is_loose);
-        let id = self.track.map(|(_, id)| id).or_else(loose).unwrap_or_else(|| {
-            self.add_track(Track::DEFAULT, element.open, Written::Loose { first: element })
-        });
-        self.map.tracks[id].waypoints.push(position, Some(element));
+        let id = match self.track {
+            Some((_, id)) => id,
+            None => self.loose_track(element),
+        };
+        self.map.tracks[id].contents.waypoints.push(position, Some(origin));
         Ok(())
+    }
+
+    /// The origin of the element whose numbers have just been read.
+    fn origin(&mut self, element: Element) -> Origin {
+        Origin { element, commas: self.numbers.take_commas(), edited: false }
+    }
+
+    /// The id of the track for a waypoint outside any.
+    fn loose_track(&mut self, waypoint: Element) -> usize {
+        let parent = self.open.last().copied();
+        let is_loose =
+            |id: &usize| matches!(self.map.tracks[*id].contents.written, Written::Loose { .. });
+        let Some(id) = self.map.track_id(Track::DEFAULT).filter(is_loose) else {
+            self.loose_parent = parent;
+            let written = Written::Loose { first: waypoint };
+            return self.add_track(Track::DEFAULT, waypoint.open, written);
+        };
+        if let Some(first) = self.loose_parent.take_if(|first| Some(*first) != parent) {
+            let (name, (line, _)) = (quote(self.tag(first).name), self.source.line(first.start));
+            let message = format!(
+                "this Waypoint is in no Track, so it joins those of the {name} on line {line} in \
+                 one track, `{}`",
+                Track::DEFAULT
+            );
+            let help = r#"put each route in a `<Track name="...">` of its own"#;
+            self.report.warning(self.source, waypoint.open, message, Some(help.into()));
+        }
+        id
     }
 
     fn position(&mut self, kind: Kind, tag: Span, known: &Known<'_>) -> Result<[f32; 3], Fault> {

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use quick_xml::XmlVersion;
 use quick_xml::events::attributes::{self, AttrError, Attributes};
+use quick_xml::{Reader, XmlVersion};
 
 use crate::source::Span;
 
@@ -12,6 +12,13 @@ const NAMES: [&str; 6] = ["pos", "x", "y", "z", "name", "points"];
 
 /// What is wrong, and where.
 pub(super) type Fault = (Span, String);
+
+/// A parser that lets a bare `&` pass in text, which maps do not use.
+pub(super) fn reader(text: &str) -> Reader<&[u8]> {
+    let mut reader = Reader::from_str(text);
+    reader.config_mut().allow_dangling_amp = true;
+    reader
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Tag<'a> {

@@ -4,12 +4,21 @@ use std::fmt;
 use std::ops::Deref;
 
 use super::finite;
+use super::list::Filler;
 use super::placed::{Element, Placed};
 use crate::error::Result;
 
 /// A named loop of waypoints. A waypoint's id is its position in the track.
 #[derive(Clone)]
 pub struct Track {
+    /// Rises along a map's tracks, and stays the same when others are removed.
+    pub(super) serial: u64,
+    /// Boxed, so that a removal has few bytes to move.
+    pub(super) contents: Box<Contents>,
+}
+
+#[derive(Clone)]
+pub(super) struct Contents {
     name: String,
     pub(super) waypoints: Placed<[f32; 3]>,
     pub(super) written: Written,
@@ -34,18 +43,19 @@ impl Track {
     /// The name of the track that waypoints outside any track form.
     pub const DEFAULT: &'static str = "default";
 
-    pub(super) fn new(name: &str, written: Written) -> Self {
-        Self { name: name.to_owned(), waypoints: Placed::default(), written }
+    pub(super) fn new(serial: u64, name: &str, written: Written) -> Self {
+        let contents = Contents { name: name.to_owned(), waypoints: Placed::default(), written };
+        Self { serial, contents: Box::new(contents) }
     }
 
     /// The name, which is unique in its map.
     pub fn name(&self) -> &str {
-        &self.name
+        &self.contents.name
     }
 
     /// The waypoints' positions, by id.
     pub fn waypoints(&self) -> &[[f32; 3]] {
-        self.waypoints.values()
+        self.contents.waypoints.values()
     }
 
     /// The number of waypoints.
@@ -86,7 +96,7 @@ impl TrackMut<'_> {
     /// # Errors
     /// If a coordinate is not finite.
     pub fn add(&mut self, position: [f32; 3]) -> Result<usize> {
-        Ok(self.0.waypoints.push(finite(position)?, None))
+        Ok(self.0.contents.waypoints.push(finite(position)?, None))
     }
 
     /// Adds a waypoint with this id. Later ids move up by one.
@@ -94,7 +104,7 @@ impl TrackMut<'_> {
     /// # Errors
     /// If `id` is greater than the number of waypoints, or a coordinate is not finite.
     pub fn insert(&mut self, id: usize, position: [f32; 3]) -> Result<()> {
-        self.0.waypoints.insert(id, finite(position)?)
+        self.0.contents.waypoints.insert(id, finite(position)?)
     }
 
     /// Moves a waypoint.
@@ -102,12 +112,18 @@ impl TrackMut<'_> {
     /// # Errors
     /// If there is no such id, or a coordinate is not finite.
     pub fn set(&mut self, id: usize, position: [f32; 3]) -> Result<()> {
-        self.0.waypoints.set(id, finite(position)?)
+        self.0.contents.waypoints.set(id, finite(position)?)
     }
 
     /// Removes a waypoint, if there is one of that id. Later ids move down by one.
     pub fn remove(&mut self, id: usize) -> Option<[f32; 3]> {
-        self.0.waypoints.remove(id)
+        self.0.contents.waypoints.remove(id)
+    }
+}
+
+impl Filler for Track {
+    fn filler() -> Self {
+        Self::new(0, "", Written::Nowhere)
     }
 }
 
@@ -121,13 +137,13 @@ impl Deref for TrackMut<'_> {
 
 impl PartialEq for Track {
     fn eq(&self, other: &Self) -> bool {
-        self.name == other.name && self.waypoints() == other.waypoints()
+        self.name() == other.name() && self.waypoints() == other.waypoints()
     }
 }
 
 impl fmt::Debug for Track {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Track").field(&self.name).field(&self.waypoints()).finish()
+        f.debug_tuple("Track").field(&self.name()).field(&self.waypoints()).finish()
     }
 }
 

@@ -2,48 +2,63 @@
 
 use quick_xml::escape::escape;
 
+use super::lines::LineEnds;
+use super::list::Filler;
+use super::namespaces::{self, Declarations};
+use super::numbers::Commas;
+use super::patch::{Patch, STEP};
 use super::placed::{Element, Origin, Placed};
 use super::read::Kind;
-use super::tag::Tag;
+use super::tag::{Known, Tag};
 use super::track::Written;
 use super::{Map, Outline, Track};
 use crate::source::Span;
 
-const STEP: &str = "  ";
-
 pub(super) fn write(map: &Map) -> String {
     let text = map.source.text();
-    let prefix = Tag::at(text, map.root.open).prefix();
-    let mut patch = Patch { text, prefix, changes: Vec::new() };
-    if let Some(span) = map.encoding.filter(|&at| !text[at.range()].eq_ignore_ascii_case("utf-8")) {
-        patch.changes.push((span, "UTF-8".into()));
-    }
-    let mut lines = patch.list(Kind::Rebirth, &map.rebirths);
+    let mut writer = Writer {
+        text,
+        patch: Patch::new(text),
+        prefix: Tag::at(text, map.root.open).prefix(),
+        keeps_decimal_comma: map.rebirths.keeps_decimal_comma()
+            || map.floors.keeps_decimal_comma()
+            || map.blocked.keeps_decimal_comma()
+            || map.tracks.iter().any(|track| track.contents.waypoints.keeps_decimal_comma()),
+    };
+    let mut lines = writer.list(Kind::Rebirth, &map.rebirths);
     for track in &map.removed_tracks {
-        patch.remove_track(track);
+        writer.remove_track(track);
     }
     for (id, track) in map.tracks.iter().enumerate() {
-        match track.written {
-            Written::Nowhere => lines.extend(patch.new_track(track)),
+        match track.contents.written {
+            Written::Nowhere => lines.extend(writer.new_track(track)),
             Written::As(element) => {
-                let waypoints = patch.list(Kind::Waypoint, &track.waypoints);
-                patch.append(element, &waypoints);
+                let waypoints = writer.list(Kind::Waypoint, &track.contents.waypoints);
+                writer.patch.append(element, &waypoints);
             }
-            Written::Loose { first } => patch.loose_track(track, first, map.tracks.get(id + 1)),
+            Written::Loose { first } => writer.loose_track(track, first, map.tracks.get(id + 1)),
         }
     }
-    lines.extend(patch.list(Kind::Floor, &map.floors));
-    lines.extend(patch.list(Kind::Blocked, &map.blocked));
+    lines.extend(writer.list(Kind::Floor, &map.floors));
+    lines.extend(writer.list(Kind::Blocked, &map.blocked));
+    let mut patch = writer.patch;
     patch.append(map.root, &lines);
-    let text = patch.apply((0..text.len()).into());
-    if map.crlf { text.replace('\n', "\r\n") } else { text }
+    if let Some(label) = map.encoding.filter(|&at| !text[at.range()].eq_ignore_ascii_case("utf-8"))
+        && !(map.was_utf8 && patch.is_empty())
+    {
+        patch.replace(label, "UTF-8".into());
+    }
+    patch.apply((0..text.len()).into(), &map.line_ends)
 }
 
 /// What a list holds: something that one attribute can say.
-trait Entry {
+trait Entry: Filler {
     const ATTRIBUTE: &str;
 
     fn text(&self) -> String;
+
+    /// New values for all the attributes that the entry was read from.
+    fn values(&self, known: Known<'_>) -> Vec<(Span, String)>;
 }
 
 impl Entry for [f32; 3] {
@@ -52,6 +67,12 @@ impl Entry for [f32; 3] {
     fn text(&self) -> String {
         let [x, y, z] = self;
         format!("{x} {y} {z}")
+    }
+
+    fn values(&self, known: Known<'_>) -> Vec<(Span, String)> {
+        let axes = known.xyz.into_iter().zip(self);
+        let axes = axes.filter_map(|(axis, number)| Some((axis?.value, number.to_string())));
+        axes.chain(known.pos.map(|pos| (pos.value, self.text()))).collect()
     }
 }
 
@@ -62,51 +83,51 @@ impl Entry for Outline {
         let points: Vec<_> = self.points.iter().map(|[x, z]| format!("{x} {z}")).collect();
         points.join(", ")
     }
+
+    fn values(&self, known: Known<'_>) -> Vec<(Span, String)> {
+        Vec::from_iter(known.points.map(|points| (points.value, self.text())))
+    }
 }
 
-struct Patch<'a> {
+struct Writer<'a> {
     text: &'a str,
+    patch: Patch<'a>,
     /// The root's namespace prefix, which new elements take too.
     prefix: &'a str,
-    /// Replacements, which never overlap. Insertions at one place keep their order.
-    changes: Vec<(Span, String)>,
+    /// Without one, a number such as `1,250` does not load, and has to be written anew.
+    keeps_decimal_comma: bool,
 }
 
-impl<'a> Patch<'a> {
-    fn apply(mut self, within: Span) -> String {
-        self.changes.sort_by_key(|&(span, _)| span);
-        let mut out = String::with_capacity(within.range().len());
-        let mut done = within.start as usize;
-        for (span, new) in &self.changes {
-            out += &self.text[done..span.start as usize];
-            out += new;
-            done = span.end as usize;
-        }
-        out + &self.text[done..within.end as usize]
-    }
-
+impl Writer<'_> {
     /// Patches the entries that were loaded, and puts new ones beside them. If none that was
     /// loaded is left, returns the lines of the new ones for the caller to place.
     fn list<T: Entry>(&mut self, kind: Kind, list: &Placed<T>) -> Vec<String> {
-        list.removed().iter().for_each(|element| self.remove(element.whole()));
+        list.removed().iter().for_each(|element| self.patch.remove(element.whole()));
+        self.entries(kind, list.entries(), None)
+    }
+
+    /// New entries at the start go after `last`, if there is one.
+    fn entries<'e, T: Entry + 'e>(
+        &mut self,
+        kind: Kind,
+        entries: impl Iterator<Item = (&'e T, Option<Origin>)>,
+        mut last: Option<Element>,
+    ) -> Vec<String> {
         let mut waiting = Vec::new();
-        let mut last = None;
-        for (value, origin) in list.entries() {
-            let Some(Origin { element, edited }) = origin else {
+        for (value, origin) in entries {
+            let Some(origin) = origin else {
                 waiting.push(self.line(kind, value));
                 continue;
             };
-            if edited {
-                self.reposition(element, &value.text());
-            }
-            match last.replace(element) {
-                Some(previous) => self.after(previous, &waiting),
-                None => self.before(element, &waiting),
+            self.update(value, origin);
+            match last.replace(origin.element) {
+                Some(previous) => self.patch.after(previous, &waiting),
+                None => self.patch.before(origin.element, &waiting),
             }
             waiting.clear();
         }
         if let Some(last) = last {
-            self.after(last, &std::mem::take(&mut waiting));
+            self.patch.after(last, &std::mem::take(&mut waiting));
         }
         waiting
     }
@@ -115,12 +136,12 @@ impl<'a> Patch<'a> {
         format!(r#"<{}{} {}="{}"/>"#, self.prefix, kind.name(), T::ATTRIBUTE, value.text())
     }
 
-    /// Changes the values of `pos`, `x`, `y` and `z`, whichever the element has.
-    fn reposition(&mut self, element: Element, position: &str) {
-        let Ok(known) = Tag::at(self.text, element.open).known() else { return };
-        self.changes.extend(known.pos.map(|pos| (pos.value, position.to_owned())));
-        for (axis, number) in known.xyz.into_iter().zip(position.split(' ')) {
-            self.changes.extend(axis.map(|axis| (axis.value, number.to_owned())));
+    /// Writes an entry's numbers anew, unless they still read as its value.
+    fn update<T: Entry>(&mut self, value: &T, Origin { element, commas, edited }: Origin) {
+        if (edited || commas == Commas::Ambiguous && !self.keeps_decimal_comma)
+            && let Ok(known) = Tag::at(self.text, element.open).known()
+        {
+            value.values(known).into_iter().for_each(|(at, new)| self.patch.replace(at, new));
         }
     }
 
@@ -134,96 +155,54 @@ impl<'a> Patch<'a> {
     }
 
     /// A track's order is that of its first waypoint. If edits have taken away all that came
-    /// before the `next` track, the waypoints are gathered where the first one was.
+    /// before the `next` track, the waypoint that is now the first goes where `first` was.
     fn loose_track(&mut self, track: &Track, first: Element, next: Option<&Track>) {
-        let limit = next.and_then(|next| next.written.start()).unwrap_or(u32::MAX);
-        if track.waypoints.kept().next().is_some_and(|kept| kept.open.start < limit) {
-            self.list(Kind::Waypoint, &track.waypoints);
+        let waypoints = &track.contents.waypoints;
+        let limit = next.and_then(|next| next.contents.written.start()).unwrap_or(u32::MAX);
+        if waypoints.kept().next().is_some_and(|kept| kept.open.start < limit) {
+            self.list(Kind::Waypoint, waypoints);
             return;
         }
-        self.remove_track(track);
-        let gather = |(position, origin): (&[f32; 3], Option<Origin>)| {
-            let Some(Origin { element, edited }) = origin else {
-                return self.line(Kind::Waypoint, position);
-            };
-            let mut moved = Patch { changes: Vec::new(), ..*self };
-            if edited {
-                moved.reposition(element, &position.text());
-            }
-            moved.apply(element.whole())
-        };
-        let lines: Vec<_> = track.waypoints.entries().map(gather).collect();
-        self.after(first, &if lines.is_empty() { self.new_track(track) } else { lines });
+        waypoints.removed().iter().for_each(|element| self.patch.remove(element.whole()));
+        let mut entries = waypoints.entries().peekable();
+        if track.is_empty() {
+            self.patch.after(first, &self.new_track(track));
+        } else if let Some((position, Some(origin))) = entries.next_if(|entry| entry.1.is_some()) {
+            self.patch.remove(origin.element.whole());
+            self.patch.after(first, &[self.moved(position, origin, first)]);
+        }
+        self.entries(Kind::Waypoint, entries, Some(first));
+    }
+
+    /// A waypoint's text for a place beside `sibling`.
+    fn moved(&self, position: &[f32; 3], origin: Origin, sibling: Element) -> String {
+        let mut writer = Writer { patch: Patch::new(self.text), ..*self };
+        writer.update(position, origin);
+        let around = |element| Declarations::around(self.text, element);
+        writer.declare(origin.element, &around(origin.element).lacking_in(&around(sibling)));
+        writer.patch.apply(origin.element.whole(), &LineEnds::default())
     }
 
     /// Leaves whatever else was between the track's tags.
     fn remove_track(&mut self, track: &Track) {
-        for waypoint in track.waypoints.kept().chain(track.waypoints.removed().iter().copied()) {
-            self.remove(waypoint.whole());
+        let waypoints = &track.contents.waypoints;
+        for waypoint in waypoints.kept().chain(waypoints.removed().iter().copied()) {
+            self.patch.remove(waypoint.whole());
         }
-        if let Written::As(Element { open, close }) = track.written {
-            self.remove(open);
-            if close.start != close.end {
-                self.remove(close);
+        let Written::As(element) = track.contents.written else { return };
+        self.patch.remove(element.open);
+        if element.close.start != element.close.end {
+            self.patch.remove(element.close);
+            let lost = Declarations::on(self.text, element.open);
+            for child in namespaces::children(self.text, element) {
+                self.declare(child, &lost);
             }
         }
     }
 
-    /// Takes the line too, if nothing else is on it.
-    fn remove(&mut self, mut span: Span) {
-        let rest = self.text[span.end as usize..].trim_start_matches([' ', '\t']);
-        if let Some(indent) = self.indent(span.start).filter(|_| rest.starts_with('\n')) {
-            span.start -= indent.len() as u32 + 1;
-        }
-        self.changes.push((span, String::new()));
+    /// Gives an element those that it needs of the declarations that it no longer inherits.
+    fn declare(&mut self, element: Element, lost: &Declarations<'_>) {
+        let name = Tag::at(self.text, element.open).name_span();
+        self.patch.insert(name.end as usize, lost.needed_by(self.text, element));
     }
-
-    /// The white space before `at`, if that is all that its line has before it.
-    fn indent(&self, at: u32) -> Option<&'a str> {
-        let before = &self.text[..at as usize];
-        let line_start = before.trim_end_matches([' ', '\t']);
-        line_start.ends_with('\n').then(|| &before[line_start.len()..])
-    }
-
-    fn insert(&mut self, at: usize, text: String) {
-        if !text.is_empty() {
-            self.changes.push(((at..at).into(), text));
-        }
-    }
-
-    fn before(&mut self, sibling: Element, lines: &[String]) {
-        let indent = self.indent(sibling.open.start).unwrap_or(STEP);
-        let text = lines.iter().map(|line| format!("{line}\n{indent}")).collect();
-        self.insert(sibling.open.start as usize, text);
-    }
-
-    fn after(&mut self, sibling: Element, lines: &[String]) {
-        // A comment on the sibling's line is about the sibling, and stays with it.
-        let rest = &self.text[sibling.close.end as usize..];
-        let comment = rest.trim_start_matches([' ', '\t']).strip_prefix("<!--");
-        let rest = comment.and_then(|text| text.split_once("-->")).map_or(rest, |(_, rest)| rest);
-        let indent = self.indent(sibling.open.start).unwrap_or(STEP);
-        self.insert(self.text.len() - rest.len(), below(indent, lines));
-    }
-
-    /// Makes `lines` the last children of `parent`.
-    fn append(&mut self, parent: Element, lines: &[String]) {
-        if lines.is_empty() {
-            return;
-        }
-        let Element { open, close } = parent;
-        let indent = self.indent(open.start).unwrap_or_default();
-        let children = below(&format!("{indent}{STEP}"), lines);
-        if close.start == close.end {
-            let name = Tag::at(self.text, open).name;
-            let slash = Span { start: open.end - 2, end: open.end };
-            self.changes.push((slash, format!(">{children}\n{indent}</{name}>")));
-        } else {
-            self.insert(self.text[..close.start as usize].trim_end().len(), children);
-        }
-    }
-}
-
-fn below(indent: &str, lines: &[String]) -> String {
-    lines.iter().map(|line| format!("\n{indent}{line}")).collect()
 }

@@ -75,21 +75,30 @@ impl Source {
         limit_mib: usize,
         declared: Option<&'static Encoding>,
     ) -> Result<Self> {
+        Ok(Self::new(path, &Self::decode_verbatim(path, bytes, limit_mib, declared)?))
+    }
+
+    /// As [`decode`](Self::decode), but keeps the byte-order mark and the line ends.
+    pub(crate) fn decode_verbatim(
+        path: &Path,
+        bytes: &[u8],
+        limit_mib: usize,
+        declared: Option<&'static Encoding>,
+    ) -> Result<String> {
         if bytes.len() > limit_mib << 20 {
             let path = path.display();
             let message = format!("{path}: the file is larger than the limit of {limit_mib} MiB");
             return Err(Error::new(ErrorKind::Limit, message));
         }
-        let (encoding, mark) = Self::sniff(bytes).unwrap_or((declared.unwrap_or(UTF_8), 0));
+        let encoding = Self::sniff(bytes).map_or(declared.unwrap_or(UTF_8), |(found, _)| found);
         let mut decoder = encoding.new_decoder_without_bom_handling();
         let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
         let mut text = String::with_capacity(room.unwrap_or(0));
-        let (result, _) =
-            decoder.decode_to_string_without_replacement(&bytes[mark..], &mut text, true);
-        let source = Self::new(path, &text);
+        let (result, _) = decoder.decode_to_string_without_replacement(bytes, &mut text, true);
         if result == DecoderResult::InputEmpty {
-            return Ok(source);
+            return Ok(text);
         }
+        let source = Self::new(path, &text);
         let end = source.text().len();
         let message = format!("the file is not valid {} from here on", encoding.name());
         let error = Diagnostic::error(&source, (end..end).into(), message);

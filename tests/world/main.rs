@@ -5,4 +5,5 @@ mod instant_tasks;
 mod lasting_tasks;
 mod map_editing;
 mod map_reading;
+mod map_round_trip;
 mod mock;

@@ -63,38 +63,96 @@ fn an_edit_changes_only_its_own_part_of_the_file() {
     assert_eq!(map.to_string(), expected);
 }
 
+fn edited(text: &str, edit: impl FnOnce(&mut Map)) -> String {
+    let mut map = Map::parse(text).unwrap();
+    edit(&mut map);
+    map.to_string()
+}
+
 #[test]
-fn any_series_of_edits_saves_to_a_file_that_loads_to_the_same_map() {
-    let one_line = ANNOTATED.lines().map(str::trim).collect::<String>();
-    let mut state = 1_u64;
-    let mut below = |count: usize| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (state >> 33) as usize % count
-    };
-    for round in 0..300 {
-        let mut map = Map::parse([ANNOTATED, &one_line][round % 2]).unwrap();
-        map.add_blocked(&[[0.1, 0.2], [1e30, 0.0], [-1e-30, 3.0]]).unwrap();
-        for _ in 0..12 {
-            let name = ["default", "wall", "spare", "'new\" é"][below(4)];
-            let (id, point) = (below(2), [below(1000) as f32 / 7.0, -0.0, f32::MAX]);
-            // An edit that is refused is part of the series too.
-            match (below(10), map.track_mut(name)) {
-                (0, _) => drop(map.add_rebirth(point)),
-                (1, _) => drop(map.set_rebirth(id, point)),
-                (2, _) => drop(map.remove_rebirth(id)),
-                (_, None) => drop(map.add_track(name)),
-                (3, _) => drop(map.remove_track(name)),
-                (4, Some(mut track)) => drop(track.add(point)),
-                (5, Some(mut track)) => drop(track.insert(id, point)),
-                (6, Some(mut track)) => drop(track.set(id, point)),
-                (_, Some(mut track)) => drop(track.remove(id)),
-            }
-            let text = map.to_string();
-            assert_eq!(Map::parse(&text).unwrap(), map, "{text}");
-            let kept = ["The keep", "by the gate", "the tower", "<![CDATA[<more>]]>", "author"];
-            assert!(kept.iter().all(|part| text.contains(part)), "{text}");
-        }
+fn numbers_that_relied_on_a_decimal_comma_are_written_anew_when_the_last_one_goes() {
+    let text = r#"<L><Rebirth pos="0,5 0 0"/><Rebirth x="1,250" y="0" z="8"/>
+        <Floor points="0 0; 2,500 0; 2 2"/><Waypoint pos="(1;0;1)"/></L>"#;
+    let expected = r#"<L><Rebirth x="1.25" y="0" z="8"/>
+        <Floor points="0 0, 2.5 0, 2 2"/><Waypoint pos="(1;0;1)"/></L>"#;
+    assert_eq!(edited(text, |map| assert!(map.remove_rebirth(0).is_some())), expected);
+    let moved = edited(text, |map| map.set_rebirth(0, [0.0; 3]).unwrap());
+    assert_eq!(moved, expected.replace("<L>", r#"<L><Rebirth pos="0 0 0"/>"#));
+    assert!(edited(text, |map| assert!(map.remove_floor(0).is_some())).contains("1,250"));
+}
+
+#[test]
+fn what_was_inside_a_removed_track_keeps_its_namespaces() {
+    let text = r#"<L><Track name="a" xmlns:ed='urn:ed' xmlns:no="urn:no"><Waypoint ed:pos="0 0 0"/><ed:Note/><Door/></Track><Track/></L>"#;
+    let expected = "<L><ed:Note xmlns:ed='urn:ed'/><Door/><Track/></L>";
+    assert_eq!(edited(text, |map| assert!(map.remove_track("a"))), expected);
+}
+
+#[test]
+fn a_waypoint_that_moves_to_keep_the_order_of_the_tracks_keeps_its_namespaces() {
+    let text = r#"<L><Waypoint pos="0 0 0"/><Track name="b"/><G xmlns:ed="urn:ed"><Waypoint pos="1 0 1" ed:id="2"/></G></L>"#;
+    let saved = edited(text, |map| assert!(map.track_mut("default").unwrap().remove(0).is_some()));
+    let moved = r#"<Waypoint xmlns:ed="urn:ed" pos="1 0 1" ed:id="2"/>"#;
+    assert_eq!(saved, format!("<L>\n  {moved}<Track name=\"b\"/><G xmlns:ed=\"urn:ed\"></G></L>"));
+}
+
+#[test]
+fn each_line_keeps_its_own_end_and_a_new_line_ends_like_its_neighbour() {
+    let text = "\u{feff}<L>\r\n<Rebirth pos='0 0 0'/> \n<Rebirth pos='1 0 1'/>\r<Track/>\n</L>\r\n";
+    let saved = edited(text, |map| {
+        map.remove_rebirth(0);
+        map.add_rebirth([2.0; 3]).unwrap();
+    });
+    let rebirths = "<Rebirth pos='1 0 1'/>\r<Rebirth pos=\"2 2 2\"/>\r";
+    assert_eq!(saved, format!("\u{feff}<L>\r\n{rebirths}<Track/>\n</L>\r\n"));
+    let wide: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(Map::from_bytes("a.xml", &wide).unwrap().to_string(), text);
+}
+
+#[test]
+fn a_declaration_is_corrected_only_if_the_bytes_change_anyway() {
+    let text = "<?xml version='1.0' encoding='US-ASCII'?><L><Track/></L>";
+    let mut map = Map::from_bytes("a.xml", text.as_bytes()).unwrap();
+    assert_eq!(map.to_string(), text);
+    map.add_track("é").unwrap();
+    assert!(map.to_string().contains("encoding='UTF-8'"));
+}
+
+#[test]
+fn a_text_that_would_be_misread_is_not_saved() {
+    // In UTF-8, a NUL as the second character makes the file look like UTF-16.
+    let wide: Vec<_> = " \0<L><Track/></L>".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("keep.xml");
+    let error = Map::from_bytes("a.xml", &wide).unwrap().save(&path).unwrap_err();
+    assert!(error.message().contains("it would not load") && !path.exists(), "{error}");
+}
+
+/// A list is a slice, so its entries have moved exactly when the address of the last has changed.
+#[test]
+fn edits_at_the_front_of_a_list_move_its_entries_only_now_and_then() {
+    const COUNT: usize = 2000;
+    fn moves<T>(map: &mut Map, list: fn(&Map) -> &[T], edit: impl Fn(&mut Map, usize)) -> usize {
+        let step = |number| {
+            let end = list(map).as_ptr_range().end;
+            edit(map, number);
+            if list(map).as_ptr_range().end == end { 0 } else { list(map).len() }
+        };
+        (0..COUNT).map(step).sum()
     }
+
+    let mut map = Map::new();
+    for number in 0..COUNT {
+        map.add_track(&number.to_string()).unwrap();
+        map.add_rebirth([0.0; 3]).unwrap();
+    }
+    let insert = |map: &mut Map, _| map.track_mut("0").unwrap().insert(0, [0.0; 3]).unwrap();
+    let counts = [
+        moves(&mut map, |map| map.tracks()[0].waypoints(), insert),
+        moves(&mut map, Map::rebirths, |map, _| assert!(map.remove_rebirth(0).is_some())),
+        moves(&mut map, Map::tracks, |map, number| assert!(map.remove_track(&number.to_string()))),
+    ];
+    assert!(counts.iter().all(|&count| count < 4 * COUNT), "{counts:?}");
 }
 
 #[test]
@@ -137,7 +195,7 @@ fn an_edit_that_no_file_could_hold_is_refused_and_changes_nothing() {
     let mut map = Map::parse(ANNOTATED).unwrap();
     assert!(map.add_rebirth([f32::NAN, 0.0, 0.0]).is_err());
     assert!(map.set_rebirth(1, [0.0; 3]).is_err());
-    assert!(["wall", "", "a\nb"].iter().all(|name| map.add_track(name).is_err()));
+    assert!(["wall", "", "a\nb", "\u{ffff}"].iter().all(|name| map.add_track(name).is_err()));
     assert!(map.add_floor(&[[0.0; 2]; 2]).is_err());
     assert!(map.add_blocked(&[[f32::INFINITY; 2]; 3]).is_err());
     assert!(map.track_mut("wall").unwrap().insert(3, [0.0; 3]).is_err());

@@ -257,6 +257,39 @@ fn entities_are_never_expanded() {
 }
 
 #[test]
+fn an_entity_that_may_hold_elements_gets_a_warning_at_its_place() {
+    for (declarations, expected) in [
+        (r#"<!ENTITY e "<Waypoint pos='5 0 5'/>">"#, true),
+        (r#"<!ENTITY e '&#60;Waypoint pos="5 0 5"/>'>"#, true),
+        (r#"<!ENTITY a "<Waypoint/>"><!ENTITY e "x &a;">"#, true),
+        (r#"<!ENTITY e "&#38;a;"><!ENTITY a "<Waypoint/>">"#, true),
+        (r#"<!-- <!ENTITY e "text"> --><!ENTITY e "<Waypoint/>">"#, true),
+        (r#"<!ENTITY e SYSTEM "gate.xml">"#, true),
+        (r#"<!ENTITY % all SYSTEM "all.dtd"> %all;"#, true),
+        (r#"<!ENTITY e "R&amp;D &lt; &#169;">"#, false),
+        (r#"<!ENTITY a 'text'><!ENTITY e "&a;&a;">"#, false),
+    ] {
+        let text = format!("<!DOCTYPE L [{declarations}]>\n<L><Track>&e;&lt;&#60;</Track></L>");
+        let map = Map::parse(&text).unwrap();
+        let places: Vec<_> = map.warnings().iter().map(|it| (it.line(), it.column())).collect();
+        assert_eq!(places, Vec::from_iter(expected.then_some((2, 11))), "{text}");
+        assert!(map.warnings().iter().all(|it| it.message().starts_with("`&e;` is not expanded")));
+    }
+    assert!(within("<Track/>&nbsp;").unwrap().warnings().is_empty());
+}
+
+#[test]
+fn loose_waypoints_under_different_parents_get_one_warning() {
+    let route = "<Route><Waypoint pos='1 0 1'/><Waypoint pos='2 0 2'/></Route>\n";
+    assert!(within(route).unwrap().warnings().is_empty());
+    let map = within(&route.repeat(3)).unwrap();
+    let [warning] = map.warnings() else { panic!("{:?}", map.warnings()) };
+    assert_eq!((warning.line(), warning.column(), map.tracks()[0].len()), (3, 8, 6));
+    assert!(warning.message().contains("joins those of the `Route` on line 2"), "{warning}");
+    assert!(within(&format!("<Track>{route}{route}</Track>")).unwrap().warnings().is_empty());
+}
+
+#[test]
 fn deep_nesting_needs_no_stack() {
     let body = format!("{}<Rebirth pos='1 2 3'/>{}", "<g>".repeat(50_000), "</g>".repeat(50_000));
     assert_eq!(within(&body).unwrap().rebirths(), [[1.0, 2.0, 3.0]]);
