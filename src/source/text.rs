@@ -114,6 +114,13 @@ impl Source {
         })
     }
 
+    /// A handle that lives as long as this source or a clone of it, and does not keep the text.
+    /// Its address tells this reading of the file from every other.
+    #[cfg(feature = "watch")]
+    pub(crate) fn downgrade(&self) -> std::sync::Weak<dyn Send + Sync> {
+        Arc::<Contents>::downgrade(&self.0)
+    }
+
     /// The path that the file was loaded by.
     pub fn path(&self) -> &Path {
         &self.0.path
