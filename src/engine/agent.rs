@@ -5,6 +5,7 @@ use std::fmt;
 use super::{Bound, Happening, NEVER, Nanos, Status, Streams, TaskState, reached};
 use crate::expr::{KeyId, Scope};
 use crate::tree::{Mask, NodeId, Plan, Step, Tree, key_bit};
+use crate::value::portable::{Number, Portable};
 use crate::value::{Entity, Memory, Value};
 
 /// An agent of a [`Runtime`](crate::Runtime). The id of a despawned agent is refused for good.
@@ -24,6 +25,18 @@ impl AgentId {
     /// The inverse of [`AgentId::to_bits`]. Any other number gives an id that is refused.
     pub fn from_bits(bits: u64) -> Self {
         Self(bits)
+    }
+}
+
+impl Portable for AgentId {
+    type Form = Number;
+
+    fn to_form(&self) -> Number {
+        Number(self.0)
+    }
+
+    fn from_form(form: Number) -> Self {
+        Self(form.0)
     }
 }
 

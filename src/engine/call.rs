@@ -2,15 +2,17 @@
 
 use std::any::Any;
 
+use super::ticket::RunStart;
 use super::walk::Outcome;
 use super::{
     Agent, Cause, Context, Ending, Happening, NEVER, Nanos, Poll, Progress, Scratch, Status, Walk,
-    flag, nanos, reached,
+    flag, nanos, reached, run_number,
 };
 use crate::tree::{Binding, Held, NodeId, Step, Tree};
 
 /// The words of a lasting task's node.
 pub(crate) mod word {
+    /// The `run` of its ticket.
     pub(crate) const RUN: u32 = 0;
     pub(crate) const LAST_CALL: u32 = 1;
     /// When it next wants an update: zero for every tick, `NEVER` while it is parked.
@@ -24,6 +26,8 @@ pub(crate) struct Bound {
     /// One for each node, so that polling need not look at the node. It means nothing for a
     /// built-in one.
     pub tasks: Box<[BoundTask]>,
+    /// The hash of the tree's behaviour, for tickets.
+    pub behaviour: u64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -58,7 +62,10 @@ pub(crate) trait Host {
 pub(crate) trait TaskState: Any + Send + Sync {
     fn boxed_clone(&self) -> Box<dyn TaskState>;
 
-    /// As text that the same task can read back.
+    /// As text that differs from any other state's.
+    fn describe(&self) -> Result<String, String>;
+
+    /// As text that the same task reads back as this state.
     fn save(&self) -> Result<String, String>;
 }
 
@@ -148,8 +155,13 @@ impl<'a> Walk<'a> {
         self.evaluate_inputs(task, ports)?;
         self.effects += 1;
         self.agent.runs = self.agent.runs.wrapping_add(1);
-        let (run, traced) = (self.agent.runs, self.agent.detail.any());
+        let (run, traced) = (run_number(self.agent.runs), self.agent.detail.any());
         let Scratch { inputs, journal, .. } = &mut *self.scratch;
+        if !bound.instant {
+            let (tree, entity, now) = (self.bound.behaviour, self.agent.entity, self.now);
+            let start = RunStart { tree, node, step, entity, now, inputs };
+            self.agent.set_word(step, word::RUN, start.stamp(run));
+        }
         if traced {
             journal.push(Happening::TaskStarted { node, run });
         }
@@ -165,7 +177,6 @@ impl<'a> Walk<'a> {
             let succeeded = self.call(node, step, bound, Phase::Start) == Progress::Success;
             return Ok(self.end_task(node, run, succeeded));
         }
-        self.agent.set_word(step, word::RUN, run);
         self.agent.set_word(step, word::LAST_CALL, self.now);
         let progress = self.call(node, step, bound, Phase::Start);
         Ok(self.follow(node, step, progress))
@@ -214,7 +225,7 @@ impl<'a> Walk<'a> {
                 .for_each(|queues| queues.results.retain(|result| result.0 != node));
         }
         if self.agent.detail.any() {
-            let run = self.agent.word(step, word::RUN);
+            let run = run_number(self.agent.word(step, word::RUN));
             self.scratch.journal.push(Happening::TaskEnded { node, run, ending: Ending::Halt });
         }
         self.call(node, step, self.bound.tasks[node as usize], Phase::Halt);
@@ -266,7 +277,7 @@ impl<'a> Walk<'a> {
                 if self.agent.detail.any() {
                     journal.push(Happening::InputChanged {
                         node,
-                        run: self.agent.word(step, word::RUN),
+                        run: run_number(self.agent.word(step, word::RUN)),
                         port,
                         value,
                     });
@@ -290,13 +301,13 @@ impl<'a> Walk<'a> {
         if task.stateful {
             spares(self.scratch, task).extend(take_state(self.agent, node));
         }
-        self.end_task(node, self.agent.word(step, word::RUN), succeeded)
+        self.end_task(node, run_number(self.agent.word(step, word::RUN)), succeeded)
     }
 
     /// Acts on a lasting task's answer.
     fn follow(&mut self, node: NodeId, step: &Step, progress: Progress) -> Status {
         if let Some(succeeded) = progress.ending() {
-            return self.end_task(node, self.agent.word(step, word::RUN), succeeded);
+            return self.end_task(node, run_number(self.agent.word(step, word::RUN)), succeeded);
         }
         let next_call = match progress {
             Progress::Park => NEVER,

@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use super::random::unit;
-use super::{Agent, AgentId, Happening, Nanos, Output, Scratch, word};
+use super::{Agent, AgentId, Happening, Nanos, Output, Scratch, Ticket, run_number, word};
 use crate::error::{Error, ErrorKind};
 use crate::signature::{In, Out, Signature};
 use crate::tree::{Held, NodeId, Op, Step, Tree};
@@ -74,33 +74,6 @@ impl From<bool> for Progress {
 impl From<()> for Progress {
     fn from((): ()) -> Self {
         Self::Success
-    }
-}
-
-/// One run of a task, for [`Runtime::finish`](crate::Runtime::finish). It survives snapshots and
-/// reloads, and is refused once the run has ended.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
-)]
-pub struct Ticket {
-    pub(crate) agent: AgentId,
-    pub(crate) run: u64,
-}
-
-impl Ticket {
-    /// The agent that runs the task.
-    pub fn agent(self) -> AgentId {
-        self.agent
-    }
-
-    /// The ticket as two numbers.
-    pub fn to_bits(self) -> [u64; 2] {
-        [self.agent.to_bits(), self.run]
-    }
-
-    /// The inverse of [`Ticket::to_bits`].
-    pub fn from_bits([agent, run]: [u64; 2]) -> Self {
-        Self { agent: AgentId::from_bits(agent), run }
     }
 }
 
@@ -205,7 +178,8 @@ impl<'a> Context<'a> {
     /// The ticket of this run.
     #[inline]
     pub fn ticket(&self) -> Ticket {
-        Ticket { agent: self.agent.id, run: self.word(word::RUN).unwrap_or(self.agent.runs) }
+        let run = self.word(word::RUN).unwrap_or(run_number(self.agent.runs));
+        Ticket { agent: self.agent.id, run }
     }
 
     /// A number in `[0, 1)` from the agent's stream for tasks, which snapshots save.
@@ -254,7 +228,7 @@ impl<'a> Context<'a> {
         let value = self.signature().admit_output(port as usize, value).map_err(refused)?;
         let node = self.node;
         if self.agent.detail.any() {
-            let run = self.ticket().run;
+            let run = self.ticket().number();
             self.scratch.journal.push(Happening::TaskWrote {
                 node,
                 run,

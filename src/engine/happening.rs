@@ -16,6 +16,13 @@ pub(crate) enum Happening {
         value: Value,
         by: Option<NodeId>,
     },
+    /// A `Push` or a `Remove` changed a list. A recording holds this and not the whole list. At
+    /// `Detail::NODES` a `Wrote` follows at once, which is what an observer gets.
+    ListEdited {
+        key: KeyId,
+        edit: ListEdit,
+        by: NodeId,
+    },
     /// The game sent an event. `payload` is unset if it has none.
     Sent {
         event: u32,
@@ -117,6 +124,22 @@ impl Happening {
                 | Self::Decided { .. }
                 | Self::Began
         )
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum ListEdit {
+    Push(Value),
+    Remove(Value),
+}
+
+impl ListEdit {
+    #[inline]
+    pub(crate) fn apply(self, items: &mut Vec<Value>) {
+        match self {
+            Self::Push(value) => items.push(value),
+            Self::Remove(value) => items.retain(|item| *item != value),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::walk::Outcome;
-use super::{Cause, Happening, Output, Status, Walk, reached};
+use super::{Cause, Detail, Happening, ListEdit, Output, Status, Walk, reached};
 use crate::expr::{Expr, KeyId};
 use crate::tree::{LogPart, NodeId, Step, key_bit};
 use crate::value::{List, SlotKind, Text, Value};
@@ -46,7 +46,7 @@ impl Walk<'_> {
     pub(super) fn clear(&mut self, node: NodeId, key: KeyId) -> Status {
         // Emptied in place, a list keeps its room for the next `Push`.
         if self.list(key).is_some_and(|list| list.unshared().is_some()) {
-            self.edit_list(node, key, Vec::clear);
+            self.edit_list(node, key, None);
         } else {
             self.write(node, key, self.plan.cleared[key as usize].clone());
         }
@@ -58,14 +58,14 @@ impl Walk<'_> {
         if self.list(key).is_some_and(|list| list.len() >= List::LIMIT) {
             return Err(Cause::Full);
         }
-        self.edit_list(node, key, |items| items.push(value));
+        self.edit_list(node, key, Some(ListEdit::Push(value)));
         Ok(Status::Success)
     }
 
     pub(super) fn remove(&mut self, node: NodeId, key: KeyId, value: &Expr) -> Outcome {
         let value = self.argument(value)?;
         if self.list(key).is_some_and(|list| list.contains(&value)) {
-            self.edit_list(node, key, |items| items.retain(|item| *item != value));
+            self.edit_list(node, key, Some(ListEdit::Remove(value)));
         }
         Ok(Status::Success)
     }
@@ -79,16 +79,24 @@ impl Walk<'_> {
         }
     }
 
-    /// `edit` changes the length if it changes anything.
-    fn edit_list(&mut self, node: NodeId, key: KeyId, edit: impl FnOnce(&mut Vec<Value>)) {
+    /// With no edit, empties the list. An edit always changes its length.
+    fn edit_list(&mut self, node: NodeId, key: KeyId, edit: Option<ListEdit>) {
+        let detail = self.agent.detail;
+        let wants_value = if edit.is_some() { detail.has(Detail::NODES) } else { detail.any() };
+        if let Some(edit) = edit.as_ref().filter(|_| detail.any()) {
+            self.scratch.journal.push(Happening::ListEdited { key, edit: edit.clone(), by: node });
+        }
         let Some(list) = self.list(key) else { return };
         let before = list.len();
-        edit(list.edit());
+        match edit {
+            Some(edit) => edit.apply(list.edit()),
+            None => list.edit().clear(),
+        }
         let changed = list.len() != before;
         if changed {
             self.agent.rest.changed |= key_bit(key);
         }
-        if self.agent.detail.any() && (changed || !self.agent.is_written(self.plan, key)) {
+        if wants_value && (changed || !self.agent.is_written(self.plan, key)) {
             let value = self.agent.read(self.plan, key);
             self.scratch.journal.push(Happening::Wrote { key, value, by: Some(node) });
         }

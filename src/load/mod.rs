@@ -75,7 +75,8 @@ impl Tree {
     ///
     /// As [`Tree::load`]. A `Subtree` is one, since text has no folder: see [`Tree::load_from`].
     pub fn parse(text: &str, tasks: &Signatures) -> Result<Self> {
-        let source = Source::decode(Path::new("<tree>"), text.as_bytes(), Source::RON_LIMIT, None)?;
+        let source =
+            Source::decode(Path::new(Self::NO_PATH), text.as_bytes(), Source::RON_LIMIT, None)?;
         load(source, tasks, |_| {
             Err(io::Error::other(
                 "`Tree::parse` reads no files; use `Tree::load` or `Tree::load_from`",

@@ -71,14 +71,14 @@ impl Calendar {
 
     /// The turns of an agent with this pace, from tick `from` on.
     pub(super) fn since(&self, from: u64, pace: Pace) -> impl Iterator<Item = Turns> {
-        let (interval, phase) = (u64::from(pace.interval), u64::from(pace.phase));
+        let interval = u64::from(pace.interval);
         let later = &self.0[self.0.partition_point(|run| run.last().tick < from)..];
         later.iter().filter_map(move |run| {
             let earliest = from.max(run.first.tick);
             let (first, count) = if interval == 1 {
                 (earliest, run.last().tick - earliest + 1)
             } else {
-                let first = earliest + (phase + interval - earliest % interval) % interval;
+                let first = earliest + pace.ticks_to_turn(earliest);
                 (first, run.last().tick.checked_sub(first)? / interval + 1)
             };
             let stride = Moment { tick: interval, time: run.stride.time.saturating_mul(interval) };

@@ -2,6 +2,7 @@
 //! checkpoint.
 
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 
 use super::{Schedule, Tap};
 use crate::engine::{Agent, AgentId, Bound, Detail, NEVER, Nanos};
@@ -21,6 +22,14 @@ pub(crate) struct Moment {
 pub(crate) struct Pace {
     pub interval: u16,
     pub phase: u16,
+}
+
+impl Pace {
+    /// How long after `tick` the next turn is. Zero if it is on that tick.
+    pub(crate) fn ticks_to_turn(self, tick: u64) -> u64 {
+        let interval = u64::from(self.interval);
+        (u64::from(self.phase) + interval - tick % interval) % interval
+    }
 }
 
 pub(crate) struct Member {
@@ -181,6 +190,11 @@ impl Crowd {
         self.members.len() - self.gaps
     }
 
+    /// Those of the gaps too.
+    pub(crate) fn indexes(&self) -> Range<u32> {
+        0..self.members.len() as u32
+    }
+
     pub(crate) fn living(&self) -> impl Iterator<Item = &Member> {
         self.members.iter().filter(|member| member.is_alive())
     }
@@ -260,7 +274,7 @@ impl Crowd {
 
     fn reindex(&mut self) {
         self.schedule.clear();
-        for index in 0..self.members.len() as u32 {
+        for index in self.indexes() {
             let member = &mut self.members[index as usize];
             self.slots[slot_of(member.agent.id)] = index;
             member.agent.alarmed = false;
@@ -273,8 +287,7 @@ impl Crowd {
         let member = &mut self.members[index as usize];
         self.schedule.wake(index);
         if !member.agent.rest.is_due(self.ledger.now.time) {
-            self.schedule.sleep(index);
-            member.new_alarm().into_iter().for_each(|time| self.schedule.set_alarm(time, index));
+            self.schedule.fall_asleep(index, member.new_alarm());
         }
     }
 }

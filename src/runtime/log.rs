@@ -3,14 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Moment, Turns};
-use crate::engine::Happening;
+use crate::engine::{Happening, Status};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Entry {
     /// Ticks in which the agent did nothing that a trace holds.
     Quiet(Turns),
-    /// A tick. What the agent did in it follows.
-    Turn(Moment),
+    /// A tick, with the root's result if that is not the one before. What the agent did follows.
+    Turn(Moment, Option<Status>),
     /// The game halted the agent, to despawn or reset it. What the halts did follows.
     Stop(Moment),
     Did(Happening),

@@ -1,6 +1,10 @@
 //! The runtime without the game's type: everything but the calls into tasks.
 
-use super::{Calendar, Crowd, Entry, Member, Observation, Subject, Worker};
+use super::backlog::Backlog;
+use super::bookmark::{Serial, SnapshotBookmarks};
+use super::{
+    Bookmark, Calendar, Crowd, Earlier, Jump, JumpCause, Member, Observation, Subject, Tap, Worker,
+};
 use crate::engine::{Agent, AgentId, Detail, Happening, Output, Poll};
 use crate::error::{Error, ErrorKind, Result};
 
@@ -8,6 +12,9 @@ pub(crate) struct Machine {
     pub crowd: Crowd,
     /// Never empty. The first holds what the game drains.
     pub workers: Vec<Worker>,
+    pub backlog: Backlog,
+    pub snapshots: SnapshotBookmarks,
+    pub(super) serial: Serial,
     /// The agents of the tick under way.
     pub due: Vec<u32>,
     pub budget: Option<usize>,
@@ -24,6 +31,9 @@ impl Machine {
         Self {
             crowd,
             workers: vec![Worker::default()],
+            backlog: Backlog::default(),
+            snapshots: SnapshotBookmarks::default(),
+            serial: Serial::new(),
             due: Vec::new(),
             budget: None,
             calendar: None,
@@ -72,7 +82,7 @@ impl Machine {
     }
 
     pub(crate) fn catch_up_all(&mut self) {
-        for index in 0..self.crowd.members.len() as u32 {
+        for index in self.crowd.indexes() {
             self.catch_up(index);
             self.settle(index);
         }
@@ -92,19 +102,31 @@ impl Machine {
         }
     }
 
-    /// Gives the agent at `index` another's state. Its id and its watchers stay.
-    pub(crate) fn replace(&mut self, index: u32, new: Agent) {
+    /// Gives the agent at `index` another's state. Its id and its watchers stay. `bookmark` is of
+    /// the time at which it had that state, if there was one.
+    pub(crate) fn replace(
+        &mut self,
+        index: u32,
+        new: Agent,
+        cause: JumpCause,
+        bookmark: &Bookmark,
+    ) {
         self.catch_up(index);
         let agent = &mut self.crowd.members[index as usize].agent;
         *agent = Agent { id: agent.id, detail: agent.detail, owed: agent.owed, ..new };
-        self.restart(index);
+        self.restart(index, cause, |tap| bookmark.earlier(tap));
     }
 
-    /// Replaces the whole crowd by `change`. The watchers of an agent that is still there stay
-    /// with it, and other recordings end.
-    pub(crate) fn replace_crowd(&mut self, change: impl FnOnce(&mut Crowd)) {
+    /// Replaces the whole crowd by `change`, which goes back to the time of `bookmark`. The
+    /// watchers of an agent that is still there stay with it, and other recordings end.
+    pub(crate) fn replace_crowd(
+        &mut self,
+        cause: JumpCause,
+        bookmark: &Bookmark,
+        change: impl FnOnce(&mut Crowd),
+    ) {
         let mut watchers = Vec::new();
-        for index in 0..self.crowd.members.len() as u32 {
+        for index in self.crowd.indexes() {
             self.catch_up(index);
             let member = &mut self.crowd.members[index as usize];
             if member.agent.detail.any() {
@@ -114,14 +136,16 @@ impl Machine {
         self.calendar.iter_mut().for_each(Calendar::clear);
         change(&mut self.crowd);
         if std::mem::take(&mut self.busy) {
-            self.workers.iter_mut().for_each(Worker::forget_tick);
+            self.workers.truncate(1);
+            self.workers[0].forget_tick();
         }
+        self.drop_backlog_after(bookmark.backlog(self.serial));
         for (id, detail, tap) in watchers {
             match self.crowd.index(id) {
                 Ok(index) => {
                     let member = &mut self.crowd.members[index as usize];
                     (member.agent.detail, member.tap) = (detail, tap);
-                    self.restart(index);
+                    self.restart(index, cause, |tap| bookmark.earlier(tap));
                 }
                 Err(_) => self.report(Some(id), tap.map_or(Ok(()), |tap| tap.finish())),
             }
@@ -129,13 +153,20 @@ impl Machine {
     }
 
     /// For an agent whose state has been replaced.
-    pub(crate) fn restart(&mut self, index: u32) {
+    pub(crate) fn restart(
+        &mut self,
+        index: u32,
+        cause: JumpCause,
+        back: impl FnOnce(&Tap) -> Option<Earlier>,
+    ) {
         let Crowd { members, trees, ledger, .. } = &mut self.crowd;
         let member = &mut members[index as usize];
         member.agent.alarmed = false;
+        let jump = Jump { cause, back: member.tap.as_deref().and_then(back) };
         member.restart_tap(
             &trees.get(member.tree).tree,
             ledger.now,
+            jump,
             &mut self.workers[0].scratch.outputs,
         );
         self.crowd.reschedule(index);
@@ -151,7 +182,7 @@ impl Machine {
             self.workers[0].observations.push(observation);
         }
         if let Some(tap) = &mut self.crowd.members[index as usize].tap {
-            tap.log.add(&Entry::Did(input));
+            tap.note_input(input);
         }
         self.settle(index);
     }
@@ -186,7 +217,7 @@ impl Machine {
 impl Drop for Machine {
     fn drop(&mut self) {
         if self.calendar.is_some() && !self.busy {
-            for index in 0..self.crowd.members.len() as u32 {
+            for index in self.crowd.indexes() {
                 // There is nobody left to tell. `stop_recording` is the way to hear of a failure.
                 let _ = self.finish_tap(index);
             }

@@ -1,5 +1,7 @@
 //! Many agents on one clock.
 
+mod backlog;
+mod bookmark;
 mod calendar;
 mod crowd;
 mod keys;
@@ -25,6 +27,7 @@ use crate::task::{Game, Tasks};
 use crate::tree::Tree;
 use crate::value::Entity;
 
+pub(crate) use bookmark::Bookmark;
 pub(crate) use calendar::{Calendar, Turns};
 pub(crate) use crowd::{Crowd, Ledger, Member, Moment, Pace, Trees, slot_of};
 pub use keys::{Key, KeyName};
@@ -35,7 +38,7 @@ pub use profile::NodeCost;
 use profile::Tally;
 use schedule::Schedule;
 pub use spawn::Spawn;
-pub(crate) use tap::{Sink, Subject, Tap};
+pub(crate) use tap::{Earlier, Jump, JumpCause, Sink, Subject, Tap};
 use turn::Worker;
 
 /// Runs agents: spawn them, write their keys, and tick.
@@ -66,9 +69,10 @@ impl<G: Game + ?Sized> Runtime<G> {
         self.tasks.signatures()
     }
 
-    /// Takes what agents have emitted and logged, in agent order within each tick.
+    /// Takes what agents have emitted and logged, in agent order within each tick. A rollback or a
+    /// restore drops what is still waiting from the ticks that it undoes.
     pub fn drain(&mut self) -> impl Iterator<Item = Output> + '_ {
-        self.machine.workers[0].scratch.outputs.drain(..)
+        self.machine.drain_outputs()
     }
 
     /// The game time.

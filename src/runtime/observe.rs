@@ -40,7 +40,7 @@ impl<G: Game + ?Sized> Runtime<G> {
 
     /// As `observations`, with those that only explanations need.
     pub(crate) fn all_observations(&mut self) -> impl Iterator<Item = Observation> + '_ {
-        self.machine.workers[0].observations.drain(..)
+        self.machine.drain_observations()
     }
 }
 
@@ -137,6 +137,7 @@ impl fmt::Display for Observation {
             Happening::Wrote { key: id, value, by: Some(node) } => {
                 (node, format!("set `{}` to {value}", key(id)))
             }
+            Happening::ListEdited { key: id, by, .. } => (by, format!("changed `{}`", key(id))),
             Happening::TaskStarted { node, run } => (node, format!("began run {run}")),
             Happening::Argument { node, port: id, value }
             | Happening::InputChanged { node, port: id, value, .. } => {

@@ -6,59 +6,132 @@ use std::collections::BinaryHeap;
 
 use crate::engine::{Nanos, reached};
 
+/// How many ticks ahead an agent can be deferred. With a longer interval it is deferred again.
+const WHEEL: u64 = 256;
+
+/// An agent that is awake is either ready, or deferred until its interval gives it a turn.
 #[derive(Clone, Default)]
 pub(crate) struct Schedule {
     /// A bit for each agent, and a bit for each word of those that is not zero: a million
     /// sleepers are passed over in 245 words.
-    awake: Vec<u64>,
+    ready: Vec<u64>,
     occupied: Vec<u64>,
+    deferred: Vec<u64>,
+    /// A timing wheel: the agents to make ready on each of the next ticks. It may hold some that
+    /// are no longer deferred.
+    wheel: Vec<Vec<u32>>,
     count: usize,
     /// May hold alarms that their agents no longer want. They are dropped as they ring.
     alarms: BinaryHeap<Reverse<(Nanos, u32)>>,
 }
 
+#[inline]
+fn has(bits: &[u64], index: u32) -> bool {
+    bits.get(index as usize / 64).is_some_and(|word| word >> (index % 64) & 1 != 0)
+}
+
 impl Schedule {
+    /// How many agents are awake.
     pub(crate) fn count(&self) -> usize {
         self.count
     }
 
     #[inline]
     pub(crate) fn is_awake(&self, index: u32) -> bool {
-        self.awake.get(index as usize / 64).is_some_and(|word| word >> (index % 64) & 1 != 0)
+        has(&self.ready, index) || has(&self.deferred, index)
     }
 
     #[inline]
     pub(crate) fn wake(&mut self, index: u32) {
-        let word = index as usize / 64;
-        if word >= self.awake.len() {
-            self.awake.resize(word + 1, 0);
-            self.occupied.resize(word / 64 + 1, 0);
+        if !self.is_awake(index) {
+            self.count += 1;
+            self.set_ready(index);
         }
-        self.count += usize::from(!self.is_awake(index));
-        self.awake[word] |= 1 << (index % 64);
-        self.occupied[word / 64] |= 1 << (word % 64);
     }
 
     #[inline]
     pub(crate) fn sleep(&mut self, index: u32) {
-        if self.is_awake(index) {
-            let word = index as usize / 64;
-            self.count -= 1;
-            self.awake[word] &= !(1 << (index % 64));
-            if self.awake[word] == 0 {
-                self.occupied[word / 64] &= !(1 << (word % 64));
-            }
+        if has(&self.ready, index) {
+            self.clear_ready(index);
+        } else if !self.take_deferred(index) {
+            return;
+        }
+        self.count -= 1;
+    }
+
+    #[inline]
+    pub(super) fn fall_asleep(&mut self, index: u32, alarm: Option<Nanos>) {
+        self.sleep(index);
+        if let Some(time) = alarm {
+            self.set_alarm(time, index);
         }
     }
 
-    /// Appends the agents that are awake, in order.
-    pub(crate) fn list_awake(&self, list: &mut Vec<u32>) {
+    #[inline]
+    fn set_ready(&mut self, index: u32) {
+        let word = index as usize / 64;
+        if word >= self.ready.len() {
+            self.ready.resize(word + 1, 0);
+            self.occupied.resize(word / 64 + 1, 0);
+        }
+        self.ready[word] |= 1 << (index % 64);
+        self.occupied[word / 64] |= 1 << (word % 64);
+    }
+
+    #[inline]
+    fn clear_ready(&mut self, index: u32) {
+        let word = index as usize / 64;
+        self.ready[word] &= !(1 << (index % 64));
+        if self.ready[word] == 0 {
+            self.occupied[word / 64] &= !(1 << (word % 64));
+        }
+    }
+
+    fn take_deferred(&mut self, index: u32) -> bool {
+        let deferred = has(&self.deferred, index);
+        if deferred {
+            self.deferred[index as usize / 64] &= !(1 << (index % 64));
+        }
+        deferred
+    }
+
+    /// Leaves a ready agent out of the list until `wait` ticks after `tick`.
+    #[inline]
+    pub(crate) fn defer(&mut self, index: u32, tick: u64, wait: u64) {
+        if wait < 2 {
+            return;
+        }
+        self.clear_ready(index);
+        self.deferred.resize(self.ready.len(), 0);
+        self.deferred[index as usize / 64] |= 1 << (index % 64);
+        self.wheel.resize_with(WHEEL as usize, Vec::new);
+        self.wheel[((tick + wait.min(WHEEL)) % WHEEL) as usize].push(index);
+    }
+
+    /// Makes an agent ready if it is deferred.
+    pub(crate) fn resume(&mut self, index: u32) {
+        if self.take_deferred(index) {
+            self.set_ready(index);
+        }
+    }
+
+    /// Makes ready the agents that were deferred until this tick.
+    #[inline]
+    pub(crate) fn release(&mut self, tick: u64) {
+        let slot = (tick % WHEEL) as usize;
+        while let Some(index) = self.wheel.get_mut(slot).and_then(Vec::pop) {
+            self.resume(index);
+        }
+    }
+
+    /// Appends the agents that are ready, in order.
+    pub(crate) fn list_ready(&self, list: &mut Vec<u32>) {
         if self.count == 0 {
             return;
         }
         for (group, &words) in (0..).zip(&self.occupied) {
             for word in ones(words).map(|bit| group * 64 + bit) {
-                match self.awake[word as usize] {
+                match self.ready[word as usize] {
                     u64::MAX => list.extend(word * 64..word * 64 + 64),
                     bits => list.extend(ones(bits).map(|bit| word * 64 + bit)),
                 }
@@ -71,7 +144,7 @@ impl Schedule {
         // All the room that `prune_alarms` lets them take, at once, so that a steady tick never
         // allocates. Agents that set no alarms pay nothing.
         if self.alarms.len() == self.alarms.capacity() {
-            self.alarms.reserve((3 * 64 * self.awake.len()).saturating_sub(self.alarms.len()));
+            self.alarms.reserve((3 * 64 * self.ready.len()).saturating_sub(self.alarms.len()));
         }
         self.alarms.push(Reverse((time, index)));
     }
@@ -84,7 +157,7 @@ impl Schedule {
 
     /// Keeps the alarms to at most two for each agent.
     pub(crate) fn prune_alarms(&mut self, is_wanted: impl Fn(Nanos, u32) -> bool) {
-        if self.alarms.len() > 2 * 64 * self.awake.len() {
+        if self.alarms.len() > 2 * 64 * self.ready.len() {
             let mut alarms = std::mem::take(&mut self.alarms).into_vec();
             alarms.retain(|&Reverse((time, index))| is_wanted(time, index));
             alarms.sort_unstable();
@@ -94,7 +167,9 @@ impl Schedule {
     }
 
     pub(crate) fn clear(&mut self) {
-        self.awake.clear();
+        self.ready.clear();
+        self.deferred.clear();
+        self.wheel.clear();
         self.occupied.clear();
         self.alarms.clear();
         self.count = 0;

@@ -1,7 +1,7 @@
 //! Agents' beginnings and ends.
 
 use super::keys::{admit, find_key};
-use super::{KeyName, Member, Runtime};
+use super::{JumpCause, KeyName, Member, Runtime};
 use crate::engine::{Agent, AgentId, Cause, Streams, mix};
 use crate::error::Result;
 use crate::task::Game;
@@ -94,7 +94,7 @@ impl<G: Game + ?Sized> Runtime<G> {
         machine.halt(index, &[0], Cause::Stopped, &mut self.tasks.lend(game));
         let member = &mut machine.crowd.members[index as usize];
         member.agent.reset(&machine.crowd.trees.get(member.tree).tree);
-        machine.restart(index);
+        machine.restart(index, JumpCause::Reset, |_| None);
         Ok(())
     }
 
@@ -104,6 +104,7 @@ impl<G: Game + ?Sized> Runtime<G> {
         let index = machine.index(agent)?;
         if machine.crowd.members[index as usize].pace.interval != ticks.max(1) {
             machine.catch_up(index);
+            machine.crowd.schedule.resume(index);
             let (pace, now) = (machine.crowd.next_pace(ticks), machine.crowd.ledger.now);
             let member = &mut machine.crowd.members[index as usize];
             member.pace = pace;

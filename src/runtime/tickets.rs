@@ -1,7 +1,7 @@
 //! Ending and waking tasks from the game's side.
 
 use super::{Machine, Runtime, Subject};
-use crate::engine::{Ticket, flag, word};
+use crate::engine::{AgentId, Ticket, flag, word};
 use crate::error::{Error, ErrorKind, Result};
 use crate::task::Game;
 use crate::tree::NodeId;
@@ -49,21 +49,26 @@ impl<G: Game + ?Sized> Runtime<G> {
 }
 
 impl Machine {
-    fn task_node(&self, ticket: Ticket) -> Result<Option<NodeId>> {
-        let Subject { agent, tree, .. } = self.subject(ticket.agent)?;
+    /// The tickets of an agent that can still be finished, each with its task's node.
+    pub(crate) fn tickets(&self, id: AgentId) -> Result<impl Iterator<Item = (NodeId, Ticket)>> {
+        let Subject { agent, tree, .. } = self.subject(id)?;
         let plan = tree.plan();
-        Ok(plan.lasting.iter().copied().find(|&node| {
-            agent.is_running(node)
-                && !agent.has(node, flag::FINISHED)
-                && agent.word(&plan.steps[node as usize], word::RUN) == ticket.run
+        let is_open =
+            move |&node: &NodeId| agent.is_running(node) && !agent.has(node, flag::FINISHED);
+        Ok(plan.lasting.iter().copied().filter(is_open).map(move |node| {
+            (node, Ticket { agent: id, run: agent.word(&plan.steps[node as usize], word::RUN) })
         }))
+    }
+
+    fn task_node(&self, ticket: Ticket) -> Result<Option<NodeId>> {
+        Ok(self.tickets(ticket.agent)?.find(|&(_, open)| open == ticket).map(|(node, _)| node))
     }
 
     fn find_run(&self, ticket: Ticket) -> Result<(u32, NodeId)> {
         let ended = || {
             Error::new(
                 ErrorKind::Stale,
-                format!("run {} of {} has ended", ticket.run, ticket.agent),
+                format!("run {} of {} has ended", ticket.number(), ticket.agent),
             )
         };
         Ok((self.index(ticket.agent)?, self.task_node(ticket)?.ok_or_else(ended)?))

@@ -3,25 +3,21 @@
 use std::time::Duration;
 
 use super::{
-    Calendar, Crowd, Entry, Machine, Member, Moment, Observation, Runtime, Schedule, Subject,
-    Tally, Trees,
+    Calendar, Crowd, Entry, Machine, Member, Moment, Observation, Runtime, Subject, Tally, Trees,
 };
 use crate::engine::{
-    self, Agent, AgentId, Bound, Cause, Detail, Happening, Host, LATEST, Nanos, Scratch, Walk,
-    nanos,
+    self, Agent, AgentId, Bound, Cause, Detail, Happening, Host, LATEST, Nanos, Scratch, Status,
+    Walk, nanos,
 };
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 use crate::task::Game;
-
-/// Outputs or observations that nobody has drained are dropped beyond this many.
-const BACKLOG_LIMIT: usize = 1 << 20;
 
 impl<G: Game + ?Sized> Runtime<G> {
     /// Moves the clock on by `dt`, and ticks every agent that is due, in spawn order.
     ///
     /// # Errors
     ///
-    /// Only [`ErrorKind::Poisoned`], after a task has panicked.
+    /// Only [`ErrorKind::Poisoned`](crate::ErrorKind::Poisoned), after a task has panicked.
     pub fn tick(&mut self, dt: Duration, game: &mut G::Frame<'_>) -> Result<()> {
         self.machine.begin_tick(dt)?;
         self.machine.run_due(&mut self.tasks.lend(game));
@@ -58,9 +54,15 @@ pub(crate) struct Worker {
 }
 
 impl Worker {
-    /// Drops what a tick that panicked has left half done.
+    /// Drops what a tick that panicked has left half done. The backlog stays.
     pub(super) fn forget_tick(&mut self) {
-        *self = Self { tally: self.tally.as_ref().map(|_| Tally::default()), ..Self::default() };
+        let outputs = std::mem::take(&mut self.scratch.outputs);
+        *self = Self {
+            scratch: Scratch { outputs, ..Scratch::default() },
+            observations: std::mem::take(&mut self.observations),
+            tally: self.tally.as_ref().map(|_| Tally::default()),
+            ..Self::default()
+        };
     }
 
     /// Gives each of `due` its turn. `members` begins at index `first`.
@@ -108,11 +110,13 @@ impl Worker {
         self.tally
             .iter_mut()
             .for_each(|tally| std::mem::swap(tally.costs(&bound.tree), &mut self.scratch.costs));
+        let before = member.agent.status.unwrap_or(Status::Running);
         let walked = engine::tick(bound, &mut member.agent, host, &mut self.scratch, now.time);
+        let root = member.agent.status.filter(|&status| status != before);
         if let Some(tally) = &mut self.tally {
             std::mem::swap(tally.costs(&bound.tree), &mut self.scratch.costs);
         }
-        self.hand_over(member, bound, now, Some(Entry::Turn(now)));
+        self.hand_over(member, bound, now, Some(Entry::Turn(now, root)));
         walked
     }
 
@@ -127,28 +131,21 @@ impl Worker {
         let Scratch { journal, outputs, .. } = &mut self.scratch;
         if member.agent.detail.has(Detail::NODES) {
             let subject = Subject { agent: &member.agent, tree: &bound.tree, now };
-            self.observations.extend(
-                journal.iter().map(|happening| Observation::new(subject, happening.clone())),
-            );
+            let observed = journal.iter().filter(|it| !matches!(it, Happening::ListEdited { .. }));
+            self.observations.extend(observed.map(|it| Observation::new(subject, it.clone())));
         }
         if let (Some(tap), Some(heading)) = (&mut member.tap, heading) {
             if member.agent.detail.has(Detail::NODES) {
-                journal.retain(Happening::is_traced);
+                let mut follows_edit = false;
+                journal.retain(|happening| {
+                    let is_edit = matches!(happening, Happening::ListEdited { .. });
+                    !std::mem::replace(&mut follows_edit, is_edit) && happening.is_traced()
+                });
             }
             tap.note(heading, now, journal);
             member.settle(&bound.tree, now, outputs);
         }
         journal.clear();
-    }
-}
-
-impl Schedule {
-    #[inline]
-    pub(super) fn fall_asleep(&mut self, index: u32, alarm: Option<Nanos>) {
-        self.sleep(index);
-        if let Some(time) = alarm {
-            self.set_alarm(time, index);
-        }
     }
 }
 
@@ -163,12 +160,13 @@ impl Machine {
 
     pub(crate) fn advance_to(&mut self, now: Moment) -> Result<()> {
         self.check()?;
-        self.drop_backlog();
+        self.limit_backlog();
         if self.calendar.as_ref().is_some_and(Calendar::is_full) {
             self.catch_up_all();
         }
         let Crowd { members, schedule, ledger, .. } = &mut self.crowd;
         ledger.now = now;
+        schedule.release(now.tick);
         let is_wanted =
             |member: &Member, time| member.agent.alarmed && member.agent.rest.deadline == time;
         schedule.prune_alarms(|time, index| is_wanted(&members[index as usize], time));
@@ -182,20 +180,6 @@ impl Machine {
         Ok(())
     }
 
-    #[inline]
-    fn drop_backlog(&mut self) {
-        let Worker { scratch, observations, .. } = &mut self.workers[0];
-        let backlog = scratch.outputs.len() + observations.len();
-        if backlog > BACKLOG_LIMIT {
-            scratch.outputs.clear();
-            observations.clear();
-            let message = format!(
-                "dropped {backlog} outputs and observations that nobody drained: the limit is {BACKLOG_LIMIT}"
-            );
-            self.report(None, Err(Error::new(ErrorKind::Limit, message)));
-        }
-    }
-
     /// Moves the clock and fills `due`.
     pub(super) fn begin_tick(&mut self, dt: Duration) -> Result<()> {
         self.advance(dt)?;
@@ -204,15 +188,19 @@ impl Machine {
         let due = &mut self.due;
         due.clear();
         due.reserve_exact(members.capacity());
-        schedule.list_awake(due);
+        schedule.list_ready(due);
 
         let staggered = !ledger.phases.is_empty();
         if staggered {
             due.retain(|&index| {
                 let Member { pace, agent: Agent { owed, .. }, .. } = &mut members[index as usize];
-                *owed |= pace.interval > 1
-                    && ledger.now.tick % u64::from(pace.interval) == u64::from(pace.phase);
-                *owed || pace.interval == 1
+                if *owed || pace.interval == 1 {
+                    return true;
+                }
+                let wait = pace.ticks_to_turn(ledger.now.tick);
+                *owed = wait == 0;
+                schedule.defer(index, ledger.now.tick, wait);
+                *owed
             });
         }
         if let Some(budget) = self.budget.filter(|&budget| budget < due.len()) {
@@ -252,7 +240,7 @@ impl Machine {
                 member,
                 trees.get(member.tree),
                 ledger.now,
-                Some(Entry::Turn(ledger.now)),
+                Some(Entry::Turn(ledger.now, None)),
             );
         }
         Ok(())
@@ -271,5 +259,27 @@ impl Machine {
         // A replay does not reload: it takes up from the state that the reload leaves.
         worker.hand_over(member, bound, now, (cause == Cause::Stopped).then_some(Entry::Stop(now)));
         self.busy = false;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Spawn, Tasks, Tree};
+
+    #[test]
+    fn a_tick_looks_at_few_of_the_agents_whose_turn_it_is_not() {
+        let mut runtime = Runtime::<()>::new(Tasks::new());
+        let tree = Tree::parse(r#"Tree(root: Log("awake"))"#, runtime.signatures()).unwrap();
+        for _ in 0..1000 {
+            runtime.spawn(&tree, Spawn::new().interval(100)).unwrap();
+        }
+        for _ in 0..250 {
+            runtime.tick(Duration::ZERO, &mut ()).unwrap();
+            assert_eq!((runtime.drain().count(), runtime.awake()), (10, 1000));
+            let mut ready = Vec::new();
+            runtime.machine.crowd.schedule.list_ready(&mut ready);
+            assert!(ready.len() <= 20, "{}", ready.len());
+        }
     }
 }

@@ -128,7 +128,7 @@ impl Import<'_> {
         }
         for (name, payload) in saved.events.iter().take(Agent::EVENT_LIMIT) {
             if let Some(event) = tree.event(name)
-                && let Ok(payload) = tree.admit_payload(event, payload.clone())
+                && let Ok(payload) = tree.admit_old_payload(event, payload.clone())
             {
                 out.agent.queues().events.push((event, payload));
             }

@@ -6,6 +6,8 @@
 
 mod carryover;
 mod checkpoint;
+mod hash;
+mod identify;
 mod import;
 mod matching;
 mod reload;

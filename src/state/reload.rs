@@ -3,7 +3,7 @@
 use super::{Carryover, Import, Imported, Matching, SavedAgent};
 use crate::engine::{AgentId, Bound, Cause, Host};
 use crate::error::{Error, ErrorKind, Result};
-use crate::runtime::{Machine, Runtime};
+use crate::runtime::{Bookmark, JumpCause, Machine, Runtime};
 use crate::task::{Game, Registry};
 use crate::tree::{NodeId, Tree};
 
@@ -81,10 +81,15 @@ impl Machine {
                 imported = self.carry(index, &matching, &bound).1;
                 (carryover.keys, carryover.lost_keys) = (imported.keys, imported.lost_keys);
             }
+            // An agent that kept everything is in the state that it had a moment ago.
+            let mut bookmark = Bookmark::default();
+            if carryover.stopped.is_empty() && carryover.lost_keys.is_empty() {
+                self.set_bookmark(&mut bookmark, index..index + 1);
+            }
             let place = self.crowd.trees.join(new, registry)?;
             let left = std::mem::replace(&mut self.crowd.members[index as usize].tree, place);
             self.crowd.trees.leave(left);
-            self.replace(index, imported.agent);
+            self.replace(index, imported.agent, JumpCause::Reload, &bookmark);
             report.push(carryover);
         }
         Ok(report)

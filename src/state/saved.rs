@@ -3,27 +3,36 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Poll, Rest, Status, flag, reached};
+use crate::engine::{Poll, Rest, Status, TaskState, flag, reached};
+use crate::error::{Error, ErrorKind, Result};
 use crate::hash::Fnv;
 use crate::runtime::Subject;
 use crate::tree::{Held, KeyRole, NodeId, Op};
-use crate::value::{Entity, Text, Value};
+use crate::value::{Entity, Text, Value, portable};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SavedAgent {
+    #[serde(with = "portable")]
     pub entity: Entity,
+    #[serde(with = "portable")]
     pub runs: u64,
     /// The tree's stream and the tasks'.
+    #[serde(with = "portable")]
     pub random: (u64, u64),
     pub status: Option<Status>,
     /// Only the keys that have been written. The others are whatever the tree declares.
+    #[serde(with = "portable")]
     pub keys: Vec<(Text, Value)>,
     /// Each with the `Subtree` node that it belongs to.
+    #[serde(with = "portable")]
     pub private: Vec<(NodeId, Text, Value)>,
     /// How often each event has been handled.
+    #[serde(with = "portable")]
     pub counts: Vec<(Text, Value)>,
+    #[serde(with = "portable")]
     pub events: Vec<(Text, Value)>,
     /// When each tagged cooldown ends.
+    #[serde(with = "portable")]
     pub tags: Vec<(Text, u64)>,
     /// Only the nodes that hold anything, in order.
     pub nodes: Vec<SavedNode>,
@@ -35,20 +44,29 @@ pub(crate) struct SavedNode {
     pub flags: u8,
     pub cursor: u32,
     /// When its cooldown ends, if it is cooling.
+    #[serde(with = "portable")]
     pub timer: u64,
+    #[serde(with = "portable")]
     pub words: Vec<u64>,
     /// A task's inputs, one for each port, or a `Watch`'s value.
+    #[serde(with = "portable")]
     pub values: Vec<Value>,
     /// A task's own state.
     pub state: Option<String>,
     /// The outputs of a finished ticket, by port.
+    #[serde(with = "portable")]
     pub results: Vec<(u32, Value)>,
 }
 
 /// What an agent sleeps on. It changes no behaviour except who uses up a budget, and means
 /// something only for the layout that it was saved with.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct SavedRest(u64, u64, u64, u32);
+pub(crate) struct SavedRest(
+    #[serde(with = "portable")] u64,
+    #[serde(with = "portable")] u64,
+    #[serde(with = "portable")] u64,
+    u32,
+);
 
 impl From<Rest> for SavedRest {
     fn from(rest: Rest) -> Self {
@@ -132,15 +150,21 @@ impl SavedAgent {
         saved
     }
 
-    /// With the tasks' own states. The error says which could not be saved.
-    pub(crate) fn whole(subject: Subject<'_>) -> Result<Self, String> {
+    /// With the tasks' own states, each as `write` gives it.
+    pub(crate) fn whole(
+        subject: Subject<'_>,
+        write: fn(&dyn TaskState) -> Result<String, String>,
+    ) -> Result<Self> {
         let mut saved = Self::new(subject);
         for (node, state) in subject.agent.queues.iter().flat_map(|queues| &queues.states) {
             let unsaved = |cause| {
-                format!("{}: cannot save this task's state: {cause}", subject.tree.place(*node))
+                let (place, task) =
+                    (subject.tree.place(*node), &subject.tree.model().nodes[*node as usize].name);
+                let message = format!("{place}: cannot save the state of task `{task}`: {cause}");
+                Error::new(ErrorKind::WrongType, message)
             };
             if let Ok(at) = saved.nodes.binary_search_by_key(node, |saved| saved.node) {
-                saved.nodes[at].state = Some(state.save().map_err(unsaved)?);
+                saved.nodes[at].state = Some(write(&**state).map_err(unsaved)?);
             }
         }
         Ok(saved)

@@ -1,20 +1,25 @@
 //! Save games.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::Path;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::identify::{identify, path_text};
 use super::{Carryover, Import, Matching, SavedAgent, SavedRest};
 use crate::engine::{Agent, AgentId, Bound, LATEST, Nanos};
 use crate::error::{Error, ErrorKind, Result};
 use crate::hash::Fnv;
-use crate::runtime::{Crowd, Ledger, Machine, Member, Moment, Pace, Runtime, Trees, slot_of};
-use crate::source::shared_ending;
+use crate::runtime::{
+    Crowd, JumpCause, Ledger, Machine, Member, Moment, Pace, Runtime, Trees, slot_of,
+};
 use crate::task::{Game, Registry};
 use crate::tree::{Outline, Tree};
+use crate::value::portable;
 
-const VERSION: u32 = 1;
+/// Version 2 only adds forms to version 1, so one reader serves both.
+const VERSION: u32 = 2;
 
 /// The state of a runtime or of one agent, to be saved with any serde format.
 ///
@@ -25,8 +30,11 @@ pub struct Snapshot {
     #[serde(deserialize_with = "known_version")]
     version: u32,
     /// Of all that follows.
+    #[serde(with = "portable")]
     checksum: u64,
+    #[serde(with = "portable")]
     tick: u64,
+    #[serde(with = "portable")]
     time: Nanos,
     /// Absent from the snapshot of one agent.
     runtime: Option<SavedLedger>,
@@ -36,8 +44,11 @@ pub struct Snapshot {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct SavedLedger {
+    #[serde(with = "portable")]
     seed: u64,
+    #[serde(with = "portable")]
     spawned: u64,
+    #[serde(with = "portable")]
     free: Vec<AgentId>,
     phases: Vec<(u16, u16)>,
     cursor: u32,
@@ -51,6 +62,7 @@ struct SavedTree {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct SavedMember {
+    #[serde(with = "portable")]
     id: AgentId,
     tree: u32,
     interval: u16,
@@ -63,10 +75,10 @@ struct SavedMember {
 /// Refuses a newer snapshot before its other fields can fail in some less helpful way.
 fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
     match u32::deserialize(deserializer)? {
-        VERSION => Ok(VERSION),
+        1..=VERSION => Ok(VERSION),
         0 => Err(serde::de::Error::custom("the snapshot is damaged: it has version 0")),
         newer => Err(serde::de::Error::custom(format!(
-            "the snapshot has version {newer}, from a newer Ronwood; this one reads version {VERSION}"
+            "the snapshot has version {newer}, from a newer Ronwood; this one reads up to version {VERSION}"
         ))),
     }
 }
@@ -81,11 +93,7 @@ impl Snapshot {
         self.trees.iter().map(|tree| Path::new(&tree.path))
     }
 
-    fn new<'a>(
-        machine: &Machine,
-        runtime: Option<SavedLedger>,
-        members: impl Iterator<Item = &'a Member>,
-    ) -> Result<Self> {
+    fn new(machine: &Machine, runtime: Option<SavedLedger>, indexes: Range<u32>) -> Result<Self> {
         machine.check()?;
         let Moment { tick, time } = machine.crowd.ledger.now;
         let mut snapshot = Self {
@@ -98,15 +106,15 @@ impl Snapshot {
             agents: Vec::new(),
         };
         let mut places = HashMap::new();
-        for member in members {
+        let members = indexes.clone().map(|index| &machine.crowd.members[index as usize]);
+        for member in members.filter(|member| member.is_alive()) {
             let subject = machine.subject_of(member);
             let tree = *places.entry(member.tree).or_insert_with(|| {
-                let path = subject.tree.path().to_string_lossy().replace('\\', "/");
+                let path = path_text(subject.tree);
                 snapshot.trees.push(SavedTree { path, outline: subject.tree.outline().clone() });
                 snapshot.trees.len() as u32 - 1
             });
-            let state = SavedAgent::whole(subject)
-                .map_err(|cause| Error::new(ErrorKind::WrongType, cause))?;
+            let state = SavedAgent::whole(subject, |state| state.save())?;
             let (id, Pace { interval, phase }, rest) =
                 (member.agent.id, member.pace, member.agent.rest.into());
             snapshot.agents.push(SavedMember {
@@ -120,6 +128,7 @@ impl Snapshot {
             });
         }
         snapshot.checksum = snapshot.sum();
+        machine.bookmark_snapshot(snapshot.checksum, indexes);
         Ok(snapshot)
     }
 
@@ -225,18 +234,6 @@ impl Snapshot {
 }
 
 impl SavedTree {
-    /// Which of `trees` this is today: the one with the most of its path, or else the same nodes.
-    /// Each comes with whether the game gave it, which settles a tie between paths.
-    fn find<'a>(&self, trees: impl Iterator<Item = (&'a Tree, bool)>) -> Option<&'a Tree> {
-        let path = Path::new(&self.path);
-        let claims = trees.filter_map(|(tree, given)| {
-            let shared = shared_ending(tree.path(), path);
-            let same = tree.outline().behaviour == self.outline.behaviour;
-            (shared > 0 || same).then_some(((tree.path() == path, shared, given, same), tree))
-        });
-        claims.min_by_key(|&(claim, _)| std::cmp::Reverse(claim)).map(|(_, tree)| tree)
-    }
-
     fn match_with(&self, tree: &Tree, registry: &Registry) -> Result<(Bound, Matching)> {
         let matching = Matching::new(&self.outline, tree)
             .ok_or_else(|| damaged("a tree in it is none that could have loaded"))?;
@@ -261,26 +258,27 @@ impl<G: Game + ?Sized> Runtime<G> {
             phases: phases.into_iter().collect(),
             cursor: crowd.living_before_cursor(),
         };
-        Snapshot::new(&self.machine, Some(ledger), crowd.living())
+        Snapshot::new(&self.machine, Some(ledger), crowd.indexes())
     }
 
     /// Saves one agent.
     pub fn snapshot_agent(&self, agent: AgentId) -> Result<Snapshot> {
-        let member = &self.machine.crowd.members[self.machine.index(agent)? as usize];
-        Snapshot::new(&self.machine, None, std::iter::once(member))
+        let index = self.machine.index(agent)?;
+        Snapshot::new(&self.machine, None, index..index + 1)
     }
 
     /// Replaces the clock and all agents with a snapshot's, and reports what each kept. No task is
     /// called. Agents' ids and tickets are as they were.
     ///
-    /// Each saved tree becomes the one, among `trees` and then those running now, whose path ends
-    /// most like its own. If none has its file's name, one with the same nodes will do. A run whose
-    /// state no longer deserializes is stopped, and starts afresh.
+    /// Each saved tree becomes the one at its path, among `trees` and then those running now. A
+    /// project may have been moved as a whole, and a tree from [`Tree::parse`] is known by its
+    /// nodes. A run whose state no longer deserializes is stopped, and starts afresh. Outputs that
+    /// came after the snapshot and have not been drained are dropped.
     ///
     /// # Errors
     ///
-    /// If the snapshot is damaged, or a tree is missing or needs a task that this runtime lacks.
-    /// Then nothing changes.
+    /// If the snapshot is damaged, or a tree is missing, cannot be told from another, or needs a
+    /// task that this runtime lacks. Then nothing changes.
     pub fn restore(&mut self, snapshot: &Snapshot, trees: &[Tree]) -> Result<Vec<Carryover>> {
         self.machine.restore(snapshot, trees, &self.tasks.registry)
     }
@@ -304,18 +302,12 @@ impl Machine {
     ) -> Result<Vec<Carryover>> {
         snapshot.verify()?;
         let ledger = snapshot.ledger()?;
-        let match_tree = |saved: &SavedTree| {
-            let missing = || {
-                Error::new(
-                    ErrorKind::UnknownName,
-                    format!("the snapshot needs the tree {}, which was not given", saved.path),
-                )
-            };
-            let running = self.crowd.trees.iter().map(|tree| (tree, false));
-            let tree = saved.find(given.iter().map(|tree| (tree, true)).chain(running));
-            saved.match_with(tree.ok_or_else(missing)?, registry)
-        };
-        let matched = snapshot.trees.iter().map(match_tree).collect::<Result<Vec<_>>>()?;
+        let saved: Vec<_> =
+            snapshot.trees.iter().map(|tree| (Path::new(&tree.path), &tree.outline)).collect();
+        let found = identify(&saved, given, self.crowd.trees.iter())?;
+        let matched =
+            snapshot.trees.iter().zip(found).map(|(saved, tree)| saved.match_with(tree, registry));
+        let matched = matched.collect::<Result<Vec<_>>>()?;
 
         let count = snapshot.agents.len();
         let (mut trees, mut members, mut report) =
@@ -332,7 +324,10 @@ impl Machine {
             ));
             report.push(carryover);
         }
-        self.replace_crowd(|crowd| *crowd = Crowd::from_parts(members, trees, ledger));
+        let bookmark = self.snapshots.get(snapshot.checksum);
+        self.replace_crowd(JumpCause::Restore, &bookmark, |crowd| {
+            *crowd = Crowd::from_parts(members, trees, ledger)
+        });
         Ok(report)
     }
 
@@ -355,7 +350,8 @@ impl Machine {
         if agent.entity != subject.agent.entity {
             (agent.entity, agent.rest) = (subject.agent.entity, crate::engine::Rest::AWAKE);
         }
-        self.replace(self.index(id)?, agent);
+        let bookmark = self.snapshots.get(snapshot.checksum);
+        self.replace(self.index(id)?, agent, JumpCause::Restore, &bookmark);
         Ok(carryover)
     }
 }

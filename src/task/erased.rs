@@ -3,8 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use serde::Serialize;
-
+use super::state::Boxed;
 use super::{Game, Task};
 use crate::engine::{Context, Host, Phase, Progress, TaskState};
 
@@ -19,9 +18,6 @@ pub(crate) trait Erased<G: Game + ?Sized>: Send + Sync {
         game: &mut G::Frame<'_>,
     ) -> Progress;
 }
-
-/// Reads back what [`TaskState::save`] wrote.
-pub(crate) type LoadState = fn(&str) -> Result<Box<dyn TaskState>, String>;
 
 pub(super) struct Instant<F>(pub F);
 
@@ -58,8 +54,8 @@ impl<G: Game + ?Sized, T: Task<G>> Erased<G> for Lasting<T> {
             &mut sizeless
         } else {
             let boxed: &mut dyn Any =
-                &mut **slot.get_or_insert_with(|| Box::new(Saved(T::State::default())));
-            let Some(Saved(state)) = boxed.downcast_mut() else { return Progress::Failure };
+                &mut **slot.get_or_insert_with(|| Box::new(Boxed(T::State::default())));
+            let Some(Boxed(state)) = boxed.downcast_mut() else { return Progress::Failure };
             state
         };
         match phase {
@@ -74,28 +70,6 @@ impl<G: Game + ?Sized, T: Task<G>> Erased<G> for Lasting<T> {
             }
         }
     }
-}
-
-/// A task's state. It is saved as RON whatever the snapshot's own format: that describes itself,
-/// so a save game outlives a new field with a serde default.
-#[derive(Clone)]
-struct Saved<S>(S);
-
-impl<S: Clone + Serialize + Send + Sync + 'static> TaskState for Saved<S> {
-    fn boxed_clone(&self) -> Box<dyn TaskState> {
-        Box::new(self.clone())
-    }
-
-    fn save(&self) -> Result<String, String> {
-        ron::to_string(&self.0).map_err(|cause| cause.to_string())
-    }
-}
-
-pub(super) fn load_state<G: Game + ?Sized, T: Task<G>>(
-    text: &str,
-) -> Result<Box<dyn TaskState>, String> {
-    let state: T::State = ron::from_str(text).map_err(|cause| cause.code.to_string())?;
-    Ok(Box::new(Saved(state)))
 }
 
 /// A runtime's tasks and the frame of one tick.

@@ -2,6 +2,7 @@
 
 mod erased;
 mod game;
+mod state;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -15,8 +16,9 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::signature::{Signature, Signatures};
 use crate::tree::{Node, Op, Tree};
 
-pub(crate) use erased::{Erased, Lent, LoadState};
+pub(crate) use erased::{Erased, Lent};
 pub use game::{Borrowed, Borrows, Game};
+use state::LoadState;
 
 /// A task that lasts: it starts, is updated on later ticks, and ends or is halted.
 ///
@@ -112,7 +114,7 @@ impl<G: Game + ?Sized> Tasks<G> {
 
     /// Adds a task that lasts.
     pub fn lasting<T: Task<G>>(&mut self, signature: Signature, task: T) -> &mut Self {
-        let load = (size_of::<T::State>() != 0).then_some(erased::load_state::<G, T> as LoadState);
+        let load = (size_of::<T::State>() != 0).then_some(state::load::<T::State> as LoadState);
         self.add(signature, false, Arc::new(erased::Lasting(task)), load)
     }
 
@@ -168,7 +170,11 @@ impl Registry {
             Op::Task { task, .. } => found[task as usize],
             _ => BoundTask::default(),
         };
-        Ok(Bound { tree: tree.clone(), tasks: model.nodes.iter().map(of_node).collect() })
+        Ok(Bound {
+            tree: tree.clone(),
+            tasks: model.nodes.iter().map(of_node).collect(),
+            behaviour: tree.outline().behaviour,
+        })
     }
 }
 

@@ -87,7 +87,7 @@ impl Erased<Stage> for Stubbed {
         cx: &mut Context<'_>,
         stage: &mut Stage,
     ) -> Progress {
-        let finish = stage.finishes.remove(&cx.ticket().run);
+        let finish = stage.finishes.remove(&cx.ticket().number());
         let answer = finish.as_ref().or_else(|| stage.stubs.get(cx.signature().name()));
         let Some(answer) = answer.filter(|_| phase != Phase::Halt) else {
             return self.0.call(phase, state, cx, stage);

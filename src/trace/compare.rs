@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fmt::Write;
 
-use super::format::Act;
+use super::format::{Act, NodeAct};
+use super::tasks::ReplayTasks;
+use crate::engine::{ListEdit, Status};
 use crate::runtime::{Moment, Subject};
 use crate::state::SavedAgent;
 use crate::tree::{KeyRole, NodeId, Tree};
@@ -17,18 +19,45 @@ pub(super) struct Difference {
     pub recorded: String,
     pub actual: String,
     pub node: Option<NodeId>,
+    /// How many of the tick's happenings lead up to it. The tasks in the rest had no recording to
+    /// follow.
+    pub happenings: usize,
 }
 
-#[derive(Default)]
-pub(super) struct Judge {
+impl Difference {
+    /// One that the whole tick comes before.
+    pub(super) fn new(
+        recorded: impl ToString,
+        actual: impl ToString,
+        node: Option<NodeId>,
+    ) -> Self {
+        Self {
+            recorded: recorded.to_string(),
+            actual: actual.to_string(),
+            node,
+            happenings: usize::MAX,
+        }
+    }
+}
+
+pub(super) struct Judge<'a> {
+    tasks: &'a ReplayTasks,
+    /// The recorded root's last result. A trace of version 1 does not have it.
+    root: Option<Status>,
     /// What each top-level key of the recorded tree held.
     keys: BTreeMap<Text, Value>,
     /// What reached the agent from outside, each with its tick.
     inputs: VecDeque<(u64, String)>,
 }
 
-impl Judge {
+impl<'a> Judge<'a> {
+    pub(super) fn new(tasks: &'a ReplayTasks, version: u32) -> Self {
+        let root = (version > 1).then_some(Status::Running);
+        Self { tasks, root, keys: BTreeMap::new(), inputs: VecDeque::new() }
+    }
+
     pub(super) fn restart(&mut self, recorded: &Tree, state: &SavedAgent) {
+        self.root = self.root.map(|_| state.status.unwrap_or(Status::Running));
         let public = recorded
             .model()
             .keys
@@ -52,71 +81,96 @@ impl Judge {
         self.inputs.push_back((tick, what));
     }
 
-    /// Keys are compared only once either run has written them. A tuning value that an edit
-    /// changes is a part of the tree, and the divergence is the tick at which it first matters.
     pub(super) fn compare(
         &mut self,
         recorded: &[Act],
-        actual: &[(Act, NodeId)],
+        actual: &[NodeAct],
         subject: Subject<'_>,
     ) -> Option<Difference> {
-        let is_compared = |act: &Act| !matches!(act, Act::Key(..) | Act::Write(..));
-        let mut expected = recorded.iter().filter(|act| is_compared(act));
-        let mut found = actual.iter().filter(|(act, _)| is_compared(act));
+        self.compare_calls(recorded, actual).or_else(|| {
+            recorded.iter().for_each(|act| self.take_in(act, subject.now.tick));
+            self.compare_keys(recorded, actual, subject).or_else(|| self.compare_root(subject))
+        })
+    }
+
+    fn compare_calls(&self, recorded: &[Act], actual: &[NodeAct]) -> Option<Difference> {
+        let is_call =
+            |act: &Act| act.key().is_none() && !matches!(act, Act::Write(..) | Act::Root(_));
+        let is_same = |expected: &Act, found: &Act| match (expected, found) {
+            (Act::Start(run, task, recorded), Act::Start(other_run, other_task, actual)) => {
+                (run, task) == (other_run, other_task)
+                    && self.tasks.same_arguments(task, recorded, actual)
+            }
+            _ => expected == found,
+        };
+        let shown =
+            |act: Option<&Act>| act.map_or("nothing more in this tick".into(), Act::to_string);
+        let mut expected = recorded.iter().filter(|act| is_call(act));
+        let mut found = actual.iter().filter(|it| is_call(&it.act));
         loop {
             match (expected.next(), found.next()) {
-                (None, None) => break,
-                (Some(expected), Some((found, _))) if expected == found => {}
-                (expected, found) => {
-                    let shown = |act: Option<&Act>| {
-                        act.map_or("nothing more in this tick".into(), Act::to_string)
-                    };
-                    let (recorded, actual) = (shown(expected), shown(found.map(|(act, _)| act)));
+                (None, None) => return None,
+                (Some(expected), Some(found)) if is_same(expected, &found.act) => {}
+                (expected, None) => {
+                    return Some(Difference::new(shown(expected), shown(None), None));
+                }
+                (expected, Some(&NodeAct { ref act, node, happenings })) => {
                     return Some(Difference {
-                        recorded,
-                        actual,
-                        node: found.map(|(_, node)| *node),
+                        happenings,
+                        ..Difference::new(shown(expected), act, Some(node))
                     });
                 }
             }
         }
+    }
 
-        for act in recorded {
-            match act {
-                Act::Key(key, value) => self.expect(key, value),
-                Act::Success(..) | Act::Failure(..) => {
-                    self.input(subject.now.tick, act.to_string())
-                }
-                _ => {}
+    fn take_in(&mut self, act: &Act, tick: u64) {
+        let mut edit = |key, edit: ListEdit| {
+            if let Some(Value::List(list)) = self.keys.get_mut::<Text>(key) {
+                edit.apply(list.edit());
             }
+        };
+        match act {
+            Act::Push(key, value) => edit(key, ListEdit::Push(value.clone())),
+            Act::Remove(key, value) => edit(key, ListEdit::Remove(value.clone())),
+            Act::Key(key, value) => self.expect(key, value),
+            Act::Root(status) => self.root = Some(*status),
+            Act::Success(..) | Act::Failure(..) => self.input(tick, act.to_string()),
+            _ => {}
         }
-        let written = actual
-            .iter()
-            .map(|(act, node)| (act, Some(*node)))
-            .chain(recorded.iter().map(|act| (act, None)));
+    }
+
+    /// Keys are compared only once either run has written them. A tuning value that an edit
+    /// changes is a part of the tree, and the divergence is the tick at which it first matters.
+    fn compare_keys(
+        &self,
+        recorded: &[Act],
+        actual: &[NodeAct],
+        Subject { agent, tree, .. }: Subject<'_>,
+    ) -> Option<Difference> {
+        let actual = actual.iter().map(|it| (&it.act, Some(it.node)));
         let mut compared = BTreeSet::new();
-        written.into_iter().find_map(|(act, node)| {
-            let Act::Key(key, _) = act else { return None };
-            compared.insert(key).then_some(())?;
-            let (expected, found) = (
-                self.keys.get(key)?,
-                subject.agent.read(subject.tree.plan(), subject.tree.key(key)?),
-            );
-            let shown = |value: &Value| Act::Key(key.clone(), value.clone()).to_string();
-            (*expected != found).then(|| Difference {
-                recorded: shown(expected),
-                actual: shown(&found),
-                node,
-            })
+        actual.chain(recorded.iter().map(|act| (act, None))).find_map(|(act, node)| {
+            let key = act.key().filter(|&key| compared.insert(key))?;
+            let (expected, found) = (self.keys.get(key)?, agent.read(tree.plan(), tree.key(key)?));
+            let shown = |value: &Value| Act::Key(key.clone(), value.clone());
+            (*expected != found).then(|| Difference::new(shown(expected), shown(&found), node))
         })
+    }
+
+    fn compare_root(&self, subject: Subject<'_>) -> Option<Difference> {
+        let (expected, found) = (self.root?, subject.agent.status.unwrap_or(Status::Running));
+        let node = (found != Status::Running).then_some(0);
+        (expected != found).then(|| Difference::new(Act::Root(expected), Act::Root(found), node))
     }
 
     pub(super) fn report(
         &self,
         difference: &Difference,
         reload: Option<u64>,
-        Subject { agent, tree, now }: Subject<'_>,
+        subject: Subject<'_>,
     ) -> String {
+        let Subject { tree, now, .. } = subject;
         let nodes = &tree.model().nodes;
         let mut report = format!("the replay diverges at {}", when(now));
         let mut row = |label: &str, text: &str| {
@@ -129,15 +183,7 @@ impl Judge {
             Some(node) => row("node:", &named(node)),
             None => {
                 // Nothing was done, so the place to look is where the agent is instead.
-                let is_tip = |&node: &NodeId| {
-                    agent.is_running(node)
-                        && !nodes[node as usize]
-                            .children
-                            .iter()
-                            .any(|&child| agent.is_running(child))
-                };
-                let tips: Vec<NodeId> =
-                    (0..nodes.len() as NodeId).filter(is_tip).take(INPUTS_SHOWN).collect();
+                let tips: Vec<NodeId> = running_tips(subject).take(INPUTS_SHOWN).collect();
                 tips.iter().for_each(|&node| row("running:", &named(node)));
                 if tips.is_empty() {
                     row("node:", &format!("{}, which has ended", named(0)));
@@ -153,6 +199,18 @@ impl Judge {
         }
         report
     }
+}
+
+/// The running nodes that have no running child.
+pub(super) fn running_tips(
+    Subject { agent, tree, .. }: Subject<'_>,
+) -> impl Iterator<Item = NodeId> {
+    let nodes = (0..).zip(&tree.model().nodes);
+    nodes
+        .filter(|(id, node)| {
+            agent.is_running(*id) && !node.children.iter().any(|&child| agent.is_running(child))
+        })
+        .map(|(id, _)| id)
 }
 
 pub(super) fn when(moment: Moment) -> String {

@@ -9,7 +9,7 @@ use std::io::{self, Write};
 use super::writer::Writer;
 use crate::engine::{Agent, Nanos};
 use crate::error::Result;
-use crate::runtime::{Log, Moment, Sink, Subject};
+use crate::runtime::{Jump, Log, Moment, Sink, Subject};
 use crate::tree::Tree;
 
 /// Only a game that rolls back or reloads all the time has more than two.
@@ -25,8 +25,8 @@ struct Stretch {
     agent: Agent,
     tree: Tree,
     from: Moment,
-    /// Whether its state follows from the stretch before it.
-    continues: bool,
+    /// With none, its state follows from the stretch before it.
+    jump: Option<Jump>,
     log: Log,
 }
 
@@ -35,7 +35,7 @@ impl Flight {
         Self { window, stretches: VecDeque::with_capacity(2) }
     }
 
-    fn begin(&mut self, log: &mut Log, subject: Subject<'_>, continues: bool) {
+    fn begin(&mut self, log: &mut Log, subject: Subject<'_>, jump: Option<Jump>) {
         log.end_quiet();
         self.stretches.back_mut().into_iter().for_each(|last| std::mem::swap(&mut last.log, log));
         let mut spare = None;
@@ -60,7 +60,7 @@ impl Flight {
             agent,
             tree: subject.tree.clone(),
             from: subject.now,
-            continues,
+            jump,
             log: Log::default(),
         });
     }
@@ -72,12 +72,10 @@ impl Flight {
         out: &mut dyn Write,
     ) -> io::Result<()> {
         for (index, stretch) in self.stretches.iter().enumerate() {
-            if index == 0 || !stretch.continues {
-                writer.state(Subject {
-                    agent: &stretch.agent,
-                    tree: &stretch.tree,
-                    now: stretch.from,
-                })?;
+            if index == 0 || stretch.jump.is_some() {
+                let subject =
+                    Subject { agent: &stretch.agent, tree: &stretch.tree, now: stretch.from };
+                writer.state(subject, stretch.jump.filter(|_| index > 0))?;
             }
             writer.entries(&stretch.log)?;
             writer.flush(out)?;
@@ -94,13 +92,13 @@ impl Sink for Flight {
             flight.stretches.back().map_or(0, |last| last.from.time.saturating_add(flight.window))
         };
         if subject.now.time >= full_at(self) || log.size() >= Log::LIMIT {
-            self.begin(log, subject, true);
+            self.begin(log, subject, None);
         }
         Ok(full_at(self))
     }
 
-    fn restart(&mut self, log: &mut Log, subject: Subject<'_>) -> Result<()> {
-        self.begin(log, subject, false);
+    fn restart(&mut self, log: &mut Log, subject: Subject<'_>, jump: Option<Jump>) -> Result<()> {
+        self.begin(log, subject, jump);
         Ok(())
     }
 

@@ -5,12 +5,14 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Ending, Happening};
+use crate::engine::{Ending, Happening, ListEdit, Status};
+use crate::runtime::Jump;
 use crate::state::SavedAgent;
 use crate::tree::{KeyRole, NodeId, Tree};
 use crate::value::{Text, Value};
 
-pub(super) const VERSION: u32 = 1;
+/// Version 2 adds `jump`, and the acts `Root`, `Push` and `Remove`.
+pub(super) const VERSION: u32 = 2;
 
 /// The most ticks on one `Quiet` line, so that a short file cannot ask for endless work.
 #[allow(unexpected_cfgs, reason = "a fuzzer takes long honest work for a hang")]
@@ -28,6 +30,9 @@ pub(super) enum Line {
     State {
         tick: u64,
         ns: u64,
+        /// The first has none.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        jump: Option<Jump>,
         agent: Box<SavedAgent>,
     },
     Set(Text, Value),
@@ -67,36 +72,69 @@ pub(super) enum Act {
     Failure(u64, Text),
     Halt(u64, Text),
     Emit(Text, Value),
-    /// A top-level key that was written, as it is at the tick's end.
+    /// The tick's last write of a whole top-level key.
     Key(Text, Value),
+    /// What was done to a top-level list after that.
+    Push(Text, Value),
+    Remove(Text, Value),
+    /// The root's result, where that is not the one before. Before the first tick it is `Running`.
+    Root(Status),
 }
 
-/// What a tick's happenings come to, each with the node that did it.
+/// An act, and where it comes from.
+pub(super) struct NodeAct {
+    pub act: Act,
+    pub node: NodeId,
+    /// How many of the tick's happenings lead up to it, its own included.
+    pub happenings: usize,
+}
+
+impl Line {
+    /// How many of the steps that a [`Jump`] counts back over this holds.
+    pub(super) fn steps(&self) -> u64 {
+        match self {
+            Self::Trace { .. } | Self::Source(..) | Self::End { .. } => 0,
+            Self::Quiet { count, .. } => *count,
+            _ => 1,
+        }
+    }
+}
+
+/// What a tick's happenings come to.
 pub(super) fn acts<'a>(
     tree: &Tree,
     happenings: impl Iterator<Item = &'a Happening>,
-) -> Vec<(Act, NodeId)> {
+) -> Vec<NodeAct> {
     let model = tree.model();
     let task = |node: NodeId| model.nodes[node as usize].name.clone();
     let port = |node, port: u32| {
         Text::from(model.signature(node).map_or("", |task| task.ports[port as usize].name()))
     };
-    let (mut acts, mut keys) = (Vec::new(), BTreeMap::new());
-    for happening in happenings {
+    let public = |key: u32| {
+        let key = &model.keys[key as usize];
+        (key.role == KeyRole::Public).then_some(&key.name)
+    };
+    let mut acts: Vec<NodeAct> = Vec::new();
+    let mut writes: BTreeMap<&Text, Vec<NodeAct>> = BTreeMap::new();
+    for (count, happening) in (1..).zip(happenings) {
+        let by = |node, act| NodeAct { act, node, happenings: count };
         match *happening {
             Happening::TaskStarted { node, run } => {
-                acts.push((Act::Start(run, task(node), BTreeMap::new()), node))
+                acts.push(by(node, Act::Start(run, task(node), BTreeMap::new())));
             }
-            Happening::Argument { node, port: index, ref value } if value.is_set() => {
-                if let Some((Act::Start(_, _, arguments), _)) = acts.last_mut() {
-                    arguments.insert(port(node, index), value.clone());
+            Happening::Argument { node, port: index, ref value } => {
+                if let Some(NodeAct { act: Act::Start(_, _, arguments), happenings, .. }) =
+                    acts.last_mut()
+                {
+                    arguments.extend(value.is_set().then(|| (port(node, index), value.clone())));
+                    *happenings = count;
                 }
             }
             Happening::InputChanged { node, run, port: index, ref value } => {
-                acts.push((Act::Input(run, port(node, index), value.clone()), node));
+                acts.push(by(node, Act::Input(run, port(node, index), value.clone())));
             }
             Happening::TaskWrote { node, run, port: index, ref value } => {
-                acts.push((Act::Write(run, port(node, index), value.clone()), node));
+                acts.push(by(node, Act::Write(run, port(node, index), value.clone())));
             }
             Happening::TaskEnded { node, run, ending } => {
                 let act = match ending {
@@ -104,23 +142,36 @@ pub(super) fn acts<'a>(
                     Ending::Failure => Act::Failure,
                     Ending::Halt => Act::Halt,
                 };
-                acts.push((act(run, task(node)), node));
+                acts.push(by(node, act(run, task(node))));
             }
             Happening::Emitted { node, ref name, ref value } => {
-                acts.push((Act::Emit(name.clone(), value.clone()), node))
+                acts.push(by(node, Act::Emit(name.clone(), value.clone())));
             }
-            Happening::Wrote { key, ref value, by: Some(node) }
-                if model.keys[key as usize].role == KeyRole::Public =>
-            {
-                keys.insert(&model.keys[key as usize].name, (value, node));
+            Happening::Wrote { key, ref value, by: Some(node) } if let Some(name) = public(key) => {
+                writes.insert(name, vec![by(node, Act::Key(name.clone(), value.clone()))]);
+            }
+            Happening::ListEdited { key, ref edit, by: node } if let Some(name) = public(key) => {
+                let act = match edit {
+                    ListEdit::Push(value) => Act::Push(name.clone(), value.clone()),
+                    ListEdit::Remove(value) => Act::Remove(name.clone(), value.clone()),
+                };
+                writes.entry(name).or_default().push(by(node, act));
             }
             _ => {}
         }
     }
-    acts.extend(
-        keys.into_iter().map(|(name, (value, node))| (Act::Key(name.clone(), value.clone()), node)),
-    );
+    acts.extend(writes.into_values().flatten());
     acts
+}
+
+impl Act {
+    /// The top-level key that this writes.
+    pub(super) fn key(&self) -> Option<&Text> {
+        match self {
+            Self::Key(key, _) | Self::Push(key, _) | Self::Remove(key, _) => Some(key),
+            _ => None,
+        }
+    }
 }
 
 impl fmt::Display for Act {
@@ -140,6 +191,11 @@ impl fmt::Display for Act {
             Self::Emit(name, Value::Unset) => write!(f, "emit {name}"),
             Self::Emit(name, value) => write!(f, "emit {name} with {value}"),
             Self::Key(key, value) => write!(f, "`{key}` is {value}"),
+            Self::Push(key, value) => write!(f, "push {value} onto `{key}`"),
+            Self::Remove(key, value) => write!(f, "remove {value} from `{key}`"),
+            Self::Root(Status::Success) => f.write_str("the root succeeds"),
+            Self::Root(Status::Failure) => f.write_str("the root fails"),
+            Self::Root(Status::Running) => f.write_str("the root runs on"),
         }
     }
 }

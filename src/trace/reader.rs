@@ -26,6 +26,7 @@ pub(super) struct Reader {
 
 /// The first two lines.
 pub(super) struct Header {
+    pub version: u32,
     pub tree: String,
     pub tasks: Signatures,
 }
@@ -58,12 +59,12 @@ impl Reader {
             Ok(Trace { version }) if version > VERSION => Ok(Err(version)),
             Ok(Trace { version: 0 }) => Err("there is no version 0".into()),
             _ => match parse_line(text) {
-                Ok(Line::Trace { tree, .. }) => Ok(Ok(tree)),
-                _ => Err("it does not begin with `Trace(version: 1, tree: \"...\")`".into()),
+                Ok(Line::Trace { version, tree }) => Ok(Ok((version, tree))),
+                _ => Err("it does not begin with `Trace(version: 2, tree: \"...\")`".into()),
             },
         })?;
-        let tree = header.ok_or_else(|| reader.headless())?.map_err(|version| {
-            reader.error(ErrorKind::Format, format!("the trace has version {version}, from a newer Ronwood; this one reads version {VERSION}"))
+        let (version, tree) = header.ok_or_else(|| reader.headless())?.map_err(|version| {
+            reader.error(ErrorKind::Format, format!("the trace has version {version}, from a newer Ronwood; this one reads up to version {VERSION}"))
         })?;
         let in_signatures = |error: Error| match error.diagnostics().first() {
             Some(first) => format!("at column {}: {}", first.column(), first.message()),
@@ -71,7 +72,7 @@ impl Reader {
         };
         let tasks = reader.parse(|text| Signatures::parse(text).map_err(in_signatures))?;
         let tasks = tasks.ok_or_else(|| reader.headless())?;
-        Ok((reader, Header { tree, tasks }))
+        Ok((reader, Header { version, tree, tasks }))
     }
 
     /// `None` at the end of the file, and for a last line that is not whole.
@@ -128,6 +129,10 @@ impl Reader {
                 return Ok(!self.text.is_empty());
             }
         }
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
     }
 
     /// An error about the line last read.

@@ -11,7 +11,7 @@ use super::flight::Flight;
 use super::writer::Writer;
 use crate::engine::{AgentId, Nanos, nanos};
 use crate::error::{Error, ErrorKind, Result};
-use crate::runtime::{Log, Machine, Runtime, Sink, Subject, Tap};
+use crate::runtime::{Jump, Log, Machine, Member, Runtime, Sink, Subject, Tap};
 use crate::signature::Signatures;
 use crate::source::{Replacement, relative};
 use crate::task::Game;
@@ -146,9 +146,9 @@ impl Sink for Stream {
         self.write(log, |_| Ok(())).map(|()| 0)
     }
 
-    fn restart(&mut self, log: &mut Log, subject: Subject<'_>) -> Result<()> {
+    fn restart(&mut self, log: &mut Log, subject: Subject<'_>, jump: Option<Jump>) -> Result<()> {
         log.end_quiet();
-        self.write(log, |writer| writer.state(subject))
+        self.write(log, |writer| writer.state(subject, jump))
     }
 
     fn finish(&mut self, log: &mut Log) -> Result<()> {
@@ -164,8 +164,11 @@ impl<G: Game + ?Sized> Runtime<G> {
     /// The trace ends at [`Runtime::stop_recording`], or when the agent is despawned or the runtime
     /// dropped. It goes on through resets, reloads, restores and rollbacks. If writing fails later,
     /// the recording ends and the game gets an [`Output::Problem`](crate::Output::Problem).
+    ///
+    /// # Errors
+    ///
+    /// If the trace cannot be begun. The agent then keeps its flight recorder.
     pub fn record(&mut self, agent: AgentId, to: impl Into<Destination>) -> Result<()> {
-        self.stop_recording(agent)?;
         let (writer, outlet) =
             to.into().open(self.tree(agent)?, self.signatures(), Replacement::stream)?;
         self.machine.attach(agent, Box::new(Stream { writer, outlet }))
@@ -175,7 +178,6 @@ impl<G: Game + ?Sized> Runtime<G> {
     /// least the last `window` of game time in memory, and about twice that at most, for
     /// [`Runtime::dump`].
     pub fn record_last(&mut self, agent: AgentId, window: Duration) -> Result<()> {
-        self.stop_recording(agent)?;
         self.machine.attach(agent, Box::new(Flight::new(nanos(window))))
     }
 
@@ -188,17 +190,13 @@ impl<G: Game + ?Sized> Runtime<G> {
         let tap = &mut self.machine.crowd.members[index as usize].tap;
         tap.iter_mut().for_each(|tap| tap.log.end_quiet());
         let member = &self.machine.crowd.members[index as usize];
-        let flight = member
-            .tap
-            .as_ref()
-            .and_then(|tap| Some(((&*tap.sink as &dyn Any).downcast_ref::<Flight>()?, &tap.log)));
         let off = || {
             Error::new(
                 ErrorKind::Usage,
                 format!("{agent} has no flight recorder: call `record_last` first"),
             )
         };
-        let (flight, log) = flight.ok_or_else(off)?;
+        let (flight, log) = flight_of(member).ok_or_else(off)?;
         let (writer, mut outlet) = to.into().open(
             self.machine.crowd.tree_of(member),
             self.signatures(),
@@ -214,10 +212,20 @@ impl<G: Game + ?Sized> Runtime<G> {
     }
 }
 
+fn flight_of(member: &Member) -> Option<(&Flight, &Log)> {
+    let tap = member.tap.as_ref()?;
+    Some(((&*tap.sink as &dyn Any).downcast_ref()?, &tap.log))
+}
+
 impl Machine {
     fn attach(&mut self, agent: AgentId, sink: Box<dyn Sink>) -> Result<()> {
         let (index, mut tap) = (self.index(agent)?, Tap::new(sink));
-        tap.restart(self.subject(agent)?)?;
+        // A stream ends before the next begins, since both may go to one writer. A flight recorder
+        // is all that there is of its past, so it goes only once the new recording has begun.
+        if flight_of(&self.crowd.members[index as usize]).is_none() {
+            self.finish_tap(index)?;
+        }
+        tap.restart(self.subject(agent)?, None)?;
         self.calendar.get_or_insert_default();
         self.crowd.members[index as usize].set_tap(Some(tap));
         Ok(())

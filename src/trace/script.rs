@@ -43,12 +43,9 @@ impl Script {
         Self(parts)
     }
 
-    /// The runs that must be updated in this tick.
-    pub(super) fn active_runs(&self) -> impl Iterator<Item = u64> {
-        self.0
-            .iter()
-            .filter(|(_, part)| part.ending.is_some() || !part.writes.is_empty())
-            .map(|(run, _)| *run)
+    /// Whether a run must be updated in this tick.
+    pub(super) fn is_active(&self, run: u64) -> bool {
+        self.0.get(&run).is_some_and(|part| part.ending.is_some() || !part.writes.is_empty())
     }
 
     pub(super) fn tasks(signatures: &Signatures) -> Tasks<Self> {
@@ -72,14 +69,14 @@ impl Task<Script> for Scripted {
     type State = ();
 
     fn update(&self, (): &mut (), cx: &mut Context<'_>, script: &mut Script) -> Progress {
-        let part = script.0.get(&cx.ticket().run);
+        let part = script.0.get(&cx.ticket().number());
         part.inspect(|part| write(cx, &part.writes))
             .and_then(|part| part.ending)
             .unwrap_or(Progress::Park)
     }
 
     fn halt(&self, (): &mut (), cx: &mut Context<'_>, script: &mut Script) {
-        script.0.get(&cx.ticket().run).inspect(|part| write(cx, &part.writes_in_halt));
+        script.0.get(&cx.ticket().number()).inspect(|part| write(cx, &part.writes_in_halt));
     }
 }
 

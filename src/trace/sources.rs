@@ -16,7 +16,7 @@ const SIZE_LIMIT_MIB: usize = 64;
 const PATH_LIMIT: usize = 4096;
 
 /// The `Source` lines since the last `State`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Sources {
     /// The tree's own file is the first.
     files: Vec<(PathBuf, String)>,

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use ron::ser::PrettyConfig;
 
-use super::format::{Line, QUIET_LIMIT, VERSION, acts};
-use crate::engine::{Happening, flag, word};
-use crate::runtime::{Entry, Log, Moment, Subject, Turns};
+use super::format::{Act, Line, QUIET_LIMIT, VERSION, acts};
+use crate::engine::{Happening, flag, run_number, word};
+use crate::runtime::{Entry, Jump, Log, Moment, Subject, Turns};
 use crate::signature::Signatures;
 use crate::source::relative;
 use crate::state::SavedAgent;
@@ -40,7 +40,7 @@ impl Writer {
     }
 
     /// The state that the entries after it begin from.
-    pub(super) fn state(&mut self, subject: Subject<'_>) -> io::Result<()> {
+    pub(super) fn state(&mut self, subject: Subject<'_>, jump: Option<Jump>) -> io::Result<()> {
         let tree = subject.tree;
         if self.tree.replace(tree.clone()).as_ref() != Some(tree) {
             for source in &tree.model().sources {
@@ -57,9 +57,11 @@ impl Writer {
         {
             node.flags &= !(flag::FINISHED | flag::FINISHED_WELL);
             node.results.clear();
-            node.words.iter_mut().skip(word::RUN as usize + 1).for_each(|word| *word = 0);
+            for (index, word) in (0..).zip(&mut node.words) {
+                *word = if index == word::RUN { run_number(*word) } else { 0 };
+            }
         }
-        self.line(&Line::State { tick: subject.now.tick, ns: subject.now.time, agent })
+        self.line(&Line::State { tick: subject.now.tick, ns: subject.now.time, jump, agent })
     }
 
     pub(super) fn entries(&mut self, log: &Log) -> io::Result<()> {
@@ -72,14 +74,16 @@ impl Writer {
             let did = || {
                 acts(&tree, deeds.iter().filter_map(deed))
                     .into_iter()
-                    .map(|(act, _)| act)
+                    .map(|it| it.act)
                     .collect::<Vec<_>>()
             };
             match entry {
                 Entry::Quiet(turns) => self.quiet(&turns)?,
-                Entry::Turn(Moment { tick, time }) => {
+                Entry::Turn(Moment { tick, time }, root) => {
                     self.ticks += 1;
-                    self.line(&Line::Tick { tick, ns: time, did: did() })?;
+                    let mut did = did();
+                    did.extend(root.map(Act::Root));
+                    self.line(&Line::Tick { tick, ns: time, did })?;
                 }
                 Entry::Stop(Moment { tick, time }) => {
                     self.line(&Line::Stop { tick, ns: time, did: did() })?

@@ -31,6 +31,7 @@ struct Compiled {
     model: Model,
     plan: Plan,
     outline: OnceLock<Outline>,
+    read: OnceLock<Vec<bool>>,
     /// The public keys and the events by the hash of their names, sorted.
     keys: Vec<(u64, KeyId)>,
     events: Vec<(u64, u32)>,
@@ -42,6 +43,9 @@ pub(crate) const fn name_hash(name: &str) -> u64 {
 }
 
 impl Tree {
+    /// The path of a tree that was parsed from text.
+    pub(crate) const NO_PATH: &str = "<tree>";
+
     pub(crate) fn new(model: Model) -> Self {
         let public = model.keys.iter().zip(0..).filter(|(key, _)| key.role == KeyRole::Public);
         let mut keys: Vec<_> = public.map(|(key, id)| (name_hash(&key.name), id)).collect();
@@ -52,6 +56,7 @@ impl Tree {
         Self(Arc::new(Compiled {
             plan: Plan::new(&model),
             outline: OnceLock::new(),
+            read: OnceLock::new(),
             model,
             keys,
             events,
@@ -102,6 +107,25 @@ impl Tree {
             }
             None => Ok(payload),
         }
+    }
+
+    /// As `admit_payload`, for an event that was sent to an earlier version of the tree. A payload
+    /// that no longer fits does no harm if the handler does not read it.
+    pub(crate) fn admit_old_payload(&self, event: u32, payload: Value) -> Result<Value, String> {
+        let model = self.model();
+        self.admit_payload(event, payload).or_else(|cause| {
+            match model.events[event as usize].payload {
+                Some(key) if self.reads(key) => Err(cause),
+                key => {
+                    Ok(key.map_or(Value::Unset, |key| model.keys[key as usize].ty.start_value()))
+                }
+            }
+        })
+    }
+
+    /// Whether any node reads a key.
+    pub(crate) fn reads(&self, key: KeyId) -> bool {
+        self.0.read.get_or_init(|| self.model().read_keys())[key as usize]
     }
 
     /// `file:line:column` of a node.

@@ -32,6 +32,18 @@ impl Model {
             _ => None,
         }
     }
+
+    /// For each key, whether what any node does depends on its value.
+    pub(super) fn read_keys(&self) -> Vec<bool> {
+        let mut read = vec![false; self.keys.len()];
+        for node in &self.nodes {
+            node.op.each_argument(|_, _, expr| expr.each_key(&mut |key| read[key as usize] = true));
+            if let Op::Push { list, .. } | Op::Remove { list, .. } = node.op {
+                read[list as usize] = true;
+            }
+        }
+        read
+    }
 }
 
 pub(crate) struct Node {

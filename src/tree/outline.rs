@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{KeyDef, Model, Node, Op, Plan};
 use crate::expr::{Expr, Term};
 use crate::hash::Fnv;
-use crate::value::{Text, Type, Value};
+use crate::value::{Text, Type, Value, portable};
 
 /// Raise this whenever the meaning of an agent's `Rest` changes. Snapshots from before then wake
 /// their agents for one needless walk.
@@ -52,8 +52,10 @@ pub(crate) struct Outline {
     /// The event of each handler.
     pub events: Vec<Text>,
     /// Of all that decides how the tree behaves.
+    #[serde(with = "portable")]
     pub behaviour: u64,
     /// Also of how this engine lays it out.
+    #[serde(with = "portable")]
     pub layout: u64,
 }
 
@@ -63,8 +65,10 @@ pub(crate) struct Shape {
     pub task: bool,
     pub children: u32,
     /// Of the node's own arguments.
+    #[serde(with = "portable")]
     pub arguments: u64,
     /// Of those that it reads only as it starts. With the others changed, it can run on.
+    #[serde(with = "portable")]
     pub settled: u64,
 }
 

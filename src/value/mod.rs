@@ -2,6 +2,7 @@
 
 mod data;
 mod memory;
+pub(crate) mod portable;
 mod stored;
 mod types;
 

@@ -2,12 +2,13 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Entity, Text, Value};
+use super::{Entity, List, Text, Value};
 
-/// `L` is what a list holds. Reading ends in `Nothing`, so no input can nest without bound.
+/// `L` is what a list holds, and `X` what `Exact` does. Reading ends in `Nothing`, so no input can
+/// nest without bound.
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Value")]
-enum Stored<L> {
+pub(super) enum Stored<L, X = Nothing> {
     Unset,
     Bool(bool),
     Int(i64),
@@ -17,14 +18,21 @@ enum Stored<L> {
     Vec3(f32, f32, f32),
     Entity(u64),
     List(L),
+    /// The value in RON. Only its [portable](super::portable) form has this.
+    Exact(X),
 }
 
-#[derive(Deserialize)]
-enum Nothing {}
+#[derive(Serialize, Deserialize)]
+pub(super) enum Nothing {}
 
-impl<L> Stored<L> {
-    fn into_value(self, list: impl FnOnce(L) -> Value) -> Value {
-        match self {
+pub(super) type StoredList = Vec<Stored<Nothing>>;
+
+impl<L: Elements, X> Stored<L, X> {
+    pub(super) fn into_value<E>(
+        self,
+        exact: impl FnOnce(X) -> Result<Value, E>,
+    ) -> Result<Value, E> {
+        Ok(match self {
             Self::Unset => Value::Unset,
             Self::Bool(value) => Value::Bool(value),
             Self::Int(value) => Value::Int(value),
@@ -33,14 +41,38 @@ impl<L> Stored<L> {
             Self::Enum(name) => Value::Enum(name),
             Self::Vec3(x, y, z) => Value::Vec3([x, y, z]),
             Self::Entity(id) => Value::Entity(Entity(id)),
-            Self::List(items) => list(items),
-        }
+            Self::List(items) => Value::List(items.into_list()),
+            Self::Exact(text) => exact(text)?,
+        })
+    }
+}
+
+impl<L: Elements> Stored<L> {
+    fn into_plain_value(self) -> Value {
+        let Ok(value) = self.into_value::<Nothing>(Err);
+        value
+    }
+}
+
+pub(super) trait Elements {
+    fn into_list(self) -> List;
+}
+
+impl Elements for Nothing {
+    fn into_list(self) -> List {
+        match self {}
+    }
+}
+
+impl Elements for StoredList {
+    fn into_list(self) -> List {
+        self.into_iter().map(Stored::into_plain_value).collect()
     }
 }
 
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let stored = match self {
+        let stored: Stored<_> = match self {
             Self::Unset => Stored::Unset,
             Self::Bool(value) => Stored::Bool(*value),
             Self::Int(value) => Stored::Int(*value),
@@ -57,9 +89,7 @@ impl Serialize for Value {
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let element = |item: Stored<Nothing>| item.into_value(|nothing| match nothing {});
-        let stored = Stored::<Vec<Stored<Nothing>>>::deserialize(deserializer)?;
-        Ok(stored.into_value(|items| Self::List(items.into_iter().map(element).collect())))
+        Stored::<StoredList>::deserialize(deserializer).map(Stored::into_plain_value)
     }
 }
 

@@ -15,6 +15,7 @@ use crate::edit::edited;
 use crate::generate::{Case, Step};
 use crate::print;
 use crate::seen::{Looks, Said, Seen};
+use crate::tape::Tape;
 use crate::tasks::{Absent, Call, Phase, TASKS, TaskDef};
 
 /// What tasks tell the game.
@@ -24,6 +25,9 @@ pub struct World {
     pub calls: Vec<(Call, Option<Ticket>)>,
     /// If set, tasks are faulty: they count their calls here, where no checkpoint reaches.
     pub stray_count: Option<u32>,
+    pub tape: Option<Tape>,
+    /// Whether tasks that would sleep or park ask for every tick.
+    pub polls: bool,
 }
 
 struct Scripted {
@@ -65,7 +69,16 @@ impl Scripted {
         cx: &mut Context<'_>,
         world: &mut World,
     ) -> Progress {
-        let (answer, writes) = self.def.answer(cx.random());
+        let (own, ticket) = (cx.random(), cx.ticket());
+        let draw = world
+            .tape
+            .as_mut()
+            .map_or(Some(own), |tape| tape.draw(ticket, self.def.name, phase, own));
+        let (mut answer, writes) =
+            draw.map_or((Progress::Running, Vec::new()), |draw| self.def.answer(draw));
+        if world.polls && matches!(answer, Progress::Park | Progress::Sleep(_)) {
+            answer = Progress::Running;
+        }
         let calls = world.stray_count.as_mut().unwrap_or(calls);
         let call = Call {
             agent: cx.entity().0 as usize,
@@ -162,6 +175,7 @@ pub struct Host {
 }
 
 /// A checkpoint, with what the game itself has to roll back.
+#[derive(Clone)]
 pub struct Mark {
     checkpoint: Checkpoint,
     program: Rc<Program>,

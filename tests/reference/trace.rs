@@ -10,30 +10,30 @@ use crate::ast::Program;
 use crate::dice::Dice;
 use crate::edit::padded;
 use crate::generate::{Case, Step};
-use crate::host::{Host, loadable_edit, scripted_tasks};
+use crate::host::Host;
 use crate::print;
 use crate::search::{Failure, Verdict, cases, ensure, for_all};
 use crate::seen::Seen;
 use crate::walk::{Expanded, Walk};
 
 /// A folder of traces, whose tree is the one last saved there.
-struct Folder {
+pub struct Folder {
     path: tempfile::TempDir,
-    traces: Vec<PathBuf>,
+    pub traces: Vec<PathBuf>,
 }
 
 impl Folder {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self { path: tempfile::tempdir().unwrap(), traces: Vec::new() }
     }
 
-    fn save(&self, program: &Program, style: u64) {
+    pub fn save(&self, program: &Program, style: u64) {
         for (name, text) in print::files(program, style) {
             fs::write(self.path.path().join(name), text).unwrap();
         }
     }
 
-    fn new_trace(&mut self) -> Destination {
+    pub fn new_trace(&mut self) -> Destination {
         let trace = self.path.path().join(format!("{}.trace.ron", self.traces.len()));
         self.traces.push(trace.clone());
         Destination::file(trace).tree_file(self.path.path().join(print::MAIN))
@@ -79,29 +79,6 @@ fn a_trace_holds_every_turn_and_replays_after_edits_that_mean_nothing() {
         }
         Ok(())
     });
-}
-
-#[test]
-fn a_trace_diverges_from_an_edited_tree_only_if_the_game_would_have_gone_otherwise() {
-    let (mut tried, mut diverged) = (0, 0);
-    for_all(cases(15), |case| {
-        let mut folder = Folder::new();
-        let played = record_all(case, &mut folder);
-        let (edited, _) = loadable_edit(&case.program, &mut Dice::new(case.seed));
-        folder.save(&edited, 0);
-        let mut host = Host::new(&edited, 0).unwrap();
-        let same = case.script.iter().zip(played).all(|(step, seen)| host.step(step) == seen);
-        let tasks = scripted_tasks();
-        let replay = |trace| Replay::new(trace).tasks(tasks.signatures()).run().err();
-        tried += 1;
-        let Some(error) = folder.traces.iter().find_map(replay) else { return Ok(()) };
-        diverged += 1;
-        // A trace holds the order of an `Emit` and a task's start, which a game cannot see.
-        let emit_moved = error.message().lines().skip(1).take(2).any(|row| row.contains(" emit "));
-        let wrong = same && !emit_moved || error.kind() != ErrorKind::Mismatch;
-        ensure(case.script.len(), wrong.then(|| format!("a needless divergence: {error}")))
-    });
-    assert!(diverged >= tried / 10, "only {diverged} of {tried} edits were noticed");
 }
 
 /// Plays a case with a budget and with jumps back in time, letting `recorder` act on an agent

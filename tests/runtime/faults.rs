@@ -103,3 +103,18 @@ fn outputs_that_nobody_drains_do_not_grow_for_ever() {
         matches!(&outputs[0], Output::Problem { error, .. } if error.kind() == ErrorKind::Limit)
     );
 }
+
+#[test]
+fn a_recording_that_cannot_begin_leaves_the_flight_recorder_on() {
+    let mut studio = Studio::new();
+    let (dog, trace) = (studio.yard.dog, studio.trace());
+    studio.yard.runtime.record_last(dog, Duration::from_secs(5)).unwrap();
+    studio.yard.tick(3);
+    let below_a_file = Destination::file(studio.folder.path().join("dog.ron/a.trace.ron"));
+    for to in [below_a_file, Destination::writer(Disk(10))] {
+        assert_eq!(studio.yard.runtime.record(dog, to).unwrap_err().kind(), ErrorKind::Io);
+    }
+    studio.yard.tick(1);
+    studio.yard.runtime.dump(dog, &trace).unwrap();
+    assert_eq!(replay(trace).unwrap().ticks(), 4);
+}

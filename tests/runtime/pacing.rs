@@ -92,3 +92,17 @@ fn frames_take_the_agents_in_order() {
     assert_eq!(frames[1].calls, ["4: bark 1", "5: bark 1"]);
     assert!(runtime.tick_parallel(DT, &mut []).is_err());
 }
+
+#[test]
+fn an_interval_of_any_length_gives_its_turns_also_when_it_is_changed() {
+    let mut runtime = crowd("Tree(root: Bark)", 2, 600);
+    let ticks_of = |turns: &[Vec<u64>], id| -> Vec<usize> {
+        (1..).zip(turns).filter(|(_, turn)| turn.contains(&id)).map(|(tick, _)| tick).collect()
+    };
+    let first = turns(&mut runtime, 1300);
+    assert_eq!((ticks_of(&first, 1), ticks_of(&first, 2)), (vec![600, 1200], vec![1, 601, 1201]));
+    assert_eq!(runtime.awake(), 2);
+    let agent = runtime.agents().next().unwrap();
+    runtime.set_interval(agent, 5).unwrap();
+    assert_eq!(ticks_of(&turns(&mut runtime, 12), 1), [5, 10]);
+}

@@ -1,4 +1,7 @@
-use ronwood::{ErrorKind, Runtime, Snapshot, Spawn, Tree, Value};
+use std::time::Duration;
+
+use ronwood::{Entity, ErrorKind, Runtime, Snapshot, Spawn, Ticket, Value};
+use serde_json::Value as Json;
 
 use crate::kennel::{DT, Kennel, NOTHING, Yard, tasks, tree};
 
@@ -95,9 +98,9 @@ fn no_flipped_bit_restores_as_something_else() {
 #[test]
 fn a_newer_snapshot_says_so() {
     let text = serde_json::to_string(&busy_yard().runtime.snapshot().unwrap()).unwrap();
-    let error = serde_json::from_str::<Snapshot>(&text.replace("\"version\":1", "\"version\":2"))
+    let error = serde_json::from_str::<Snapshot>(&text.replace("\"version\":2", "\"version\":3"))
         .unwrap_err();
-    assert!(error.to_string().contains("version 2, from a newer Ronwood"), "{error}");
+    assert!(error.to_string().contains("version 3, from a newer Ronwood"), "{error}");
 }
 
 #[test]
@@ -156,18 +159,55 @@ fn a_computed_cooldown_tag_picks_its_timer_also_after_a_restore() {
     assert_eq!(tick(50, Some(("whom", "postman".into()))), NOTHING);
 }
 
+/// What `JSON.stringify(JSON.parse(text))` makes of a value: every number is a 64-bit float, and a
+/// whole one has no sign if it is zero.
+fn through_javascript(json: &mut Json) {
+    match json {
+        Json::Number(number) => {
+            let float = number.as_f64().unwrap();
+            *json = if float.fract() == 0.0 && float.abs() < 1e21 {
+                serde_json::from_str(&format!("{}", float + 0.0)).unwrap()
+            } else {
+                float.into()
+            };
+        }
+        Json::Array(items) => items.iter_mut().for_each(through_javascript),
+        Json::Object(fields) => fields.values_mut().for_each(through_javascript),
+        _ => {}
+    }
+}
+
 #[test]
-fn a_saved_tree_is_not_mistaken_for_one_that_only_shares_its_name() {
-    let at = |path: &str, volume: u8| {
-        Tree::load_from(path, tasks().signatures(), |_| {
-            Ok(format!("Tree(root: Bark({volume}))").into())
-        })
-        .unwrap()
-    };
-    let mut yard = Yard::of(at("dogs/ai.ron", 1));
-    let snapshot = yard.runtime.snapshot().unwrap();
-    for (given, bark) in [(at("cats/ai.ron", 2), "bark 1"), (at("dogs/ai.ron", 3), "bark 3")] {
-        yard.runtime.restore(&snapshot, &[given]).unwrap();
-        assert_eq!(yard.tick(1), [bark]);
+fn a_snapshot_and_a_ticket_survive_toml_and_javascript() {
+    let mut yard = Yard::new(&BUSY.replace(
+        r#""dug": Int"#,
+        r#""dug": Int, "big": List(Int), "who": Entity, "at": Vec3, "small": Float(1.0)"#,
+    ));
+    yard.runtime.spawn(&yard.tree, Spawn::new().entity(Entity(u64::MAX))).unwrap();
+    yard.runtime.advance(Duration::from_nanos((1 << 60) + 1)).unwrap();
+    yard.set("big", Value::List([i64::MIN, 3, (1 << 53) + 1].into_iter().collect()));
+    yard.set("who", Entity(u64::MAX - 1));
+    yard.set("at", [7.038531e-26, 0.1, f32::MAX]);
+    yard.set("small", -0.0);
+    yard.tick(3);
+
+    #[derive(Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+    struct SaveGame {
+        ticket: Ticket,
+        agents: Snapshot,
+    }
+    let save = SaveGame { ticket: yard.game.tickets[0], agents: yard.runtime.snapshot().unwrap() };
+    let mut json: Json = serde_json::from_str(&serde_json::to_string(&save).unwrap()).unwrap();
+    through_javascript(&mut json);
+    let copies: [SaveGame; 3] = [
+        toml::from_str(&toml::to_string(&save).unwrap()).unwrap(),
+        serde_json::from_str(&json.to_string()).unwrap(),
+        ron::from_str(&ron::to_string(&save).unwrap()).unwrap(),
+    ];
+    for copy in copies {
+        let mut loaded = Runtime::new(tasks());
+        loaded.restore(&copy.agents, &[yard.tree.clone()]).unwrap();
+        assert_eq!(loaded.state_hash(), yard.runtime.state_hash());
+        assert!(loaded.is_running(copy.ticket));
     }
 }

@@ -112,8 +112,8 @@ fn a_damaged_or_newer_trace_is_refused_with_its_line_and_cause() {
     };
     for (damaged, message) in [
         (
-            text.replace("version: 1", "version: 2, colour: Red"),
-            ":1:1: the trace has version 2, from a newer Ronwood",
+            text.replace("version: 2", "version: 3, colour: Red"),
+            ":1:1: the trace has version 3, from a newer Ronwood",
         ),
         (text.replacen("Tick(", "Tock(", 1), ":7:1: the trace is damaged: at column"),
         (text.replace("tick: 11,", "tick: 2,"), "tick 2 (1.100 s) cannot follow tick 10"),

@@ -87,11 +87,11 @@ Outcome: red wins after 2.70 s (54 ticks, seed 3, hash ";
 #[test]
 fn each_stock_scene_ends_in_its_pinned_hash() {
     let pinned = [
-        ("heist.ron", "2f1f98a7f3c5e804"),
-        ("zombies.ron", "e5f9a544bf32125a"),
-        ("ctf.ron --seconds 40", "39d1c22b5eee0ae8"),
-        ("deathmatch.ron --seconds 40", "0dd3e956e07d7eb7"),
-        ("horde.ron --seconds 3", "92e9e04c871e3c36"),
+        ("heist.ron", "fd227d4a18d82319"),
+        ("zombies.ron", "1a0cbe6273642c25"),
+        ("ctf.ron --seconds 40", "f0d1c9d848dbad19"),
+        ("deathmatch.ron --seconds 40", "bf322648cad5f880"),
+        ("horde.ron --seconds 3", "6dc8a7aa3b132c2b"),
     ];
     let found = pinned.map(|(run, _)| (run, stock_json(run)["hash"].as_str().unwrap().to_owned()));
     assert_eq!(found, pinned.map(|(run, hash)| (run, hash.to_owned())));

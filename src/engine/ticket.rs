@@ -1,0 +1,97 @@
+//! Tickets, which name runs of tasks.
+//!
+//! After a rollback an agent counts its runs again, so a run's number alone could name another
+//! task's run. A ticket therefore also has a stamp: a hash of where, when and with what the run
+//! started. A run that is simulated again gets the same ticket, as it does on every lockstep peer.
+
+use std::cmp::Ordering;
+
+use super::{AgentId, Nanos, mix};
+use crate::hash::Fnv;
+use crate::tree::{Held, NodeId, Step};
+use crate::value::{Entity, Value, portable};
+
+/// One run of a task, for [`Runtime::finish`](crate::Runtime::finish). It survives snapshots and
+/// reloads, and is refused once the run has ended.
+///
+/// A ticket for a run that a rollback or a restore has undone is refused too, unless the same node
+/// starts again at the same time with the same inputs. That run has the same ticket.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub struct Ticket {
+    #[serde(with = "portable")]
+    pub(crate) agent: AgentId,
+    /// The stamp above the run's number. In a snapshot of version 1 the stamp is zero.
+    #[serde(with = "portable")]
+    pub(crate) run: u64,
+}
+
+impl Ticket {
+    /// The agent that runs the task.
+    pub fn agent(self) -> AgentId {
+        self.agent
+    }
+
+    /// The ticket as two numbers. Each needs all its 64 bits.
+    pub fn to_bits(self) -> [u64; 2] {
+        [self.agent.to_bits(), self.run]
+    }
+
+    /// The inverse of [`Ticket::to_bits`].
+    pub fn from_bits([agent, run]: [u64; 2]) -> Self {
+        Self { agent: AgentId::from_bits(agent), run }
+    }
+
+    /// Which of its agent's runs this is, counted from 1.
+    pub(crate) fn number(self) -> u64 {
+        run_number(self.run)
+    }
+}
+
+/// By agent, and then in the order in which the runs started.
+impl Ord for Ticket {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let order = |ticket: &Self| (ticket.agent, ticket.number(), ticket.run);
+        order(self).cmp(&order(other))
+    }
+}
+
+impl PartialOrd for Ticket {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// A ticket's `run` without its stamp. Events and traces name a run by this.
+#[inline]
+pub(crate) fn run_number(run: u64) -> u64 {
+    run & u64::from(u32::MAX)
+}
+
+/// What a ticket's stamp is made from.
+pub(super) struct RunStart<'a> {
+    /// The hash of the tree's behaviour, which covers the task's constant inputs.
+    pub tree: u64,
+    pub node: NodeId,
+    pub step: &'a Step,
+    pub entity: Entity,
+    pub now: Nanos,
+    pub inputs: &'a [Value],
+}
+
+impl RunStart<'_> {
+    /// The ticket's `run`. Its top bit is clear, for hosts whose integers are signed.
+    #[inline]
+    pub(super) fn stamp(&self, number: u64) -> u64 {
+        let add = |hash: u64, word: u64| mix(hash ^ word);
+        let pair = |a: f32, b: f32| u64::from(a.to_bits()) << 32 | u64::from(b.to_bits());
+        let mut hash = [self.node.into(), self.entity.0, self.now].into_iter().fold(self.tree, add);
+        for (input, held) in self.inputs.iter().zip(&self.step.values) {
+            hash = match (held, input) {
+                (Held::Constant(_), _) => hash,
+                (_, &Value::Vec3([x, y, z])) => add(add(hash, pair(x, y)), pair(z, 0.0)),
+                _ => add(hash, Fnv::new().value(input).finish()),
+            };
+        }
+        hash >> 33 << 32 | number
+    }
+}

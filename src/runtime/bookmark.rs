@@ -1,0 +1,116 @@
+//! How far a runtime's backlog and recordings had got when its state was saved.
+//!
+//! Neither is part of that state. But on a return to it, later outputs must not be delivered, and a
+//! trace must say which of its own earlier points the agent is back at.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::backlog::BacklogPosition;
+use super::{Earlier, Machine, Tap};
+use crate::engine::Nanos;
+
+/// The snapshots' bookmarks hold about this many entries in all, and then the oldest go.
+const ENTRY_LIMIT: usize = 1 << 16;
+
+/// Tells runtimes apart, and recordings. It never reaches an agent.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Serial(u64);
+
+impl Serial {
+    pub(super) fn new() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Bookmark {
+    runtime: Option<Serial>,
+    time: Nanos,
+    backlog: BacklogPosition,
+    /// How many steps each recording had, sorted.
+    recordings: Vec<(Serial, u64)>,
+}
+
+impl Bookmark {
+    /// Where this is in a recording that has caught up.
+    pub(super) fn earlier(&self, tap: &Tap) -> Option<Earlier> {
+        let at = self.recordings.binary_search_by_key(&tap.serial, |&(serial, _)| serial).ok()?;
+        Some(Earlier { steps: tap.steps - self.recordings[at].1, ns: self.time })
+    }
+
+    pub(super) fn backlog(&self, runtime: Serial) -> BacklogPosition {
+        if self.runtime == Some(runtime) { self.backlog } else { BacklogPosition::default() }
+    }
+}
+
+/// The bookmarks of a runtime's snapshots, by checksum. A snapshot cannot hold its own: lockstep
+/// peers' snapshots are equal, and it may have been through a file.
+#[derive(Default)]
+pub(crate) struct SnapshotBookmarks(Mutex<Table>);
+
+#[derive(Default)]
+struct Table {
+    by_checksum: BTreeMap<u64, Bookmark>,
+    oldest_first: VecDeque<u64>,
+    entries: usize,
+}
+
+impl SnapshotBookmarks {
+    fn table(&self) -> MutexGuard<'_, Table> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// An empty one if the snapshot is not known.
+    pub(crate) fn get(&self, checksum: u64) -> Bookmark {
+        self.table().by_checksum.get(&checksum).cloned().unwrap_or_default()
+    }
+
+    fn insert(&self, checksum: u64, bookmark: Bookmark) {
+        let table = &mut *self.table();
+        let size = |bookmark: &Bookmark| 1 + bookmark.recordings.len();
+        while table.entries > ENTRY_LIMIT
+            && let Some(oldest) = table.oldest_first.pop_front()
+        {
+            table.entries -= table.by_checksum.remove(&oldest).as_ref().map_or(0, size);
+        }
+        table.entries += size(&bookmark);
+        match table.by_checksum.insert(checksum, bookmark) {
+            Some(replaced) => table.entries -= size(&replaced),
+            None => table.oldest_first.push_back(checksum),
+        }
+    }
+}
+
+impl Machine {
+    /// Makes `bookmark` one of the present, for the agents at `indexes`.
+    pub(crate) fn set_bookmark(&self, bookmark: &mut Bookmark, indexes: std::ops::Range<u32>) {
+        bookmark.runtime = Some(self.serial);
+        bookmark.time = self.crowd.ledger.now.time;
+        bookmark.backlog = self.backlog_position();
+        bookmark.recordings.clear();
+        let Some(calendar) = &self.calendar else { return };
+        for index in indexes {
+            let member = &self.crowd.members[index as usize];
+            if let Some(tap) = &member.tap {
+                let asleep = !self.crowd.schedule.is_awake(index);
+                let slept = if asleep { tap.turns_missed(calendar, member.pace) } else { 0 };
+                bookmark.recordings.push((tap.serial, tap.steps + slept));
+            }
+        }
+        bookmark.recordings.sort_unstable();
+    }
+
+    /// Keeps a bookmark for the snapshot just taken, if an empty one would not do as well.
+    pub(crate) fn bookmark_snapshot(&self, checksum: u64, indexes: std::ops::Range<u32>) {
+        let mut bookmark = Bookmark::default();
+        self.set_bookmark(&mut bookmark, indexes);
+        let worker = &self.workers[0];
+        if bookmark.recordings.len() + worker.scratch.outputs.len() + worker.observations.len() > 0
+        {
+            self.snapshots.insert(checksum, bookmark);
+        }
+    }
+}

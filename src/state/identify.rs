@@ -1,0 +1,217 @@
+//! Which of the game's trees each tree of a snapshot is today.
+//!
+//! In order: the tree at its path; the tree at the same place in a project that has moved; any tree
+//! that behaves exactly as it did. A tree that was parsed from text has no path, and is known by its
+//! nodes. A doubtful case is refused, since an agent on the wrong tree would go unnoticed.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::source::shared_ending;
+use crate::tree::{Outline, Shape, Tree};
+
+/// How many edited trees of one path are compared with one another. With more, none is recognised.
+const COMPARISON_LIMIT: usize = 32;
+
+/// A tree as a snapshot names it.
+type Saved<'a> = (&'a Path, &'a Outline);
+
+/// Gives a tree for each of `saved`.
+pub(super) fn identify<'a>(
+    saved: &[Saved<'_>],
+    given: &'a [Tree],
+    running: impl Iterator<Item = &'a Tree>,
+) -> Result<Vec<&'a Tree>> {
+    let running: Vec<&Tree> = running.collect();
+    let mut today: BTreeMap<PathBuf, Versions<'a>> = BTreeMap::new();
+    given.iter().for_each(|tree| today.entry(path_of(tree)).or_default().given.push(tree));
+    running.iter().for_each(|tree| today.entry(path_of(tree)).or_default().running.push(tree));
+
+    let mut by_path: BTreeMap<&Path, Vec<usize>> = BTreeMap::new();
+    saved
+        .iter()
+        .enumerate()
+        .for_each(|(index, tree)| by_path.entry(tree.0).or_default().push(index));
+    let outlines = |path: &Path| by_path[path].iter().map(|&index| saved[index].1).collect();
+    let old: BTreeMap<&Path, Vec<&Outline>> =
+        by_path.keys().map(|&path| (path, outlines(path))).collect();
+    let moved = moves(&old, &today);
+
+    let mut found = vec![None; saved.len()];
+    for (&path, indexes) in &by_path {
+        if let Some(versions) = today.get(moved.get(path).copied().unwrap_or(path)) {
+            let chosen = versions.choose(&old[path], path != Tree::NO_PATH);
+            indexes.iter().zip(chosen).for_each(|(&index, tree)| found[index] = tree);
+        }
+    }
+    let alike = by_behaviour(given.iter().chain(running));
+    let settle = |(&(path, outline), found): (&Saved<'_>, Option<&'a Tree>)| {
+        found
+            .or_else(|| alike.get(&outline.behaviour).copied())
+            .ok_or_else(|| missing(path, &today))
+    };
+    saved.iter().zip(found).map(settle).collect()
+}
+
+/// A tree's path as a snapshot holds it.
+pub(super) fn path_text(tree: &Tree) -> String {
+    tree.path().to_string_lossy().replace('\\', "/")
+}
+
+fn path_of(tree: &Tree) -> PathBuf {
+    path_text(tree).into()
+}
+
+/// The first tree of each behaviour.
+fn by_behaviour<'a>(trees: impl DoubleEndedIterator<Item = &'a Tree>) -> HashMap<u64, &'a Tree> {
+    trees.rev().map(|tree| (tree.outline().behaviour, tree)).collect()
+}
+
+/// Today's trees of one path.
+#[derive(Default)]
+struct Versions<'a> {
+    given: Vec<&'a Tree>,
+    running: Vec<&'a Tree>,
+}
+
+impl<'a> Versions<'a> {
+    /// A tree for each saved tree of this path. Those of a file are all versions of one tree.
+    fn choose(&self, saved: &[&Outline], is_file: bool) -> Vec<Option<&'a Tree>> {
+        let mut chosen = vec![None; saved.len()];
+        let saved_behaviours: HashSet<u64> = saved.iter().map(|it| it.behaviour).collect();
+        let running = by_behaviour(self.running.iter().copied());
+        for trees in [&self.given, &self.running] {
+            let same = by_behaviour(trees.iter().copied());
+            let only = trees.first().copied().filter(|_| is_file && same.len() == 1);
+            for (outline, tree) in saved.iter().zip(&mut chosen) {
+                *tree = tree.or(same.get(&outline.behaviour).copied()).or(only);
+            }
+
+            let left: Vec<usize> = (0..saved.len()).filter(|&at| chosen[at].is_none()).collect();
+            let new: Vec<(u64, &Tree)> =
+                same.into_iter().filter(|(it, _)| !saved_behaviours.contains(it)).collect();
+            if left.len().max(new.len()) > COMPARISON_LIMIT {
+                continue;
+            }
+            // Two parsed trees that run side by side are two characters.
+            let is_edit = |at: usize, &(behaviour, tree): &(u64, &Tree)| {
+                let both_run =
+                    running.contains_key(&saved[at].behaviour) && running.contains_key(&behaviour);
+                !both_run && resembles(saved[at], tree.outline())
+            };
+            for &at in &left {
+                let edit = only_one(new.iter().filter(|new| is_edit(at, new)));
+                let edit = edit
+                    .filter(|new| only_one(left.iter().filter(|&&at| is_edit(at, new))).is_some());
+                chosen[at] = edit.map(|&(_, tree)| tree);
+            }
+        }
+        chosen
+    }
+
+    /// Whether one of them and one of `saved` pass `test`.
+    fn any(&self, saved: &[&Outline], test: fn(&Outline, &Outline) -> bool) -> bool {
+        let mut trees = self.given.iter().chain(&self.running).take(COMPARISON_LIMIT);
+        trees.any(|tree| saved.iter().take(COMPARISON_LIMIT).any(|old| test(old, tree.outline())))
+    }
+}
+
+fn only_one<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}
+
+/// Whether `new` could be an edit of `old`: it has the same nodes with other arguments, or keeps at
+/// least half of the leaves.
+fn resembles(old: &Outline, new: &Outline) -> bool {
+    fn leaves(outline: &Outline) -> HashSet<(&str, u64)> {
+        let leaves = outline.nodes.iter().filter(|shape| shape.children == 0);
+        leaves.map(|shape| (shape.name.as_str(), shape.arguments)).collect()
+    }
+    let kind = |shape: &Shape| (shape.name.clone(), shape.children);
+    let before = leaves(old);
+    old.nodes.iter().map(kind).eq(new.nodes.iter().map(kind))
+        || 2 * before.intersection(&leaves(new)).count() >= before.len()
+}
+
+/// The new path of each saved file that has moved with its project.
+fn moves<'s, 't>(
+    saved: &BTreeMap<&'s Path, Vec<&Outline>>,
+    today: &'t BTreeMap<PathBuf, Versions<'_>>,
+) -> HashMap<&'s Path, &'t Path> {
+    let files = saved.keys().copied().filter(|&path| path != Tree::NO_PATH);
+    let (stayed, gone): (Vec<&Path>, Vec<&Path>) =
+        files.partition(|&path| today.contains_key(path));
+    let folders_in_place: HashSet<&Path> =
+        stayed.iter().flat_map(|path| path.ancestors()).collect();
+    let new =
+        Endings::new(today.keys().map(PathBuf::as_path).filter(|path| !saved.contains_key(path)));
+    let old = Endings::new(gone.iter().copied());
+
+    // Each pair of paths that end more like each other than like any other, with the folders before
+    // that ending.
+    let pairs = gone.iter().filter_map(|&from| {
+        let to = new.most_like(from).filter(|to| old.most_like(to) == Some(from))?;
+        let shared = shared_ending(from, to);
+        let folders = (from.ancestors().nth(shared)?, to.ancestors().nth(shared)?);
+        (!folders_in_place.contains(folders.0)).then_some((from, to, shared, folders))
+    });
+    let pairs: Vec<_> = pairs.collect();
+
+    // One tree proves the move of all. Names alone do not: `guard/ai.ron` is not `cook/ai.ron`.
+    let proven = pairs.iter().filter(|&&(from, to, shared, (old_folder, new_folder))| {
+        let (outlines, versions) = (&saved[from], &today[to]);
+        let only_longer = [old_folder, new_folder].contains(&Path::new(""));
+        let is_likely = shared > 1 || only_longer || from.has_root() || to.has_root();
+        shared > 1 && only_longer
+            || is_likely && versions.any(outlines, resembles)
+            || versions.any(outlines, |old, new| old.behaviour == new.behaviour)
+    });
+    let proven: HashSet<_> = proven.map(|pair| pair.3).collect();
+    pairs.iter().filter(|pair| proven.contains(&pair.3)).map(|pair| (pair.0, pair.1)).collect()
+}
+
+/// Paths, sorted from their ends.
+struct Endings<'a>(Vec<&'a Path>);
+
+impl<'a> Endings<'a> {
+    fn new(paths: impl Iterator<Item = &'a Path>) -> Self {
+        let mut paths: Vec<_> = paths.collect();
+        paths.sort_by(|a, b| names(a).cmp(names(b)));
+        Self(paths)
+    }
+
+    /// The one path that shares the longest ending with `path`.
+    fn most_like(&self, path: &Path) -> Option<&'a Path> {
+        let at = self.0.partition_point(|other| names(other).lt(names(path)));
+        let near = || self.0[at.saturating_sub(2)..].iter().copied().take(4);
+        let longest = near().map(|other| shared_ending(other, path)).max().filter(|&it| it > 0)?;
+        only_one(near().filter(|other| shared_ending(other, path) == longest))
+    }
+}
+
+fn names(path: &Path) -> impl Iterator<Item = &OsStr> {
+    path.iter().rev()
+}
+
+fn missing(path: &Path, today: &BTreeMap<PathBuf, Versions<'_>>) -> Error {
+    let namesake = today.keys().find(|other| other.file_name() == path.file_name());
+    let help = match namesake {
+        None => String::new(),
+        Some(_) if path == Tree::NO_PATH => {
+            "; no one of the parsed trees is clearly it, so give trees paths with `Tree::load_from`"
+                .into()
+        }
+        Some(other) if other == path => {
+            "; several trees have that path, and none is clearly it".into()
+        }
+        Some(other) => format!(
+            "; if it is now {}, load that under the old path with `Tree::load_from`",
+            other.display()
+        ),
+    };
+    let message =
+        format!("the snapshot needs the tree {}, which was not given{help}", path.display());
+    Error::new(ErrorKind::UnknownName, message)
+}

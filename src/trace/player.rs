@@ -1,0 +1,400 @@
+//! Playing a trace's lines on an agent.
+
+use std::path::Path;
+
+use super::compare::{Difference, Judge, running_tips, when};
+use super::format::{Act, Line, QUIET_LIMIT, acts};
+use super::history::History;
+use super::reader::Reader;
+use super::script::Script;
+use super::sources::Sources;
+use super::tasks::ReplayTasks;
+use crate::engine::{AgentId, Cause, LATEST, NEVER, Nanos, TOLERANCE, Ticket, flag, word};
+use crate::error::{ErrorKind, Result};
+use crate::runtime::{
+    Bookmark, Crowd, Jump, JumpCause, Moment, Observation, Runtime, Spawn, Subject, Turns,
+};
+use crate::signature::Signatures;
+use crate::source::beside;
+use crate::state::{Import, Imported, Matching, SavedAgent};
+use crate::tree::{NodeId, Tree};
+use crate::value::{Text, Value};
+
+/// What a replay tells whoever follows it.
+#[derive(Clone, Copy)]
+pub(crate) enum ReplayEvent<'a> {
+    /// The agent's state was replaced. There is no cause for the first, or where a trace of version
+    /// 1 does not show it.
+    State { seen: &'a [Observation], cause: Option<JumpCause> },
+    /// A tick or a stop in which anything was observed, with the inputs before it.
+    Turn(&'a [Observation]),
+    /// The last event of a replay that diverges. `seen` ends at the difference, so the agent may
+    /// have got further. `node` is where to look.
+    Divergence { seen: &'a [Observation], node: NodeId },
+    /// The last event of any other.
+    End,
+}
+
+pub(super) struct Player<'a> {
+    pub reader: Reader,
+    pub ticks: u64,
+    version: u32,
+    tasks: &'a ReplayTasks,
+    /// With none, the agent runs the trees that the trace carries.
+    today: Option<Tree>,
+    runtime: Runtime<Script>,
+    agent: AgentId,
+    judge: Judge<'a>,
+    history: History,
+    follower: &'a mut dyn FnMut(Subject<'_>, ReplayEvent<'_>),
+    observations: Vec<Observation>,
+    /// The tick of the last change of tree so far.
+    reloaded_at: Option<u64>,
+}
+
+impl<'a> Player<'a> {
+    pub(super) fn new(
+        reader: Reader,
+        version: u32,
+        tasks: &'a ReplayTasks,
+        today: Option<Tree>,
+        follower: &'a mut dyn FnMut(Subject<'_>, ReplayEvent<'_>),
+    ) -> Self {
+        Self {
+            reader,
+            ticks: 0,
+            version,
+            tasks,
+            today,
+            runtime: Runtime::new(Script::tasks(&tasks.today)),
+            agent: AgentId(0),
+            judge: Judge::new(tasks, version),
+            history: History::default(),
+            follower,
+            observations: Vec::new(),
+            reloaded_at: None,
+        }
+    }
+
+    /// Returns whether the trace has its end marker. `path` is that of its tree.
+    pub(super) fn play(&mut self, path: &Path) -> Result<bool> {
+        let (mut sources, mut recorded, mut stopped) = (Sources::default(), None, false);
+        let mut complete = false;
+        while let Some(line) = self.reader.next()? {
+            let follows_stop = std::mem::replace(&mut stopped, matches!(line, Line::Stop { .. }));
+            match line {
+                _ if complete => return Err(self.reader.damaged("it goes on after `End`")),
+                Line::Source(name, text) => {
+                    let added = sources.add(beside(path, &name), text);
+                    added.map_err(|limit| self.reader.error(ErrorKind::Limit, limit))?;
+                }
+                Line::State { tick, ns, jump, agent } => {
+                    let is_first = recorded.is_none();
+                    if !sources.is_empty() {
+                        self.reloaded_at = (!is_first).then_some(tick);
+                        recorded = Some(self.load(std::mem::take(&mut sources))?);
+                    }
+                    let recorded = recorded
+                        .as_ref()
+                        .ok_or_else(|| self.reader.damaged("it has no `Source` line"))?;
+                    let reset =
+                        follows_stop.then_some(Jump { cause: JumpCause::Reset, back: None });
+                    let jump =
+                        jump.or(reset).or(self.history.inferred_jump()).filter(|_| !is_first);
+                    self.state(Moment { tick, time: ns }, jump, *agent, recorded)?;
+                }
+                _ if recorded.is_none() || !sources.is_empty() => {
+                    return Err(self.reader.damaged("a `State` line is missing"));
+                }
+                Line::Trace { .. } => return Err(self.reader.damaged("it has a second header")),
+                Line::Set(key, value) => self.set(&key, value)?,
+                Line::Send(event, payload) => self.send(&event, payload)?,
+                Line::Tick { tick, ns, did } => {
+                    self.ticks += 1;
+                    self.turn(Moment { tick, time: ns }, &did)?;
+                    self.count_steps(1)?;
+                }
+                Line::Quiet { tick, ns, count, every, dt } => {
+                    let stride = Moment { tick: every, time: dt };
+                    self.quiet(Turns { first: Moment { tick, time: ns }, count, stride })?;
+                }
+                Line::Stop { tick, ns, did } => self.stop(Moment { tick, time: ns }, &did)?,
+                Line::End { ticks } if ticks != self.ticks => {
+                    let cause = format!("it should have {ticks} ticks, but has {}", self.ticks);
+                    return Err(self.reader.damaged(cause));
+                }
+                Line::End { .. } => complete = true,
+            }
+        }
+        recorded.ok_or_else(|| self.reader.headless())?;
+        self.tell(ReplayEvent::End)?;
+        Ok(complete)
+    }
+
+    pub(super) fn now(&self) -> Moment {
+        self.runtime.machine.crowd.ledger.now
+    }
+
+    fn tell(&mut self, event: ReplayEvent<'_>) -> Result<()> {
+        (self.follower)(self.runtime.machine.subject(self.agent)?, event);
+        Ok(())
+    }
+
+    /// Loads the tree that the trace carries.
+    fn load(&self, sources: Sources) -> Result<Tree> {
+        let load = |tasks: &Signatures| {
+            let mut all = Signatures::standard();
+            all.extend(tasks.iter().cloned());
+            sources.clone().load(&all)
+        };
+        let adapted = self.tasks.recorded_with_todays_ports();
+        load(&adapted).or_else(|_| load(&self.tasks.recorded)).map_err(|error| {
+            self.reader.damaged(format!("its copy of the tree does not load: {}", error.message()))
+        })
+    }
+
+    /// Plays a `State` line.
+    fn state(
+        &mut self,
+        now: Moment,
+        jump: Option<Jump>,
+        mut saved: SavedAgent,
+        recorded: &Tree,
+    ) -> Result<()> {
+        if !saved.is_in_order() {
+            return Err(self.reader.damaged("the nodes of its `State` are out of order"));
+        }
+        let tree = self.today.as_ref().unwrap_or(recorded).clone();
+        // The line is the state of any tree that behaves as the recorded one does.
+        let is_edited = tree.outline().behaviour != recorded.outline().behaviour;
+        if is_edited {
+            self.history.read_ahead(self.reader.path(), self.version);
+        }
+        let back = jump.and_then(|jump| jump.back);
+        if is_edited && back.is_some() && !self.history.has_read_ahead() {
+            let message = "a trace that goes back in time is read twice for an edited tree, so it must be a file";
+            return Err(self.reader.error(ErrorKind::Io, message));
+        }
+        let own = back.and_then(|back| Some((self.history.take(back.steps)?, back.ns)));
+        let cause = jump.map(|jump| jump.cause);
+        let mut difference = None;
+        match own {
+            Some((own, then)) if is_edited => drop(self.take_up(now, &own, then, &tree, &tree)?),
+            None if is_edited && cause == Some(JumpCause::Reset) => {
+                self.move_to(now)?;
+                self.runtime.reset(self.agent, &mut Script::default())?;
+            }
+            _ => {
+                fit_to_ports(&mut saved, recorded);
+                let imported = self.take_up(now, &saved, now.time, recorded, &tree)?;
+                difference = what_is_lost(&saved, &imported, recorded, &tree);
+            }
+        }
+        self.judge.restart(recorded, &saved);
+        let seen: Vec<_> = self.runtime.all_observations().collect();
+        self.tell(ReplayEvent::State { seen: &seen, cause })?;
+        difference.map_or(Ok(()), |difference| self.diverge(&difference))?;
+        self.count_steps(1)
+    }
+
+    /// Gives the agent a state that was saved at the time `then` on the tree `old`, by the rules of
+    /// a reload. Returns what carried over.
+    fn take_up(
+        &mut self,
+        now: Moment,
+        saved: &SavedAgent,
+        then: Nanos,
+        old: &Tree,
+        tree: &Tree,
+    ) -> Result<Imported> {
+        self.runtime.machine.crowd = Crowd::default();
+        self.move_to(now)?;
+        self.agent = self.runtime.spawn(tree, Spawn::new())?;
+        self.runtime.observe(self.agent, true)?;
+        let matching = Matching::new(old.outline(), tree)
+            .ok_or_else(|| self.reader.damaged("its tree has no root"))?;
+        let machine = &mut self.runtime.machine;
+        let bound = machine.crowd.trees.get(0);
+        let import =
+            Import { saved, rest: None, matching: &matching, bound, clocks: (then, now.time) };
+        let imported = import.run(&mut |_, _| None);
+        let mut agent = imported.agent.clone();
+        for &node in &tree.plan().lasting {
+            if agent.is_running(node) {
+                agent.set_word(&tree.plan().steps[node as usize], word::NEXT_CALL, NEVER);
+            }
+        }
+        machine.replace(0, agent, JumpCause::Restore, &Bookmark::default());
+        Ok(imported)
+    }
+
+    fn count_steps(&mut self, steps: u64) -> Result<()> {
+        let subject = self.runtime.machine.subject(self.agent)?;
+        let counted = self.history.advance(steps, || SavedAgent::new(subject));
+        counted.map_err(|limit| self.reader.error(ErrorKind::Limit, limit))
+    }
+
+    fn move_to(&mut self, next: Moment) -> Result<()> {
+        let now = self.now();
+        if !(now.tick..=LATEST).contains(&next.tick) || !(now.time..=LATEST).contains(&next.time) {
+            return Err(self.reader.damaged(format!("{} cannot follow {}", when(next), when(now))));
+        }
+        self.runtime.machine.advance_to(next)
+    }
+
+    /// A write that the tree refuses is passed over if its key is gone, or no node reads it.
+    fn set(&mut self, key: &Text, value: Value) -> Result<()> {
+        self.judge.expect(key, &value);
+        let what = format!("set `{key}` to {value}");
+        let tree = self.runtime.tree(self.agent)?;
+        let matters = |tree: &Tree| tree.key(key).is_some_and(|key| tree.reads(key));
+        let (tree, written) = (tree.clone(), self.runtime.set(self.agent, key, value));
+        let refusal = written.err().filter(|_| matters(&tree));
+        self.input(what, refusal.map(|error| error.message().into()))
+    }
+
+    /// An event that the tree no longer has is passed over.
+    fn send(&mut self, name: &Text, payload: Value) -> Result<()> {
+        let what = match &payload {
+            Value::Unset => format!("send `{name}`"),
+            payload => format!("send `{name}` with {payload}"),
+        };
+        let tree = self.runtime.tree(self.agent)?;
+        let payload = tree
+            .event(name)
+            .map(|event| tree.admit_old_payload(event, payload.clone()).unwrap_or(payload));
+        let sent = payload.map_or(Ok(()), |payload| self.runtime.send(self.agent, name, payload));
+        self.input(what, sent.err().map(|error| error.message().into()))
+    }
+
+    fn input(&mut self, what: String, refusal: Option<String>) -> Result<()> {
+        if let Some(refusal) = refusal {
+            self.take_observations();
+            return self.diverge(&Difference::new(what, refusal, None));
+        }
+        self.judge.input(self.now().tick + 1, what);
+        self.count_steps(1)
+    }
+
+    fn turn(&mut self, now: Moment, recorded: &[Act]) -> Result<()> {
+        self.move_to(now)?;
+        let mut script = Script::new(recorded);
+        // A run that starts in this tick needs no waking.
+        let active = |ticket: &Ticket| script.is_active(ticket.number());
+        let tickets: Vec<_> =
+            self.runtime.machine.tickets(self.agent)?.map(|(_, it)| it).filter(active).collect();
+        tickets.into_iter().try_for_each(|ticket| self.runtime.wake(ticket))?;
+        self.runtime.tick_agent(self.agent, &mut script)?;
+        self.check(recorded)
+    }
+
+    fn stop(&mut self, now: Moment, recorded: &[Act]) -> Result<()> {
+        self.move_to(now)?;
+        let Runtime { machine, tasks } = &mut self.runtime;
+        machine.halt(0, &[0], Cause::Stopped, &mut tasks.lend(&mut Script::new(recorded)));
+        self.check(recorded)?;
+        self.count_steps(1)
+    }
+
+    /// Runs only those of the ticks on which the agent is due.
+    fn quiet(&mut self, turns: Turns) -> Result<()> {
+        let fits = |first: u64, stride: u64| {
+            stride.checked_mul(turns.count).and_then(|span| span.checked_add(first)).is_some()
+        };
+        if !(1..=QUIET_LIMIT).contains(&turns.count)
+            || !fits(turns.first.tick, turns.stride.tick)
+            || !fits(turns.first.time, turns.stride.time)
+        {
+            return Err(self.reader.damaged(format!("a `Quiet` line holds from 1 to the limit of {QUIET_LIMIT} ticks, within the clock's range")));
+        }
+        self.ticks += turns.count;
+        self.move_to(turns.first)?;
+        let mut index = 0;
+        while index < turns.count {
+            self.turn(turns.nth(index), &[])?;
+            let rest = self.runtime.machine.subject(self.agent)?.agent.rest;
+            let wait = rest.deadline.saturating_sub(TOLERANCE + self.now().time);
+            let asleep_for = if rest.is_due(self.now().time) {
+                1
+            } else {
+                wait.checked_div(turns.stride.time).unwrap_or(u64::MAX)
+            };
+            let steps = asleep_for.clamp(1, turns.count - index);
+            self.count_steps(steps)?;
+            index += steps;
+        }
+        self.move_to(turns.last())
+    }
+
+    fn take_observations(&mut self) {
+        self.runtime.drain().for_each(drop);
+        self.observations.extend(self.runtime.all_observations());
+    }
+
+    fn check(&mut self, recorded: &[Act]) -> Result<()> {
+        self.take_observations();
+        let subject = self.runtime.machine.subject(self.agent)?;
+        let actual = acts(subject.tree, self.observations.iter().map(|it| &it.happening));
+        if let Some(difference) = self.judge.compare(recorded, &actual, subject) {
+            return self.diverge(&difference);
+        }
+        if !self.observations.is_empty() {
+            (self.follower)(subject, ReplayEvent::Turn(&self.observations));
+            self.observations.clear();
+        }
+        Ok(())
+    }
+
+    fn diverge(&mut self, difference: &Difference) -> Result<()> {
+        let reload = if self.today.is_some() { self.nearest_reload() } else { None };
+        let subject = self.runtime.machine.subject(self.agent)?;
+        let node = difference.node.or_else(|| running_tips(subject).next()).unwrap_or(0);
+        self.observations.truncate(difference.happenings);
+        (self.follower)(subject, ReplayEvent::Divergence { seen: &self.observations, node });
+        Err(self.reader.error(ErrorKind::Mismatch, self.judge.report(difference, reload, subject)))
+    }
+
+    /// The tick of the last reload, or else of the next. It uses up the reader.
+    fn nearest_reload(&mut self) -> Option<u64> {
+        let line = self.reader.line;
+        let later = std::iter::from_fn(|| self.reader.next().ok().flatten());
+        let mut later = later.skip_while(|line| !matches!(line, Line::Source(..)));
+        let tick = |line| if let Line::State { tick, .. } = line { Some(tick) } else { None };
+        let reload = self.reloaded_at.or_else(|| later.find_map(tick));
+        self.reader.line = line;
+        reload
+    }
+}
+
+/// Gives each running task a value for each port that it has in `tree`.
+fn fit_to_ports(saved: &mut SavedAgent, tree: &Tree) {
+    let count = tree.model().nodes.len();
+    for node in saved.nodes.iter_mut().filter(|node| (node.node as usize) < count) {
+        if let Some(task) = tree.model().signature(node.node) {
+            node.values.resize(task.ports.len(), Value::Unset);
+        }
+    }
+}
+
+/// What a recorded state has that matters, and that an edited tree cannot take up.
+fn what_is_lost(
+    saved: &SavedAgent,
+    imported: &Imported,
+    recorded: &Tree,
+    tree: &Tree,
+) -> Option<Difference> {
+    let is_read = |key: &&Text| tree.key(key).is_some_and(|key| tree.reads(key));
+    let key = imported.lost_keys.iter().find(is_read).map(|key| {
+        let value = saved.keys.iter().find(|(name, _)| name == key).map(|(_, value)| value.clone());
+        let held = Act::Key(key.clone(), value.unwrap_or_default());
+        Difference::new(held, format!("`{key}` has another type"), None)
+    });
+    key.or_else(|| {
+        let running = saved.nodes.iter().filter(|node| node.flags & flag::RUNNING != 0);
+        let stopped =
+            running.filter(|node| imported.runs_on.get(node.node as usize) == Some(&false));
+        let task = stopped.filter_map(|node| recorded.model().signature(node.node)).next()?.name();
+        let actual = format!("the edit halts {task}: it touches that node, or one above it");
+        Some(Difference::new(format!("{task} runs on"), actual, None))
+    })
+}

@@ -1,0 +1,232 @@
+//! A replay's verdict on an edited tree, against a second game that really runs that tree.
+//!
+//! Both games have one agent, and get the same writes, events, resets and returns to saved states.
+//! The second one's tasks answer as the first one's did. The replay must diverge exactly if the
+//! second game can tell that its tree is another, and on that tick.
+
+use std::time::Duration;
+
+use ronwood::{AgentId, ErrorKind, Progress, Replay, Snapshot, Tree, Value};
+
+use crate::ast::Program;
+use crate::dice::Dice;
+use crate::generate::{Case, Step};
+use crate::host::{Host, Mark, loadable_edit, scripted_tasks};
+use crate::search::{Verdict, cases, ensure, for_all};
+use crate::seen::Seen;
+use crate::tape::Tape;
+use crate::tasks::Phase;
+use crate::trace::Folder;
+
+#[derive(Clone, Debug)]
+enum Move {
+    Step(Step),
+    Save,
+    /// Each goes back to the save with this index.
+    RollBack(usize),
+    Restore(usize),
+    RestoreAgent(usize),
+}
+
+/// What a case does to its first agent, among saves and returns to them. Tickets are left out:
+/// their results are answers, and reach the second game only as the first one's calls.
+fn moves(case: &Case, dice: &mut Dice) -> Vec<Move> {
+    let is_spawn = |step: &&Step| matches!(step, Step::Spawn { .. });
+    let is_kept = |step: &&Step| {
+        matches!(
+            step,
+            Step::Tick(_)
+                | Step::TickAlone { agent: 0, .. }
+                | Step::Set { agent: 0, .. }
+                | Step::Clear { agent: 0, .. }
+                | Step::Send { agent: 0, .. }
+                | Step::Reset { agent: 0 }
+        )
+    };
+    let mut moves: Vec<_> =
+        case.script.iter().find(is_spawn).cloned().map(Move::Step).into_iter().collect();
+    let (mut saves, often) = (0, dice.pick(&[3, 10, 30]));
+    for step in case.script.iter().filter(is_kept) {
+        moves.push(Move::Step(step.clone()));
+        if dice.percent(often) {
+            moves.push(Move::Save);
+            saves += 1;
+        }
+        if saves > 0 && dice.percent(often) {
+            let save = saves - 1 - dice.below(saves.min(3));
+            let returns = [Move::RollBack, Move::RollBack, Move::Restore, Move::RestoreAgent];
+            moves.push(dice.pick(&returns)(save));
+        }
+    }
+    moves
+}
+
+struct Save {
+    mark: Mark,
+    whole: Snapshot,
+    agent: Snapshot,
+}
+
+struct Game {
+    host: Host,
+    saves: Vec<Save>,
+    /// What it runs from some move on, in place of the case's tree.
+    edit: Option<Tree>,
+}
+
+impl Game {
+    fn new(program: &Program) -> Self {
+        Self { host: Host::new(program, 0).unwrap(), saves: Vec::new(), edit: None }
+    }
+
+    fn agent(&self) -> AgentId {
+        self.host.agents[0].id
+    }
+
+    /// Puts the agent on the edited tree, as a save game would. False if that stops a task.
+    fn take_up_edit(&mut self) -> bool {
+        let runtime = &mut self.host.runtime;
+        let Some(edit) = &self.edit else { return true };
+        let kept =
+            runtime.restore(&runtime.snapshot().unwrap(), std::slice::from_ref(edit)).unwrap();
+        stops_no_task(&kept[0])
+    }
+
+    /// `None` if a return to a save stops a task.
+    fn play(&mut self, next: &Move) -> Option<Seen> {
+        let runs_on = match *next {
+            Move::Step(ref step) => return Some(self.host.step(step)),
+            Move::Save => {
+                let runtime = &self.host.runtime;
+                let (whole, agent) =
+                    (runtime.snapshot().unwrap(), runtime.snapshot_agent(self.agent()).unwrap());
+                self.saves.push(Save { mark: self.host.mark(), whole, agent });
+                true
+            }
+            Move::RollBack(save) => {
+                self.host.roll_back(self.saves[save].mark.clone());
+                self.take_up_edit()
+            }
+            Move::Restore(save) => {
+                let trees = self.edit.as_slice();
+                stops_no_task(
+                    &self.host.runtime.restore(&self.saves[save].whole, trees).unwrap()[0],
+                )
+            }
+            Move::RestoreAgent(save) => {
+                let agent = self.agent();
+                stops_no_task(
+                    &self.host.runtime.restore_agent(agent, &self.saves[save].agent).unwrap(),
+                )
+            }
+        };
+        runs_on.then(|| self.host.look())
+    }
+}
+
+fn stops_no_task(kept: &ronwood::Carryover) -> bool {
+    let tasks = scripted_tasks();
+    kept.stopped().iter().all(|node| tasks.signatures().get(node).is_none())
+}
+
+/// What a game can tell of a move, if its tasks need not be polled to go on.
+fn told(seen: Seen) -> String {
+    let calls = seen.calls.iter().filter_map(|call| {
+        let ending =
+            Some(call.answer).filter(|it| matches!(it, Progress::Success | Progress::Failure));
+        let changed: Vec<&Value> = call.inputs.iter().filter(|it| it.1).map(|it| &it.0).collect();
+        let is_news = call.phase != Phase::Update || ending.is_some() || !changed.is_empty();
+        is_news.then_some((call.task, call.phase, changed, ending))
+    });
+    let emits = seen.outputs.iter().filter(|said| ["ping", "pong"].contains(&&*said.text));
+    let looks = seen.agents[0].as_ref().map(|looks| (looks.status, &looks.keys));
+    format!("{:?} {:?} {looks:?}", calls.collect::<Vec<_>>(), emits.collect::<Vec<_>>())
+        .replace("-0.0", "0.0")
+}
+
+#[derive(Default)]
+struct Tally {
+    agreed: usize,
+    diverged: usize,
+    /// After a return to a saved state.
+    diverged_later: usize,
+}
+
+fn compare(case: &Case, tally: &mut Tally) -> Verdict {
+    let mut dice = Dice::new(case.seed);
+    let moves = moves(case, &mut dice);
+    let (edited, edit) = loadable_edit(&case.program, &mut dice);
+    let start = if dice.percent(50) { 1 } else { dice.between(1, moves.len().div_ceil(2)) };
+    let is_dump = dice.percent(50);
+    if moves.len() <= start {
+        return Ok(());
+    }
+
+    let mut folder = Folder::new();
+    let (mut first, mut second) = (Game::new(&case.program), Game::new(&case.program));
+    moves[..start].iter().for_each(|next| drop((first.play(next), second.play(next))));
+    let agent = first.agent();
+    match is_dump {
+        true => first.host.runtime.record_last(agent, Duration::MAX).unwrap(),
+        false => first.host.runtime.record(agent, folder.new_trace()).unwrap(),
+    }
+    first.host.world.tape = Some(Tape::default());
+    (second.host.world.tape, second.host.world.polls) = (Some(Tape::for_second_game()), true);
+    second.edit = Some(edit);
+
+    let mut differs_at = (!second.take_up_edit()).then(|| (first.host.runtime.ticks(), start));
+    for (index, next) in moves.iter().enumerate().skip(start) {
+        let expected = first.play(next).map(told);
+        let answers = std::mem::take(&mut first.host.world.tape.as_mut().unwrap().answers);
+        second.host.world.tape.as_mut().unwrap().answers = answers;
+        if differs_at.is_none() && second.play(next).map(told) != expected {
+            differs_at = Some((first.host.runtime.ticks(), index));
+        }
+    }
+    match is_dump {
+        true => first.host.runtime.dump(agent, folder.new_trace()).unwrap(),
+        false => first.host.runtime.stop_recording(agent).unwrap(),
+    }
+
+    folder.save(&edited, 0);
+    let error = Replay::new(&folder.traces[0]).tasks(scripted_tasks().signatures()).run().err();
+    let is_right = match (&error, differs_at) {
+        (None, None) => true,
+        (Some(error), _) if error.kind() != ErrorKind::Mismatch => false,
+        (Some(error), Some((tick, _)))
+            if error.message().contains(&format!("diverges at tick {tick} ")) =>
+        {
+            true
+        }
+        // A trace holds the order of an `Emit` and a task's call, which a game cannot see.
+        (Some(error), _) => {
+            let rows: Vec<_> = error.message().lines().skip(1).take(2).collect();
+            rows.iter().filter(|row| row.contains(" emit ")).count() == 1
+                && !rows.concat().contains("nothing more")
+        }
+        (None, Some(_)) => false,
+    };
+    let is_return = |it: &Move| !matches!(it, Move::Step(_) | Move::Save);
+    match differs_at {
+        None => tally.agreed += 1,
+        Some((_, index)) if moves[start..index].iter().any(is_return) => tally.diverged_later += 1,
+        Some(_) => tally.diverged += 1,
+    }
+    let problem = || {
+        let shown = &moves[..differs_at.map_or(moves.len(), |(_, index)| index + 1)];
+        let edited = crate::print::files(&edited, 0);
+        format!(
+            "the games differ at {differs_at:?}, recorded from move {start}, but the replay gave {error:?}\n{edited:#?}\n{shown:?}"
+        )
+    };
+    ensure(case.script.len(), (!is_right).then(problem))
+}
+
+#[test]
+fn a_replay_diverges_exactly_when_a_game_on_the_edited_tree_goes_otherwise() {
+    let mut tally = Tally::default();
+    for_all(cases(120), |case| compare(case, &mut tally));
+    let Tally { agreed, diverged, diverged_later } = tally;
+    println!("{agreed} agreed, {diverged} diverged, and {diverged_later} more after a return");
+    assert!(agreed > 0 && diverged > 0 && diverged_later > 0);
+}
