@@ -126,8 +126,8 @@ const UNREAL: &[Advice] = &[
     row("Wait", "", "Wait(2, 1)", "The second number is the Random Deviation"),
     row("WaitBlackboardTime", "", r#"Wait("n")"#, ""),
     row("RunBehavior", "", r#"Branch("part")"#, "A branch is in the same file. A `Subtree` sees only the keys that it is given"),
-    row("MoveTo", "", r#"MoveTo("target")"#, ""),
-    row("RotateToFaceBBEntry", "", r#"FaceTowards("target")"#, ""),
+    row("MoveTo", "", r#"MoveTo("target")"#, "It always follows a target that changes, and has no Allow Partial Path"),
+    row("RotateToFaceBBEntry", "", r#"FaceTowards("target")"#, "There is no Precision"),
     row("PlayAnimation", "", r#"PlayAnimationToEnd("wave")"#, ""),
     row("PlayAnimation", "with Non Blocking", r#"PlayAnimation("wave")"#, ""),
 ];
