@@ -1,23 +1,14 @@
 //! Users' text in a Markdown page.
 
-use super::reference;
-use crate::signature::{Port, Signature, Signatures};
-
-/// The [`reference()`] page for a game's tasks, whose docs show as they were written.
-pub fn escaped_reference(tasks: &Signatures) -> String {
-    let port = |port: &Port| port.clone().with_doc(escaped(port.doc()));
-    let task = |task: &Signature| {
-        let mut task = task.clone().with_doc(escaped(task.doc()));
-        task.ports = task.ports.iter().map(port).collect();
-        task
-    };
-    let mut shown = Signatures::new();
-    shown.extend(tasks.iter().map(task));
-    reference(&shown)
+/// `text` as code, between more backticks than it has in a row.
+pub(super) fn code(text: &str) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let (fence, space) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
+    format!("{fence}{space}{text}{space}{fence}")
 }
 
 /// Nothing in the result is markup, except for `code` between backticks within one line.
-fn escaped(doc: &str) -> String {
+pub(super) fn escaped(doc: &str) -> String {
     // Indenting would begin a block of code, and spaces at the end would break the line.
     let lines = doc.lines().flat_map(|line| line.split('\r'));
     lines.map(|line| escaped_line(line.trim_matches([' ', '\t']))).collect::<Vec<_>>().join("\n")

@@ -42,7 +42,6 @@ use draft::Drafts;
 use files::Files;
 pub use foreign::{Advice, LIBRARIES, Library, node_help};
 pub(crate) use limits::MOST_NODES;
-pub use markdown::escaped_reference;
 pub(crate) use names::is_identifier;
 pub(crate) use probe::Probe;
 pub use reference::{reference, task_usage};

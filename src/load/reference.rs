@@ -1,6 +1,7 @@
 //! The reference page: every node and task with its arguments.
 
 use super::builtins::usage;
+use super::markdown::{code, escaped};
 use super::{BUILT_INS, Group, port_type};
 use crate::signature::{Port, Signature, Signatures};
 
@@ -14,7 +15,7 @@ pub(super) fn is_required(port: &Port) -> bool {
     !port.is_optional() && port.default_value().is_none() && port.default_key().is_none()
 }
 
-/// The built-in nodes and `tasks`, in Markdown.
+/// The built-in nodes and `tasks`, in Markdown. A task's names and docs show as they were written.
 pub fn reference(tasks: &Signatures) -> String {
     let mut page = String::new();
     let groups = [
@@ -36,23 +37,26 @@ pub fn reference(tasks: &Signatures) -> String {
     for task in tasks.iter() {
         let rows = task.ports().iter().map(|port| {
             vec![
-                format!("`{}`", port.name()),
+                code(port.name()),
                 format!("{:?}", port.direction()),
-                format!("`{}`", port_type(port)),
-                port.default_key().map(|key| format!("`{key}`")).unwrap_or_default(),
-                port.doc().into(),
+                code(&port_type(port)),
+                port.default_key().map(code).unwrap_or_default(),
+                escaped(port.doc()),
             ]
         });
         let kind = if task.is_instant() { "Instant" } else { "Lasting" };
-        page +=
-            &entry(task.name(), &task_usage(task), format!("{kind}. {}", task.doc()).trim_end());
+        page += &entry(
+            task.name(),
+            &task_usage(task),
+            format!("{kind}. {}", escaped(task.doc())).trim_end(),
+        );
         page += &table(&["Port", "Direction", "Type", "Key if left out", "Meaning"], rows);
     }
     page
 }
 
 fn entry(name: &str, usage: &str, doc: &str) -> String {
-    format!("\n### {name}\n\n`{usage}`\n\n{doc}\n")
+    format!("\n### {}\n\n{}\n\n{doc}\n", escaped(name), code(usage))
 }
 
 fn table(heads: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {

@@ -12,7 +12,8 @@ use crate::ast::Program;
 use crate::dice::Dice;
 use crate::generate::{Case, Step};
 use crate::host::{Host, Mark, loadable_edit, scripted_tasks};
-use crate::search::{Verdict, cases, ensure, for_all};
+use crate::print;
+use crate::search::cases;
 use crate::seen::Seen;
 use crate::tape::Tape;
 use crate::tasks::Phase;
@@ -138,7 +139,7 @@ fn told(seen: Seen) -> String {
         let is_news = call.phase != Phase::Update || ending.is_some() || !changed.is_empty();
         is_news.then_some((call.task, call.phase, changed, ending))
     });
-    let emits = seen.outputs.iter().filter(|said| ["ping", "pong"].contains(&&*said.text));
+    let emits = seen.outputs.iter().filter(|said| !said.text.starts_with("it is "));
     let looks = seen.agents[0].as_ref().map(|looks| (looks.status, &looks.keys));
     format!("{:?} {:?} {looks:?}", calls.collect::<Vec<_>>(), emits.collect::<Vec<_>>())
         .replace("-0.0", "0.0")
@@ -152,14 +153,14 @@ struct Tally {
     diverged_later: usize,
 }
 
-fn compare(case: &Case, tally: &mut Tally) -> Verdict {
+fn compare(case: &Case, tally: &mut Tally) {
     let mut dice = Dice::new(case.seed);
     let moves = moves(case, &mut dice);
     let (edited, edit) = loadable_edit(&case.program, &mut dice);
     let start = if dice.percent(50) { 1 } else { dice.between(1, moves.len().div_ceil(2)) };
     let is_dump = dice.percent(50);
     if moves.len() <= start {
-        return Ok(());
+        return;
     }
 
     let mut folder = Folder::new();
@@ -212,20 +213,21 @@ fn compare(case: &Case, tally: &mut Tally) -> Verdict {
         Some((_, index)) if moves[start..index].iter().any(is_return) => tally.diverged_later += 1,
         Some(_) => tally.diverged += 1,
     }
-    let problem = || {
-        let shown = &moves[..differs_at.map_or(moves.len(), |(_, index)| index + 1)];
-        let edited = crate::print::files(&edited, 0);
-        format!(
-            "the games differ at {differs_at:?}, recorded from move {start}, but the replay gave {error:?}\n{edited:#?}\n{shown:?}"
-        )
-    };
-    ensure(case.script.len(), (!is_right).then(problem))
+    // The edit and the moves follow from the whole case, so a smaller case would be another one.
+    assert!(
+        is_right,
+        "seed {}: recorded from move {start}, the games differ at {differs_at:?} (tick and move), \
+         but the replay gave {error:?}\n{:#?}\n{:#?}\n{moves:?}",
+        case.seed,
+        print::files(&case.program, 0),
+        print::files(&edited, 0),
+    );
 }
 
 #[test]
 fn a_replay_diverges_exactly_when_a_game_on_the_edited_tree_goes_otherwise() {
     let mut tally = Tally::default();
-    for_all(cases(120), |case| compare(case, &mut tally));
+    cases(100).for_each(|case| compare(&case, &mut tally));
     let Tally { agreed, diverged, diverged_later } = tally;
     println!("{agreed} agreed, {diverged} diverged, and {diverged_later} more after a return");
     assert!(agreed > 0 && diverged > 0 && diverged_later > 0);

@@ -2,9 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ronwood::tools::{
-    BUILT_INS, BuiltIn, KnownTasks, escaped_reference, node_help, port_type, task_usage,
-};
+use ronwood::tools::{BUILT_INS, BuiltIn, KnownTasks, node_help, port_type, reference, task_usage};
 use ronwood::{Port, Signature};
 use serde::Serialize;
 
@@ -53,7 +51,7 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     let known = KnownTasks::new(args.tasks.as_deref())?.for_file(Path::new("tree.ron"))?;
     let tasks = &*known;
     if args.markdown {
-        out.line(escaped_reference(tasks).trim_end())?;
+        out.line(reference(tasks).trim_end())?;
         return Ok(Verdict::Well);
     }
     let visible = BUILT_INS.iter().filter(|node| tasks.get(node.name).is_none());

@@ -55,3 +55,19 @@ fn code_in_a_doc_stays_code() {
     let tasks = r#"Tasks({"Dig": Task(doc: "Fills a `Vec<u8>`.")})"#;
     Project::with(&[("tasks.ron", tasks)]).exits(0, "nodes --markdown").says("Fills a `Vec<u8>`.");
 }
+
+#[test]
+fn names_and_defaults_show_as_they_were_written() {
+    let tasks =
+        r#"Tasks({"_x_": Task(ports: [In(name: "say", type: Text("`<b>`"), key: "a``b")])})"#;
+    let page = Project::with(&[("tasks.ron", tasks)]).exits(0, "nodes --markdown").out;
+    let shown = |event| match event {
+        Event::Text(text) | Event::Code(text) => text.into_string(),
+        Event::InlineHtml(_) | Event::Start(Tag::Emphasis) => panic!("{event:?}"),
+        _ => "\n".into(),
+    };
+    let text: String = Parser::new_ext(&page, Options::ENABLE_TABLES).map(shown).collect();
+    for whole in ["_x_", r#"Text("`<b>`")"#, "a``b"] {
+        assert!(text.lines().any(|line| line == whole), "{whole}");
+    }
+}
