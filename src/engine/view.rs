@@ -89,12 +89,7 @@ impl<'a> AgentView<'a> {
     /// One step on the way to a gate: whether the way is still `open` past this node, and the
     /// children by which it goes on. With none, the gate ends here.
     #[inline(always)]
-    pub(super) fn gate_step<'s>(
-        self,
-        node: NodeId,
-        step: &'s Step,
-        open: bool,
-    ) -> (bool, &'s [NodeId]) {
+    pub(super) fn gate_step(self, node: NodeId, step: &Step, open: bool) -> (bool, &[NodeId]) {
         let child = |index: usize| step.children.get(index).map_or(&[][..], slice::from_ref);
         match &step.op {
             Op::When { .. } => (open && self.holds(step), child(0)),

@@ -125,7 +125,7 @@ impl History {
     /// For a node that was running when the record began.
     pub(super) fn resume(&mut self, node: NodeId, notes: &mut Vec<Note>) {
         self.begin(node, None, None);
-        let text = "it was already running, and the record does not say since when".into();
+        let text = "the record begins here, and it may have started earlier".into();
         notes.push(Note { topic: Topic::Did(node, Verb::Started), text });
     }
 

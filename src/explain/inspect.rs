@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Verb;
+use super::{Verb, Writer};
 use crate::engine::{AgentId, AgentView, Happening, nanos};
 use crate::error::Result;
 use crate::runtime::{Observation, Runtime};
@@ -17,8 +17,8 @@ pub fn all_observations<G: Game + ?Sized>(runtime: &mut Runtime<G>) -> Vec<Obser
 
 /// An agent between ticks. Nodes and keys are in the order of its tree's chart.
 pub struct AgentState {
-    /// The tree that it runs.
-    pub tree: Tree,
+    /// Whether its root has been ticked since it was spawned or reset.
+    pub has_run: bool,
     /// Each key's value.
     pub keys: Vec<Value>,
     /// Whether each node is running.
@@ -32,14 +32,14 @@ impl AgentState {
     pub fn of<G: Game + ?Sized>(runtime: &Runtime<G>, agent: AgentId) -> Result<Self> {
         let subject = runtime.machine.subject(agent)?;
         let view = AgentView::new(subject.agent, subject.tree.plan(), nanos(runtime.now()));
-        Ok(Self::new(subject.tree, view))
+        Ok(Self::new(subject.tree, view, subject.agent.status.is_some()))
     }
 
-    fn new(tree: &Tree, agent: AgentView<'_>) -> Self {
+    fn new(tree: &Tree, agent: AgentView<'_>, has_run: bool) -> Self {
         let (keys, nodes) = (&tree.model().keys, &tree.model().nodes);
         let cooldowns = (0..).zip(nodes).filter(|(_, node)| matches!(node.op, Op::Cooldown { .. }));
         Self {
-            tree: tree.clone(),
+            has_run,
             keys: (0..keys.len() as u32).map(|key| agent.key(key)).collect(),
             running: (0..nodes.len() as u32).map(|node| agent.is_running(node)).collect(),
             cooldowns: cooldowns
@@ -54,7 +54,7 @@ pub enum Observed {
     /// Observing began in this state, or the agent's was replaced by it.
     State(AgentState),
     /// A key was written.
-    Wrote(u32, Value),
+    Wrote(u32, Value, Writer),
     /// A handler is about to start, and this key, if any, takes the payload.
     Handling(Option<u32>, Value),
     /// A task starts with this value on this port.
@@ -68,8 +68,13 @@ impl Observed {
     pub fn of(observation: &Observation) -> Option<Self> {
         let Observation { tree, at, state, .. } = observation;
         Some(match observation.happening {
-            Happening::Began => Self::State(AgentState::new(tree, state.as_ref()?.view(at.time))),
-            Happening::Wrote { key, ref value, .. } => Self::Wrote(key, value.clone()),
+            Happening::Began => {
+                let state = state.as_ref()?;
+                Self::State(AgentState::new(tree, state.view(at.time), state.has_run))
+            }
+            Happening::Wrote { key, ref value, by } => {
+                Self::Wrote(key, value.clone(), by.map_or(Writer::Game, Writer::Node))
+            }
             Happening::Handling { event, ref payload } => {
                 Self::Handling(tree.model().events[event as usize].payload, payload.clone())
             }

@@ -1,0 +1,230 @@
+//! Holds each sentence that a narrator tells against what the agent's keys and nodes really did.
+//!
+//! It shares no code with the narrator. It reads a sentence as a user would, and refuses one whose
+//! form it does not know. The command's tests use it too, on the stock scenes.
+
+mod events;
+mod expression;
+mod idle;
+mod log;
+
+use std::collections::BTreeMap;
+
+use ronwood::tools::{AgentState, Charts, Narrator, Note, Observed, Passage, Topic, Verb};
+use ronwood::{AgentId, Entity, Game, Observation, Runtime};
+
+use events::At;
+use idle::Now;
+use log::{Event, Log};
+
+/// Follows one agent.
+#[derive(Default)]
+pub struct Checker {
+    /// What has been observed of the agent since the last check.
+    pub observed: Vec<Observation>,
+    /// How many sentences it has accepted.
+    pub sentences: usize,
+    narrator: Narrator,
+    charts: Charts,
+    log: Option<Log>,
+    own: Entity,
+    /// What a reader has been told last.
+    idle: BTreeMap<u32, String>,
+    others: BTreeMap<u32, String>,
+    keys: BTreeMap<u32, String>,
+    formulas: BTreeMap<u32, String>,
+}
+
+type Verdict = Result<(), String>;
+
+fn ensure(holds: bool, problem: impl FnOnce() -> String) -> Verdict {
+    if holds { Ok(()) } else { Err(problem()) }
+}
+
+impl Checker {
+    /// Call it after each tick. `tamper` may change each note before it is checked.
+    pub fn check<G: Game + ?Sized>(
+        &mut self,
+        runtime: &Runtime<G>,
+        agent: AgentId,
+        tamper: &mut dyn FnMut(&mut Note),
+    ) -> Verdict {
+        let (observed, mut passages) = (std::mem::take(&mut self.observed), Vec::new());
+        self.narrator
+            .follow(runtime, agent, &observed, &mut self.charts, &mut |it| passages.push(it));
+        self.own = runtime.entity(agent).unwrap_or(self.own);
+        let mut observed = observed.iter().map(Observed::of).peekable();
+        let is_state = |observed: &Option<Observed>| matches!(observed, Some(Observed::State(_)));
+        for mut passage in passages {
+            passage.notes.iter_mut().for_each(&mut *tamper);
+            let mut part = Vec::new();
+            if let Some(reason) = &passage.afresh {
+                // What a rollback undid before it was told is never told.
+                while reason.contains("rolled back")
+                    && observed.next_if(|it| !is_state(it)).is_some()
+                {}
+                let Some(Some(Observed::State(state))) =
+                    std::iter::from_fn(|| observed.next_if(is_state)).last()
+                else {
+                    return Err("the narrator began again, but the state was not replaced".into());
+                };
+                self.log = Some(Log::new(passage.chart.clone(), state, self.own));
+                (self.idle, self.others, self.keys, self.formulas) = Default::default();
+            } else {
+                part.extend(std::iter::from_fn(|| observed.next_if(|it| !is_state(it))).flatten());
+            }
+            self.read(&passage, &part)
+                .map_err(|problem| format!("tick {}: {problem}", passage.tick))?;
+        }
+        ensure(observed.next().is_none(), || "the narrator left something out".into())?;
+        match AgentState::of(runtime, agent) {
+            Ok(state) => {
+                self.compare(&state).map_err(|it| format!("tick {}: {it}", runtime.ticks()))
+            }
+            Err(_) => {
+                ensure(self.idle.values().all(|it| it == "the game removed the agent"), || {
+                    format!("of an agent that is gone, {:?}", self.idle)
+                })
+            }
+        }
+    }
+
+    /// Checks the starts and ends of a passage, and keeps the rest.
+    fn read(&mut self, passage: &Passage, observed: &[Observed]) -> Verdict {
+        let log = self.log.as_mut().ok_or("a passage came before any state")?;
+        let mut events = log.add(passage.tick, passage.time, observed).into_iter().peekable();
+        let (log, tick) = (&*log, log.ticks.len() - 1);
+        for Note { topic, text } in &passage.notes {
+            let keep = |all: &mut BTreeMap<u32, String>, id| {
+                if text.is_empty() {
+                    all.remove(&id)
+                } else {
+                    all.insert(id, text.to_string())
+                };
+            };
+            let is = |node, verb| move |event: &Event| (event.node, event.verb) == (node, verb);
+            let holds = match *topic {
+                Topic::Did(node, Verb::Started) if passage.afresh.is_some() => {
+                    log.first.running[node as usize]
+                        && &**text == "the record begins here, and it may have started earlier"
+                }
+                Topic::Did(node, verb) => {
+                    events.next_if(is(node, verb)).is_some_and(|event| At(log, event).reason(text))
+                }
+                Topic::Headline(node, verb) => events
+                    .peek()
+                    .cloned()
+                    .filter(is(node, verb))
+                    .is_some_and(|event| At(log, event).headline(text)),
+                Topic::Turned(..) => {
+                    let read = log.ticks[tick].all.clone();
+                    At(log, Event { node: 0, verb: Verb::Started, tick, order: 0, read })
+                        .change(text)
+                }
+                Topic::Idle(node) => {
+                    keep(&mut self.idle, node);
+                    continue;
+                }
+                Topic::Others(node) => {
+                    keep(&mut self.others, node);
+                    continue;
+                }
+                Topic::Key(key, _) => {
+                    keep(&mut self.keys, key);
+                    continue;
+                }
+                Topic::Formula(formula) => {
+                    keep(&mut self.formulas, formula);
+                    continue;
+                }
+                Topic::State | Topic::Sent | Topic::Emitted => continue,
+            };
+            ensure(holds, || format!("{topic:?} is false or unknown: {text}"))?;
+            self.sentences += 1;
+        }
+        ensure(events.next().is_none(), || "a start or an end was not told".into())
+    }
+
+    /// Checks all that stands, however long ago it was told.
+    fn compare(&mut self, state: &AgentState) -> Verdict {
+        let log = self.log.as_ref().ok_or("nothing was told")?;
+        let now = Now(log, state);
+        for (&node, text) in &self.idle {
+            ensure(now.own(text, node), || format!("Idle({node}) is false or unknown: {text}"))?;
+        }
+        for (&node, text) in &self.others {
+            ensure(now.others(text, node), || {
+                format!("Others({node}) is false or unknown: {text}")
+            })?;
+        }
+        self.sentences += self.idle.len() + self.others.len();
+        for (node, info) in (0..).zip(&log.chart.nodes) {
+            let has_reason = match info.parent {
+                Some(parent) if state.running[parent as usize] => self.others.contains_key(&parent),
+                parent => parent.is_some(),
+            };
+            ensure(
+                has_reason || state.running[node as usize] || self.idle.contains_key(&node),
+                || format!("node {node} has no reason"),
+            )?;
+        }
+        if log.ticks.len() > 2 && log.ticks.last().is_some_and(|tick| tick.all.clone().count() == 1)
+        {
+            return Ok(());
+        }
+        for ((id, key), value) in
+            (0..).zip(&log.chart.keys).zip(&state.keys).filter(|it| it.0.1.name != "event")
+        {
+            let is_right = log.shows(value, &self.keys[&id])
+                && log.eval(&key.name, log.version).as_ref() == Some(value);
+            ensure(is_right, || format!("`{}` is {value}, not {}", key.name, self.keys[&id]))?;
+        }
+        let mut unchecked = self.formulas.clone();
+        for argument in log.chart.nodes.iter().flat_map(|node| &node.arguments) {
+            if let Some(told) = argument.formula.and_then(|id| unchecked.remove(&id))
+                && !argument.text.contains("event")
+            {
+                ensure(log.was(&argument.text, &told, log.version), || {
+                    format!("`{}` is not {told}", argument.text)
+                })?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether `text` has the form of `pattern` with its `{}` filled in so that `holds`.
+fn form<'a, const N: usize>(
+    text: &'a str,
+    pattern: &str,
+    holds: impl Fn([&'a str; N]) -> bool,
+) -> bool {
+    fn fill<'a, const N: usize>(
+        text: &'a str,
+        pattern: &str,
+        mut blanks: [&'a str; N],
+        index: usize,
+        holds: &dyn Fn([&'a str; N]) -> bool,
+    ) -> bool {
+        let Some((between, rest)) = pattern.split_once("{}") else {
+            let Some(last) = text.strip_suffix(pattern) else { return false };
+            blanks[index] = last;
+            return holds(blanks);
+        };
+        text.match_indices(between).any(|(at, _)| {
+            blanks[index] = &text[..at];
+            fill(&text[at + between.len()..], rest, blanks, index + 1, holds)
+        })
+    }
+    let (head, rest) = pattern.split_once("{}").unwrap();
+    text.strip_prefix(head).is_some_and(|text| fill(text, rest, [""; N], 0, &holds))
+}
+
+/// Whether `text` is `a`, or `a, b and c`, where each part `holds`.
+fn lists(text: &str, holds: &dyn Fn(&str) -> bool) -> bool {
+    holds(text)
+        || text.strip_suffix(" and so on").is_some_and(|text| lists(text, holds))
+        || ["{} and {}", "{}, {}"]
+            .iter()
+            .any(|pattern| form(text, pattern, |[first, rest]| holds(first) && lists(rest, holds)))
+}
