@@ -77,3 +77,14 @@ export class Bench {
 export function drawn(page) {
   return page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
 }
+
+export async function text(page, selector) {
+  await drawn(page);
+  return page.locator(selector).textContent();
+}
+
+export const tickOf = async (page) => Number((await text(page, "#tick")).replace("tick ", ""));
+export const branch = (page, name) => page.locator(".node", { has: page.locator(`.label:text-is("${name}")`) }).first();
+export const key = (page, name) => page.locator(".key", { has: page.locator(`.name:text-is("${name}")`) });
+export const showsAgent = (page, name) => page.waitForFunction((it) => document.querySelector("#agent").value === it, name);
+export const picture = (page, id) => drawn(page).then(() => page.locator(id).evaluate((canvas) => canvas.toDataURL()));

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { Bench, ROOT, drawn } from "./browser.js";
+import { Bench, ROOT, branch, drawn, key, picture, showsAgent, text, tickOf } from "./browser.js";
 import { VILLAGE, VILLAGER } from "./village.js";
 
 const HEIST = join(ROOT, "examples/scenes/heist.ron");
@@ -24,17 +24,6 @@ before(async () => {
 
 after(() => bench.stop());
 
-async function text(page, selector) {
-  await drawn(page);
-  return page.locator(selector).textContent();
-}
-
-const tickOf = async (page) => Number((await text(page, "#tick")).replace("tick ", ""));
-const branch = (page, name) => page.locator(".node", { has: page.locator(`.label:text-is("${name}")`) }).first();
-const key = (page, name) => page.locator(".key", { has: page.locator(`.name:text-is("${name}")`) });
-const showsAgent = (page, name) => page.waitForFunction((it) => document.querySelector("#agent").value === it, name);
-const picture = (page, id) => drawn(page).then(() => page.locator(id).evaluate((canvas) => canvas.toDataURL()));
-
 test("a halted branch says which key opened which branch, with a sign beside the colour", () =>
   bench.visit("heist.html", sighting.address, async (page) => {
     await branch(page, sighting.branch).click();
@@ -44,6 +33,9 @@ test("a halted branch says which key opened which branch, with a sign beside the
     await page.keyboard.press("ArrowRight");
     assert.equal(await text(page, "#why"), "not running: engage has priority");
     await branch(page, "investigate").click();
+    assert.equal(await text(page, "#why"), "not running: engage has priority");
+    await page.keyboard.press("Home");
+    await page.keyboard.press("ArrowRight");
     assert.equal(await text(page, "#why"), "not running: noise is unset");
   }));
 
@@ -53,7 +45,7 @@ test("a node shows its source and its arguments' values, and whether it was ever
     assert.equal(await text(page, "#arguments"), "secondsaim_time = 1.0");
     assert.equal(await text(page, "#source mark"), 'Wait("aim_time")');
     await page.keyboard.press("Home");
-    assert.match(await text(page, "#history"), /never been reached/);
+    assert.match(await text(page, "#history"), /not been reached since 0\.0 s/);
   }));
 
 test("a key is marked when it changes, and a click goes to that change and names the writer", () =>
@@ -64,7 +56,7 @@ test("a key is marked when it changes, and a click goes to that change and names
     assert.doesNotMatch(await key(page, "sees_player").getAttribute("class"), /changed/);
     await key(page, "sees_player").click();
     assert.equal(await tickOf(page), sighting.tick);
-    assert.equal(await text(page, "#writer"), `sees_player changed from false to true at ${sighting.time}. The game wrote it.`);
+    assert.equal(await text(page, "#writer"), `sees_player (Bool) changed from false to true at ${sighting.time}. The game wrote it.`);
     await key(page, "state").click();
     await drawn(page);
     await page.locator("#writer button").click();
@@ -73,13 +65,33 @@ test("a key is marked when it changes, and a click goes to that change and names
     assert.ok((await tickOf(page)) < sighting.tick);
   }));
 
+test("a key's history tells only changes from one tick to the next as such", async () => {
+  bench.exits(0, "sim", join(ROOT, "examples/scenes/zombies.ron"), "--seconds", "27", "--view", "zombies.html");
+  await bench.visit("zombies.html", "#agent=zombie-4&tick=520", async (page) => {
+    assert.match(await text(page, "#why"), /^not running: the tree has not run since .* at 21\.55 s$/);
+    await key(page, "walk_speed").click();
+    assert.equal(await text(page, "#writer"), "walk_speed (Float) has been 2.0 since 0.0 s, where its record begins.");
+  });
+  const writes = 'Set("n", 5), Set("n", 9), Wait(0.5), Set("n", 1), Set("n", 9)';
+  bench.write("count.ron", `Tree(blackboard: {"n": Int}, root: Sequence([${writes}, Idle]))`);
+  bench.write("counter.ron", 'Scene(seconds: 1, actors: [Bot("count.ron", (0, 0, 0))])');
+  bench.exits(0, "sim", "counter.ron", "--view", "count.html");
+  await bench.visit("count.html", "#tick=20", async (page) => {
+    await key(page, "n").click();
+    assert.match(await text(page, "#writer"), /was 1 within the tick at 0\.55 s, and went back to 9\./);
+    assert.doesNotMatch(await key(page, "n").getAttribute("class"), /changed/);
+    await key(page, "n").click();
+    assert.match(await text(page, "#writer"), /changed from 0 to 9 at 0\.05 s, by way of 5\./);
+  });
+});
+
 test("dragging on the timeline scrubs, picks the lane, redraws the level and keeps the address", () =>
   bench.visit("heist.html", sighting.address, async (page) => {
     const [level, box] = [await picture(page, "#level"), await page.locator("#timeline").boundingBox()];
     const second = await page.locator("#agent option").nth(1).textContent();
-    await page.mouse.move(box.x + 200, box.y + 46);
+    await page.mouse.move(box.x + 200, box.y + 50);
     await page.mouse.down();
-    await page.mouse.move(box.x + box.width * 0.8, box.y + 46, { steps: 20 });
+    await page.mouse.move(box.x + box.width * 0.8, box.y + 50, { steps: 20 });
     await page.mouse.up();
     await showsAgent(page, second);
     const tick = await tickOf(page);
@@ -226,7 +238,7 @@ test("a match and a crowd are drawn at every stage", async () => {
     await bench.visit(`${scene}.html`, "", async (page) => {
       const [box, pictures] = [await page.locator("#timeline").boundingBox(), new Set()];
       for (let stage = 0; stage < 8; stage++) {
-        await page.mouse.click(box.x + 200 + stage * 140, box.y + 28 + stage * 18);
+        await page.mouse.click(box.x + 200 + stage * 140, box.y + 28 + stage * 20);
         pictures.add(await picture(page, "#level"));
       }
       assert.equal(pictures.size, 8);

@@ -18,7 +18,7 @@ const TEMPLATE: &str = include_str!("page/index.html");
 const STYLE: &str = include_str!("page/style.css");
 
 /// Each comes after those that it imports. Joined, they share one scope.
-const SCRIPTS: [&str; 14] = [
+const SCRIPTS: [&str; 15] = [
     include_str!("page/dom.js"),
     include_str!("page/table.js"),
     include_str!("page/chapter.js"),
@@ -32,6 +32,7 @@ const SCRIPTS: [&str; 14] = [
     include_str!("page/blackboard.js"),
     include_str!("page/timeline.js"),
     include_str!("page/controls.js"),
+    include_str!("page/address.js"),
     include_str!("page/main.js"),
 ];
 

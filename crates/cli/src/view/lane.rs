@@ -33,6 +33,8 @@ pub struct Lane {
 pub struct Fault {
     pub tick: u64,
     pub message: String,
+    /// The node to select there, in the tree of that tick.
+    pub node: Option<u32>,
 }
 
 /// What the timeline shows of a lane.
@@ -73,6 +75,9 @@ impl Serialize for Series {
     }
 }
 
+const BY_GAME: i64 = -1;
+const BY_NOBODY: i64 = -2;
+
 /// The series and the code of a topic. page/format.d.ts is the other side of this.
 fn filed(topic: Topic) -> Option<(Series, i64)> {
     Some(match topic {
@@ -80,8 +85,8 @@ fn filed(topic: Topic) -> Option<(Series, i64)> {
         Topic::Headline(node, verb) => (Series("headline", 0), i64::from(node) * 4 + verb as i64),
         Topic::Idle(node) => (Series("idle", node), 0),
         Topic::Others(node) => (Series("others", node), 0),
-        Topic::Key(key, Writer::Nobody) => (Series("key", key), -2),
-        Topic::Key(key, Writer::Game) => (Series("key", key), -1),
+        Topic::Key(key, Writer::Nobody) => (Series("key", key), BY_NOBODY),
+        Topic::Key(key, Writer::Game) => (Series("key", key), BY_GAME),
         Topic::Key(key, Writer::Node(node)) => (Series("key", key), node.into()),
         Topic::Formula(formula) => (Series("formula", formula), 0),
         Topic::Turned(formula, holds) => (Series("turned", formula), holds.into()),
@@ -143,7 +148,7 @@ impl Lane {
                 _ => {}
             }
         }
-        self.record.add(tick, &passage);
+        self.record.add(tick, &passage, tick < latest);
         self.reach(passage.tick, passage.time);
     }
 
@@ -159,8 +164,19 @@ impl Lane {
     }
 }
 
+/// When the game replaces an agent's state and then sets a key, no tick has the value in between.
+fn append(rows: &mut Table<3>, series: Series, row: [i64; 3]) {
+    let [tick, text, code] = row;
+    let is_setup = series.0 == "key"
+        && code == BY_GAME
+        && rows.0.pop_if(|last| last[0] == tick && last[2] == BY_NOBODY).is_some();
+    if !is_setup || rows.last().is_none_or(|last| last[1] != text) {
+        rows.push(row);
+    }
+}
+
 impl Record {
-    fn add(&mut self, tick: i64, passage: &Passage) {
+    fn add(&mut self, tick: i64, passage: &Passage, is_rollback: bool) {
         let Some(Chapter { series, .. }) = self.chapters.last_mut() else { return };
         let ending = passage.afresh.as_ref().map(|reason| self.strings.number(reason));
         let rows = passage.notes.iter().filter_map(|Note { topic, text }| {
@@ -168,7 +184,7 @@ impl Record {
             Some((name, [tick, self.strings.number(text), code]))
         });
         let Some(ending) = ending else {
-            return rows.for_each(|(name, row)| series.entry(name).or_default().push(row));
+            return rows.for_each(|(name, row)| append(series.entry(name).or_default(), name, row));
         };
 
         // The notes give the whole state. What it has in common with the old one keeps its history.
@@ -178,8 +194,9 @@ impl Record {
             let is_running = code == Verb::Started as i64;
             match (name.0, whole.remove(name)) {
                 ("did", None) if is_running => rows.push([tick, ending, Verb::Halted as i64]),
-                ("did", Some(_)) if is_running => {}
+                ("did", Some(_)) if is_running && is_rollback => {}
                 ("idle" | "others", None) if text != 0 => rows.push([tick, 0, 0]),
+                ("turned", None) if text != 0 && !is_rollback => rows.push([tick, 0, 0]),
                 ("did", Some(new)) => rows.push(new),
                 (_, Some(new)) if new[1] != text => rows.push(new),
                 _ => {}

@@ -20,10 +20,12 @@ impl Lane {
         });
         lane.fault = match &result {
             Ok(replayed) if replayed.is_complete() => None,
-            Ok(_) => {
-                Some(Fault { tick, message: "The trace was cut short after this tick.".into() })
-            }
-            Err(error) => Some(Fault { tick, message: error.message().into() }),
+            Ok(_) => Some(Fault {
+                tick,
+                message: "The trace was cut short after this tick.".into(),
+                node: None,
+            }),
+            Err(error) => Some(Fault { tick, message: error.message().into(), node: None }),
         };
         (lane, result.err())
     }
@@ -69,6 +71,7 @@ pub fn failed_tests<'a>(
                 Narrator::default().test(&file, case, &mut |passage| lane.add(passage))?;
             lane.fault = failure.map(|failure| Fault {
                 tick: failure.tick,
+                node: None,
                 message: format!(
                     "{}:{}: {name}\n  expected: {}\n  happened: {}",
                     path.display(),

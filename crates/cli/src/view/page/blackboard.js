@@ -22,10 +22,10 @@ export class Blackboard {
     if (!chapter) return;
     const used = chapter.shape.keysOf(focus);
     for (const [key, row] of this.rows) {
-      const [write] = chapter.latest("key", key, tick);
+      const change = chapter.keyChange(key, tick);
       const value = this.session.withNames(chapter.key(key, tick));
       if (row.children[1].textContent !== value) Object.assign(row.children[1], { textContent: value, title: value });
-      row.classList.toggle("changed", write?.tick === tick && write.code !== BY_NOBODY);
+      row.classList.toggle("changed", change?.tick === tick && change.from !== undefined && change.from !== change.text);
       row.classList.toggle("unset", value === "unset");
       row.classList.toggle("read", used.has(key));
       row.classList.toggle("selected", key === selected);
@@ -71,13 +71,18 @@ export class Blackboard {
   paintWriter(chapter, key) {
     const { session } = this;
     const declared = chapter.shape.keys[key];
-    const [write, before] = chapter.latest("key", key, session.tick, 2);
+    const write = chapter.keyChange(key, session.tick);
     fill(byId("writer"), [session.lane, key, write], () => {
-      const name = element("code", "", declared.name);
-      if (!write) return [name, `: ${declared.ty}`];
-      const [value, time] = [session.withNames(write.text), session.time(write.tick)];
-      if (!before) return [name, ` has been ${value} since the record began.`];
-      const told = ` changed from ${session.withNames(before.text)} to ${value} at ${time}`;
+      const name = element("span", "", element("code", "", declared.name), ` (${declared.ty})`);
+      if (!write) return [name];
+      const time = session.time(write.tick);
+      if (write.from === undefined) return [name, session.withNames(` has been ${write.text} since ${time}, where its record begins.`)];
+      const between = write.between.slice(0, 4).join(", then ") + (write.between.length > 4 ? ", …" : "");
+      const told = session.withNames(
+        write.from === write.text
+          ? ` was ${between} within the tick at ${time}, and went back to ${write.text}`
+          : ` changed from ${write.from} to ${write.text} at ${time}${between && `, by way of ${between}`}`,
+      );
       if (write.code === BY_NOBODY) return [name, `${told}, when the agent was reset or restored.`];
       if (write.code === BY_GAME) return [name, `${told}. The game wrote it.`];
       const writer = chapter.shape.nodes[write.code];

@@ -5,6 +5,11 @@ import { clamp, sizeOf } from "./dom.js";
 /** How far the pointer may move, in pixels, in what still counts as a click. */
 const CLICK_SLACK = 4;
 
+/** @type {Map<string, [number, number, number]>} Pixels to the right and down, and a zoom factor. */
+const VIEW_KEYS = new Map([
+  ["w", [0, -60, 1]], ["a", [-60, 0, 1]], ["s", [0, 60, 1]], ["d", [60, 0, 1]], ["i", [0, 0, 1.25]], ["o", [0, 0, 0.8]],
+]);
+
 /** A point of the scene is on screen at `point * scale + (x, y)`. */
 export class Camera {
   x = 0;
@@ -31,14 +36,21 @@ export class Camera {
       moved();
     });
     surface.addEventListener("click", (event) => dragged >= CLICK_SLACK && event.stopImmediatePropagation(), true);
-    surface.addEventListener("wheel", (event) => {
-      event.preventDefault();
-      const { left, top } = surface.getBoundingClientRect();
-      const [x, y] = [event.clientX - left, event.clientY - top];
-      const factor = clamp(this.scale * wheelFactor(event), ...scales) / this.scale;
+    /** @type {(wanted: number, x: number, y: number) => void} The point on screen stays put. */
+    const zoom = (wanted, x, y) => {
+      const factor = clamp(this.scale * wanted, ...scales) / this.scale;
       [this.x, this.y] = [x + (this.x - x) * factor, y + (this.y - y) * factor];
       [this.scale, this.isPanned] = [this.scale * factor, true];
       moved();
+    };
+    surface.addEventListener("wheel", (event) => {
+      event.preventDefault();
+      const { left, top } = surface.getBoundingClientRect();
+      zoom(wheelFactor(event), event.clientX - left, event.clientY - top);
+    });
+    onViewKeys(surface, (right, down, factor) => {
+      [this.x, this.y] = [this.x - right, this.y - down];
+      zoom(factor, sizeOf(surface).width / 2, sizeOf(surface).height / 2);
     });
   }
 
@@ -89,6 +101,20 @@ export class Camera {
   project([x, y]) {
     return [x * this.scale + this.x, y * this.scale + this.y];
   }
+}
+
+/**
+ * Pans and zooms a panel by keyboard, while it has the focus.
+ * @param {HTMLElement} surface
+ * @param {(right: number, down: number, factor: number) => void} move
+ */
+export function onViewKeys(surface, move) {
+  surface.addEventListener("keydown", (event) => {
+    const step = VIEW_KEYS.get(event.key.toLowerCase());
+    if (!step || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    move(...step);
+  });
 }
 
 /**

@@ -140,6 +140,21 @@ export class Chapter {
   }
 
   /**
+   * The last tick up to `tick` in which a key was written: its last write there, the value that it
+   * had before that tick, and those in between.
+   * @param {number} key
+   * @param {number} tick
+   */
+  keyChange(key, tick) {
+    const [last] = this.latest("key", key, tick);
+    if (!last) return undefined;
+    const rows = [...(this.series.get(`key ${key}`)?.between(last.tick, last.tick) ?? [])];
+    const between = rows.slice(0, -1).map(([, text]) => this.strings[text]);
+    const from = this.latest("key", key, last.tick - 1).at(0)?.text ?? between.shift();
+    return { ...last, from, between };
+  }
+
+  /**
    * Empty for a constant, whose text is its value.
    * @param {ChartArgument} argument
    * @param {number} tick

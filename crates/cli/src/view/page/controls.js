@@ -1,12 +1,11 @@
-// Playback, the keyboard, and the page's address.
+// Playback and the keyboard.
 
 import { byId, clamp, setText } from "./dom.js";
 
 /** @typedef {import("./session.js").Session} ControlledSession */
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8, 16];
-/** Browsers refuse to change the address many times a second. */
-const ADDRESS_DELAY_MS = 150;
+const SCROLL_KEYS = ["ArrowUp", "ArrowDown", "PageUp", "PageDown", "Home", "End"];
 
 export class Controls {
   /**
@@ -18,7 +17,6 @@ export class Controls {
     this.agent = /** @type {HTMLSelectElement} */ (byId("agent"));
     this.speed = /** @type {HTMLSelectElement} */ (byId("speed"));
     this.frame = 0;
-    this.addressTimer = 0;
     for (const { name } of session.lanes) this.agent.add(new Option(name));
     for (const speed of SPEEDS) this.speed.add(new Option(`${speed}×`, "", speed === 1, speed === 1));
     this.agent.addEventListener("change", () => session.selectLane(this.agent.selectedIndex));
@@ -35,7 +33,7 @@ export class Controls {
       ["next-change", ["Shift ArrowRight"], () => session.jumpToChange(1)],
       ["previous-change", ["Shift ArrowLeft"], () => session.jumpToChange(-1)],
       ["help", ["?"], () => /** @type {HTMLDialogElement} */ (byId("keys-help")).showModal()],
-      ["fault", [], () => session.jump(session.lanes[session.lane].fault?.tick ?? session.tick)],
+      ["fault", [], () => session.goToFault()],
       ["", ["Home"], () => session.jump(session.first)],
       ["", ["End"], () => session.jump(session.last)],
       ["", ["+", "="], () => quicken(1)],
@@ -49,20 +47,24 @@ export class Controls {
     ];
     for (const [id, , action] of actions) if (id) byId(id).addEventListener("click", action);
     addEventListener("keydown", (event) => {
-      const isOthers = event.target instanceof Element && event.target.closest("select, dialog");
-      if (isOthers || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (isForFocus(event) || event.ctrlKey || event.metaKey || event.altKey) return;
       const key = event.shiftKey && event.key.startsWith("Arrow") ? `Shift ${event.key}` : event.key;
       const found = actions.find(([, keys]) => keys.includes(key));
       if (!found) return;
       event.preventDefault();
       found[2]();
     });
-    // Space plays, so it must not also press the button that was clicked last. Enter does that.
-    addEventListener("keyup", (event) => event.key === " " && !document.querySelector("dialog[open]") && event.preventDefault());
-    addEventListener("hashchange", () => this.readAddress());
+    // After a click with the mouse, Space goes on playing and does not press that button again.
+    addEventListener("click", ({ detail }) => {
+      if (detail && document.activeElement instanceof HTMLButtonElement) document.activeElement.blur();
+    });
     for (const enlarge of document.querySelectorAll(".enlarge")) {
       enlarge.addEventListener("click", () => {
-        setText(enlarge, enlarge.closest("section")?.classList.toggle("enlarged") ? "Shrink" : "Enlarge");
+        const panel = enlarge.closest("section");
+        const isEnlarged = panel?.classList.toggle("enlarged") ?? false;
+        setText(enlarge, isEnlarged ? "Shrink" : "Enlarge");
+        // Tab must not stop in the panels that are covered.
+        for (const other of document.querySelectorAll("main section")) other.toggleAttribute("inert", isEnlarged && other !== panel);
       });
     }
   }
@@ -92,28 +94,6 @@ export class Controls {
     this.frame = requestAnimationFrame(advance);
   }
 
-  /** Without an address, it opens at the first fault, or else on the first agent. */
-  async readAddress() {
-    const { session } = this;
-    const address = new URLSearchParams(location.hash.slice(1));
-    /** @type {((lane: LaneData) => unknown)[]} */
-    const wishes = [(lane) => lane.name === address.get("agent"), (lane) => lane.fault, (lane) => lane.charts.length];
-    await session.selectLane(wishes.map((wish) => session.lanes.findIndex(wish)).find((lane) => lane >= 0) ?? 0);
-    const [tick, node] = ["tick", "node"].map((name) => Number.parseInt(address.get(name) ?? "", 10));
-    if (Number.isFinite(tick)) session.jump(tick);
-    else if (!session.lanes[session.lane]?.fault) session.jump(session.band ? session.band.first + 1 : 0);
-    session.selectNode(session.chapter?.shape.nodes[node] ? node : null);
-  }
-
-  writeAddress() {
-    const { lanes, lane, tick, node, hasRun } = this.session;
-    if (!lanes[lane]) return;
-    const address = new URLSearchParams({ agent: lanes[lane].name });
-    if (hasRun) address.set("tick", `${tick}`);
-    if (node !== null) address.set("node", `${node}`);
-    history.replaceState(null, "", `#${address}`);
-  }
-
   paint() {
     const { session } = this;
     if (this.agent.dataset.lane !== `${session.lane}`) {
@@ -125,7 +105,15 @@ export class Controls {
     const fault = session.lanes[session.lane]?.fault;
     byId("fault").hidden = !fault;
     setText(byId("fault"), fault ? `✗ ${fault.message}` : "");
-    clearTimeout(this.addressTimer);
-    this.addressTimer = setTimeout(() => this.writeAddress(), ADDRESS_DELAY_MS);
   }
+}
+
+/**
+ * Whether the element that has the focus has its own use for a key.
+ * @param {KeyboardEvent} event
+ */
+function isForFocus({ target, key }) {
+  if (!(target instanceof Element)) return false;
+  const scrolls = target.matches(".text:focus-visible") && target.scrollHeight > target.clientHeight;
+  return !!target.closest("select, dialog") || (key === " " && target.matches("button")) || (scrolls && SCROLL_KEYS.includes(key));
 }

@@ -77,6 +77,8 @@ export function fill(target, contents, build) {
   const signature = JSON.stringify(contents);
   if (filledWith.get(target) === signature) return;
   filledWith.set(target, signature);
+  // The focus would otherwise fall back to the top of the page.
+  if (target.contains(document.activeElement)) /** @type {HTMLElement | null} */ (target.closest("[tabindex]"))?.focus();
   target.replaceChildren(...build());
 }
 
@@ -122,17 +124,22 @@ export function blankCanvas(target) {
  * Shows a line or two by the pointer while it is over `target`.
  * @param {HTMLElement} target
  * @param {(x: number, y: number) => string} describe
+ * @returns {(x: number, y: number) => void} Shows the same of the selection, which is at this
+ * point, if the keyboard has the focus there.
  */
 export function addTip(target, describe) {
   const tip = byId("tip");
-  target.addEventListener("pointerleave", () => (tip.hidden = true));
-  target.addEventListener("pointermove", (event) => {
-    tip.textContent = event.buttons ? "" : describe(event.offsetX, event.offsetY);
-    tip.hidden = !tip.textContent;
-    if (tip.hidden) return;
-    tip.style.left = `${Math.min(event.clientX + 12, innerWidth - tip.offsetWidth - 4)}px`;
-    tip.style.top = `${Math.max(0, event.clientY - tip.offsetHeight - 8)}px`;
-  });
+  /** @type {(text: string, x: number, y: number) => void} */
+  const show = (text, x, y) => {
+    [tip.textContent, tip.hidden] = [text, !text];
+    if (!text) return;
+    const { left, top } = target.getBoundingClientRect();
+    tip.style.left = `${Math.min(left + x + 12, innerWidth - tip.offsetWidth - 4)}px`;
+    tip.style.top = `${Math.max(0, top + y - tip.offsetHeight - 8)}px`;
+  };
+  for (const leaving of ["pointerleave", "blur"]) target.addEventListener(leaving, () => (tip.hidden = true));
+  target.addEventListener("pointermove", ({ buttons, offsetX: x, offsetY: y }) => show(buttons ? "" : describe(x, y), x, y));
+  return (x, y) => target.matches(":focus-visible:not(:hover)") && show(describe(x, y), x, y);
 }
 
 /**

@@ -24,7 +24,7 @@ interface Manifest {
 interface LaneData {
   name: string;
   entity: string | null;
-  fault: { tick: number; message: string } | null;
+  fault: { tick: number; message: string; node: number | null } | null;
   /** One for each chapter of the record, or one for a tree without a run. */
   charts: number[];
   /** A `RecordData`. */
@@ -57,7 +57,7 @@ interface RecordData {
  * | others | node | the same, for its children that have no `idle` | |
  * | key | key | the value | the node that wrote it, -1 for the game, -2 for nobody |
  * | formula | formula | the value | |
- * | turned | formula | the change that turned a condition | 1 if it holds |
+ * | turned | formula | the change that turned a condition, or none on record | 1 if it holds |
  */
 interface ChapterData {
   from: number;

@@ -85,11 +85,11 @@ export class Pen {
     const [x, y] = this.camera.project(at);
     const view = sizeOf(this.camera.surface);
     if (x < 0 || y < 0 || x > view.width || y > view.height) return;
-    context.font = `${isMain ? 600 : 400} 10px ${FONT}`;
+    context.font = `${isMain ? 600 : 400} 12px ${FONT}`;
     const width = context.measureText(text).width;
     const middle = clamp(x - width / 2, 2, view.width - width - 2);
-    const corners = [[middle, y - gap - 11], [middle, y + gap], [x + gap + 1, y - 6], [x - gap - 1 - width, y - 6]];
-    const boxes = corners.map(([left, top]) => ({ left, top, right: left + width, bottom: top + 11 }));
+    const corners = [[middle, y - gap - 13], [middle, y + gap], [x + gap + 1, y - 7], [x - gap - 1 - width, y - 7]];
+    const boxes = corners.map(([left, top]) => ({ left, top, right: left + width, bottom: top + 13 }));
     /** @type {(a: Box, b: Box) => boolean} */
     const overlap = (a, b) => a.left < b.right + 3 && b.left < a.right + 3 && a.top < b.bottom && b.top < a.bottom;
     const inView = boxes.filter((box) => box.top >= 0 && box.left >= 0 && box.right <= view.width);
@@ -97,8 +97,8 @@ export class Pen {
     if (!free) return;
     this.taken.push(free);
     context.setLineDash([]);
-    Object.assign(context, { globalAlpha: 0.8, strokeStyle: INK.page, lineWidth: 3 }).strokeText(text, free.left, free.top + 9);
-    Object.assign(context, { globalAlpha: 1, fillStyle: colour }).fillText(text, free.left, free.top + 9);
+    Object.assign(context, { globalAlpha: 0.8, strokeStyle: INK.page, lineWidth: 3 }).strokeText(text, free.left, free.top + 11);
+    Object.assign(context, { globalAlpha: 1, fillStyle: colour }).fillText(text, free.left, free.top + 11);
   }
 }
 

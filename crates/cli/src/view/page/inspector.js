@@ -25,7 +25,7 @@ export class Inspector {
     const identity = [lane, chapters.indexOf(chapter), focus];
     fill(byId("node-name"), identity, () => [element("b", "", label ? `${label}: ${name} ` : `${name} `), element("code", "", summary)]);
     setText(byId("node-place"), `${chapter.shape.files[file].path.split(/[\\/]/).pop()}:${line}`);
-    byId("node-name").title = chapter.shape.docs.get(name) ?? "";
+    fill(byId("doc"), identity, () => (chapter.hasRun ? prose(chapter.shape.docs.get(name) ?? "") : []));
     fill(byId("source"), identity, () => excerpt(chapter.shape, focus));
     this.paintWhy(chapter, focus);
     this.paintHistory(chapter, focus, identity);
@@ -71,7 +71,7 @@ export class Inspector {
     const told = chapter.status(node, session.tick) === IDLE ? -1 : entries.findIndex((entry) => entry.node === node);
     const others = entries.filter((_, index) => index !== told);
     fill(byId("history"), [identity, isUnreached, others], () => {
-      if (isUnreached) return [element("p", "", sign(IDLE), "It has never been reached so far.")];
+      if (isUnreached) return [element("p", "", sign(IDLE), `It has not been reached since ${session.time(chapter.from)}, where its record begins.`)];
       return others.map(({ tick, text, verb, node: subject }) => {
         const go = () => {
           session.jump(tick);
@@ -97,7 +97,7 @@ export class Inspector {
       const value = session.withNames(chapter.argument(argument, session.tick));
       const notes = key === undefined ? reads.slice(0, 8).map((read) => `\`${keys[read].name}\` = ${valueOf(read)}`) : [];
       const [turn] = formula === undefined ? [] : chapter.latest("turned", formula, session.tick);
-      if (turn && !!turn.code === (value === "true")) notes.push(`since ${session.time(turn.tick)}, when ${session.withNames(turn.text)}`);
+      if (turn?.text && !!turn.code === (value === "true")) notes.push(`since ${session.time(turn.tick)}, when ${session.withNames(turn.text)}`);
       return { name: writes ? `${name} →` : name, text, value, notes };
     });
     fill(byId("arguments"), rows, () =>

@@ -9,7 +9,7 @@
 export const ROW = 20;
 const [COLUMN_GAP, ROW_GAP, ROOT_GAP] = [26, 5, 14];
 /** Room for the count on a folded stack. */
-const BADGE = 26;
+const BADGE = 32;
 const CELL = 8;
 
 /**

@@ -124,7 +124,8 @@ export class Level {
       session.selectLane(actor.lane);
       session.changed();
     });
-    addTip(this.canvas, (x, y) => {
+    this.canvas.addEventListener("focus", () => session.changed());
+    this.showTip = addTip(this.canvas, (x, y) => {
       const actor = this.actorAt(x, y);
       const [px, pz] = [x - this.camera.x, y - this.camera.y].map((it) => (it / this.camera.scale).toFixed(1));
       if (!actor) return this.film ? "" : `x ${px}, z ${pz}`;
@@ -191,6 +192,7 @@ export class Level {
     for (const { name, at } of pins) pen.circle(at, 3).stroke("#a5d6ff", 1.5).caption(at, name, "#a5d6ff", 5);
     for (const [x, z] of film?.data.exits ?? []) pen.caption([x, z], "exit", "#63d68e", -5);
     this.ground.label(pen, !session.hasRun);
+    if (selected) this.showTip(...camera.project(selected.at));
   }
 
   /**
@@ -214,13 +216,13 @@ export class Level {
       if (state) counts.set(state, (counts.get(state) ?? 0) + 1);
     }
     let [x, y] = [12, sizeOf(this.canvas).height - 10];
-    pen.context.font = `10px ${FONT}`;
+    pen.context.font = `12px ${FONT}`;
     for (const state of [...session.stateNumbers.keys()].filter((it) => counts.has(it))) {
       const text = `${state} ${counts.get(state)}`;
       const width = pen.context.measureText(text).width + 22;
-      if (x + width > sizeOf(this.canvas).width) [x, y] = [12, y - 13];
+      if (x + width > sizeOf(this.canvas).width) [x, y] = [12, y - 15];
       mark(state, [(x - camera.x) / camera.scale, (y - camera.y) / camera.scale], 3.5);
-      Object.assign(pen.context, { fillStyle: INK.text }).fillText(text, x + 7, y + 3.5);
+      Object.assign(pen.context, { fillStyle: INK.text }).fillText(text, x + 7, y + 4);
       x += width;
     }
   }

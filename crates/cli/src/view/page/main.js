@@ -1,5 +1,6 @@
 // Opens the view.
 
+import { Address } from "./address.js";
 import { Blackboard } from "./blackboard.js";
 import { Controls } from "./controls.js";
 import { byId, watchSizes } from "./dom.js";
@@ -22,9 +23,9 @@ async function openView() {
   document.body.classList.toggle("no-tree", !manifest.charts.length);
 
   const tree = new TreePanel(session);
-  const controls = new Controls(session, tree);
-  await controls.readAddress();
-  const panels = [controls, new Level(session, film), tree, new Inspector(session), new Blackboard(session), new Timeline(session)];
+  const address = new Address(session);
+  await address.read();
+  const panels = [address, new Controls(session, tree), new Level(session, film), tree, new Inspector(session), new Blackboard(session), new Timeline(session)];
   session.painters = panels.map((panel) => () => panel.paint());
   watchSizes(["level", "tree", "timeline"].map(byId), () => session.changed());
   session.changed();

@@ -122,7 +122,8 @@ export class Session {
 
   /** @param {number | null} node */
   selectNode(node) {
-    [this.node, this.chosenIn] = [node, this.chapter?.shape];
+    const shape = this.chapter?.shape;
+    [this.node, this.key, this.chosenIn] = [node, shape === this.chosenIn ? this.key : null, shape];
     this.changed();
   }
 
@@ -130,7 +131,7 @@ export class Session {
   async selectLane(lane) {
     if (lane === this.lane || !this.lanes[lane]) return;
     const request = ++this.requests;
-    const { charts, record: packed, fault } = this.lanes[lane];
+    const { charts, record: packed } = this.lanes[lane];
     /** @type {RecordData | null} */
     const record = packed && (await unpack(packed));
     const shapes = await Promise.all(charts.map((chart) => this.shape(chart)));
@@ -141,8 +142,16 @@ export class Session {
     const band = this.bands[lane];
     const events = band ? [...band.states.ticks, ...band.marks.ticks] : [];
     this.changes = Float64Array.from(new Set(events.concat(this.chapters.flatMap((it) => it.turningPoints())))).sort();
-    if (fault) this.jump(fault.tick);
+    this.goToFault();
     this.changed();
+  }
+
+  /** Goes to where the selected agent's test or replay went wrong, if it did. */
+  goToFault() {
+    const { fault } = this.lanes[this.lane];
+    if (!fault) return;
+    this.jump(fault.tick);
+    this.selectNode(fault.node);
   }
 
   /** @param {number} chart */

@@ -1,11 +1,11 @@
 // A band of states for each agent, with its events.
 
-import { wheelFactor } from "./camera.js";
+import { onViewKeys, wheelFactor } from "./camera.js";
 import { FONT, INK, addTip, blankCanvas, byId, clamp, sizeOf } from "./dom.js";
 
 /** @typedef {import("./session.js").Band} LaneBand */
 
-const [RULER, LANE, NAMES, SCROLLBAR, MOST_LANES] = [20, 18, 112, 14, 8];
+const [RULER, LANE, NAMES, SCROLLBAR, MOST_LANES] = [20, 20, 120, 14, 8];
 /** Events are drawn in a strip this high, above the states. */
 const STRIP = 5;
 /** A kind of event that a lane has more of than this is drawn thin, so as not to hide the rest. */
@@ -44,7 +44,14 @@ export class Timeline {
       if (this.canvas.hasPointerCapture(event.pointerId)) session.jump(this.tickAt(event.offsetX));
     });
     this.canvas.addEventListener("wheel", (event) => this.turnWheel(event));
-    addTip(this.canvas, (x, y) => this.describe(x, y));
+    onViewKeys(this.canvas, (right, down, factor) => {
+      this.scroller.scrollTop += down;
+      this.zoom(factor, clamp(session.tick, this.from, this.to));
+      this.show(this.from + right / this.scale, this.to - this.from);
+      session.changed();
+    });
+    this.canvas.addEventListener("focus", () => session.changed());
+    this.showTip = addTip(this.canvas, (x, y) => this.describe(x, y));
   }
 
   /** Pixels to a tick. */
@@ -73,6 +80,16 @@ export class Timeline {
     this.to = this.from + span;
   }
 
+  /**
+   * @param {number} factor
+   * @param {number} pivot The tick that stays put.
+   */
+  zoom(factor, pivot) {
+    const span = this.to - this.from;
+    const narrowed = Math.max(10, span / factor);
+    this.show(pivot - ((pivot - this.from) * narrowed) / span, narrowed);
+  }
+
   /** @param {WheelEvent} event */
   turnWheel(event) {
     event.preventDefault();
@@ -82,8 +99,7 @@ export class Timeline {
     } else if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
       this.show(this.from + (event.deltaX || event.deltaY) / this.scale, span);
     } else {
-      const [pivot, narrowed] = [this.tickAt(event.offsetX), Math.max(10, span / wheelFactor(event))];
-      this.show(pivot - ((pivot - this.from) * narrowed) / span, narrowed);
+      this.zoom(wheelFactor(event), this.tickAt(event.offsetX));
     }
     this.session.changed();
   }
@@ -104,7 +120,7 @@ export class Timeline {
     const lines = (major.length ? major : marks).slice(0, 6).map(
       ([at, kind, detail]) => `${this.session.time(at, band)}: ${band.strings[kind].replace("_", " ")} ${band.strings[detail].slice(0, 200)}`,
     );
-    return [`${name} at ${this.session.time(Math.round(tick), band)}  ${band.state(tick)}`, ...lines].join("\n");
+    return [`${name} at ${this.session.time(Math.round(tick), band)}  ${band.state(Math.round(tick))}`, ...lines].join("\n");
   }
 
   paint() {
@@ -112,15 +128,14 @@ export class Timeline {
     if (!this.lanes.length) return;
     const span = this.to - this.from;
     if (this.tick !== session.tick && (session.tick < this.from || session.tick > this.to)) this.show(session.tick - span / 4, span);
-    if (this.lane !== session.lane) {
-      const top = this.lanes.findIndex(({ lane }) => lane === session.lane) * LANE;
-      scroller.scrollTop = clamp(scroller.scrollTop, top + LANE - scroller.clientHeight, top);
-    }
+    const top = this.lanes.findIndex(({ lane }) => lane === session.lane) * LANE;
+    if (this.lane !== session.lane) scroller.scrollTop = clamp(scroller.scrollTop, top + LANE - scroller.clientHeight, top);
     [this.lane, this.tick] = [session.lane, session.tick];
     const x = NAMES + (session.tick - this.from) * this.scale;
     byId("playhead").hidden = session.tick < this.from || session.tick > this.to;
     byId("playhead").style.transform = `translateX(${x}px)`;
     Object.assign(this.canvas, { ariaValueNow: session.tick, ariaValueText: session.time(session.tick) });
+    this.showTip(x, RULER + top - this.scrolled);
 
     const signature = `${[this.from, this.to, this.lane, this.scrolled, sizeOf(this.canvas).width, devicePixelRatio]}`;
     if (signature === this.signature) return;
@@ -145,7 +160,7 @@ export class Timeline {
     const least = ((to - from) * 70) / pixels;
     const power = 10 ** Math.floor(Math.log10(least));
     const step = [1, 2, 5, 10].map((factor) => factor * power).find((it) => it >= least);
-    Object.assign(context, { font: `10px ${FONT}`, fillStyle: INK.faint });
+    Object.assign(context, { font: `12px ${FONT}`, fillStyle: INK.faint });
     if (this.lanes.length > MOST_LANES) context.fillText(`${this.lanes.length} actors`, 10, 11);
     if (!step) return;
     for (let count = Math.ceil(from / step), drawn = 0; count * step <= to && drawn < 200; count++, drawn++) {
@@ -168,10 +183,10 @@ export class Timeline {
     /** @param {number} tick */
     const place = (tick) => NAMES + (clamp(tick, this.from, this.to) - this.from) * scale;
     if (isSelected) Object.assign(context, { fillStyle: "#2b3a50" }).fillRect(0, y, sizeOf(this.canvas).width, LANE + 1);
-    Object.assign(context, { font: `${isSelected ? 600 : 400} 11px ${FONT}`, fillStyle: isSelected ? "#fff" : INK.faint });
+    Object.assign(context, { font: `${isSelected ? 600 : 400} 12px ${FONT}`, fillStyle: isSelected ? "#fff" : INK.faint });
     context.fillText(shortened(context, name, NAMES - 16), 10, y + LANE / 2 + 1);
 
-    context.font = `10px ${FONT}`;
+    context.font = `12px ${FONT}`;
     const [ticks, states] = band.states.columns;
     for (let index = Math.max(0, band.states.find(this.from)); ticks[index] < this.to; index++) {
       const [left, right] = [place(ticks[index]), place(ticks[index + 1] ?? band.last + 1)];

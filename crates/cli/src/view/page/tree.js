@@ -12,9 +12,8 @@ const OVERVIEW = { running: 8, alone: 24 };
 /** "Unfold all" stops here, so that the page stays quick. */
 const MOST_UNFOLDED = 3000;
 const MOST_MOUNTED = 400;
-/** The page zooms out no further than this by itself. */
-const READABLE = 0.76;
-const SIZES = [READABLE, 0.84, 0.92, 1, 1.1];
+/** The page enlarges a tree that has the room, but never shrinks its text. */
+const ROOMY = 1.1;
 const [TREE_MARGIN, WIDEST_SUMMARY] = [12, 160];
 
 export class TreePanel {
@@ -118,6 +117,7 @@ export class TreePanel {
     const isRunning = new Set(running);
     const lit = this.stacks.flatMap((up) => up.children.filter(({ rows }) => isRunning.has(rows[0])).map((down) => edge(up, down)));
     byId("running-edges").setAttribute("d", lit.join(""));
+    byId("tree").setAttribute("aria-activedescendant", `node-${focus}`);
   }
 
   /** @param {TreeChapter} chapter */
@@ -208,7 +208,7 @@ export class TreePanel {
     if (liveScore(chapter, node)) row.children[1].classList.add("score");
     if (showsTruth(chapter, node)) row.append(element("span", "truth"));
     if (shape.children[node].length > 1) row.append(element("span", "fold"));
-    Object.assign(row, { role: "treeitem", title: `${name} ${summary}`, ariaLevel: [...shape.ancestry(node)].length });
+    Object.assign(row, { id: `node-${node}`, role: "treeitem", title: `${name} ${summary}`, ariaLevel: [...shape.ancestry(node)].length });
     row.dataset.node = `${node}`;
     return row;
   }
@@ -228,11 +228,11 @@ export class TreePanel {
       return Math.min(Math.ceil(ruler.measureText(text).width) + padding + 1, most) + 4;
     };
     return (
-      23 + (showsTruth(chapter, node) ? 32 : 0) +
-      (liveScore(chapter, node) ? 38 : part(role, `10.5px ${this.mono}`, 140)) +
-      part(label, `600 11px ${FONT}`, 140, 10) +
-      part(name, `${kind === "task" ? 600 : 400} 11px ${FONT}`, Infinity) +
-      part(summary, `10.5px ${this.mono}`, WIDEST_SUMMARY)
+      23 + (showsTruth(chapter, node) ? 36 : 0) +
+      (liveScore(chapter, node) ? 42 : part(role, `12px ${this.mono}`, 140)) +
+      part(label, `600 12px ${FONT}`, 140, 10) +
+      part(name, `${kind === "task" ? 600 : 400} 12px ${FONT}`, Infinity) +
+      part(summary, `12px ${this.mono}`, WIDEST_SUMMARY)
     );
   }
 
@@ -251,10 +251,7 @@ export class TreePanel {
       const whole = enclosing(this.stacks);
       whole.right += 16;
       const path = enclosing([target, ...boxes(running)]);
-      const forWhole = camera.fitting(whole, TREE_MARGIN);
-      camera.scale = forWhole >= READABLE ? forWhole : Math.min(camera.fitting(path, TREE_MARGIN), 1);
-      // With few sizes, the picture is steadier and the browser need not draw its letters anew.
-      camera.scale = SIZES.findLast((size) => size <= camera.scale) ?? READABLE;
+      camera.scale = camera.fitting(whole, TREE_MARGIN) >= ROOMY ? ROOMY : 1;
       // Of a path that is too long to show, the leaves matter most.
       path.left = Math.max(path.left, path.right - (sizeOf(camera.surface).width - 2 * TREE_MARGIN) / camera.scale);
       camera.centre(path, whole, TREE_MARGIN);
