@@ -75,12 +75,17 @@ impl Blackboard {
         self.agent.has_keys_of(agent)
     }
 
+    /// Good for reading keys, and for nothing else.
+    pub(super) fn view(&self) -> AgentView<'_> {
+        self.agent.view(self.now.time)
+    }
+
     pub(super) fn eval(&self, expr: &Expr) -> Value {
-        self.agent.view(self.now.time).scope().eval(expr)
+        self.view().scope().eval(expr)
     }
 
     pub(super) fn key(&self, key: KeyId) -> Value {
-        self.agent.view(self.now.time).key(key)
+        self.view().key(key)
     }
 
     pub(super) fn name(&self, key: KeyId) -> &str {
@@ -89,7 +94,7 @@ impl Blackboard {
 
     /// In the past tense, since the keys may change again within the tick.
     pub(super) fn describe(&self) -> Describer<'_> {
-        Describer::past(&self.chart, self.agent.view(self.now.time).scope())
+        Describer::past(&self.chart, self.view().scope())
     }
 
     pub(super) fn write(&mut self, key: KeyId, value: &Value, by: Writer, notes: &mut Vec<Note>) {

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use super::blackboard::Blackboard;
 use super::expressions::Describer;
 use super::history::History;
 use super::wording::{self, all_of, seconds};
@@ -34,7 +35,8 @@ impl IdleReasons {
         beginning: &str,
     ) -> Self {
         let describe = Describer::present(chart, agent.scope());
-        let mut finder = Finder { chart, history, agent, describe, now, reasons: Self::NONE };
+        let mut finder =
+            Finder { chart, history, agent, describe, now: Some(now), reasons: Self::NONE };
         if agent.is_running(0) {
             finder.below_running(0);
         } else if history.run(0).end.is_some() {
@@ -45,6 +47,28 @@ impl IdleReasons {
         }
         for event in &chart.model().events {
             finder.give(event.handler, format!("it runs only when `{}` arrives", event.name));
+        }
+        finder.reasons
+    }
+
+    /// For a replay that stopped at a difference, within a tick.
+    pub(super) fn in_mid_tick(keys: &Blackboard, history: &History) -> Self {
+        const STOPPED: &str = "the replay diverged here, and goes no further";
+        let (chart, agent) = (&*keys.chart, keys.view());
+        let describe = Describer::present(chart, agent.scope());
+        let mut finder = Finder { chart, history, agent, describe, now: None, reasons: Self::NONE };
+        for (node, info) in (0..).zip(&chart.nodes) {
+            let has_ended =
+                |parent| history.is_running(parent) && history.result(parent, node).is_some();
+            match info.parent {
+                _ if history.is_running(node) => {
+                    drop(finder.reasons.others.insert(node, STOPPED.into()))
+                }
+                None if history.run(node).end.is_some() => finder.ended(node, ""),
+                None => finder.give(node, STOPPED.into()),
+                Some(parent) if has_ended(parent) => finder.ended(node, ""),
+                Some(_) => {}
+            }
         }
         finder.reasons
     }
@@ -64,7 +88,8 @@ struct Finder<'a> {
     history: &'a History,
     agent: AgentView<'a>,
     describe: Describer<'a>,
-    now: Nanos,
+    /// `None` in mid-tick, where only the agent's keys are known.
+    now: Option<Nanos>,
     reasons: IdleReasons,
 }
 
@@ -117,8 +142,8 @@ impl Finder<'_> {
                 (!self.agent.scope().holds(cond)).then(|| self.describe.state(cond))
             }
             Op::Cooldown { .. } => {
-                let end =
-                    Some(self.agent.cooldown_end(node)).filter(|&end| !reached(self.now, end))?;
+                let now = self.now?;
+                let end = Some(self.agent.cooldown_end(node)).filter(|&end| !reached(now, end))?;
                 self.reasons.expiry = self.reasons.expiry.min(end);
                 Some(format!("{} is cooling down until {}", self.chart.title(node), seconds(end)))
             }

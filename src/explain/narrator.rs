@@ -11,7 +11,7 @@ use super::history::History;
 use super::idle::IdleReasons;
 use super::{Chart, Charts, Note, Passage, Topic, Verb, Writer, wording};
 use crate::engine::{AgentCopy, AgentId, AgentView, Cause, Ending, Happening, reached};
-use crate::runtime::{Moment, Observation, Runtime, Subject};
+use crate::runtime::{JumpCause, Moment, Observation, Runtime, Subject};
 use crate::task::Game;
 use crate::tree::{NodeId, Tree};
 use crate::value::{Text, Value};
@@ -22,6 +22,8 @@ pub struct Narrator {
     segment: Option<Segment>,
     /// The tick of the last call.
     tick: u64,
+    /// Where a replay diverged.
+    divergence: Option<NodeId>,
 }
 
 /// A part of an agent's life in which each state follows from the one before.
@@ -80,9 +82,37 @@ impl Narrator {
                 tell(segment.passage());
             }
             // Part of the agent's life went unobserved.
-            _ => self.begin(tree, &AgentCopy::new(agent, tree), now, charts, tell),
+            _ => self.begin(tree, &AgentCopy::new(agent, tree), now, None, charts, tell),
         }
         self.tick = now.tick;
+    }
+
+    /// The last call for a replay that differs from its trace at `node`. `observed` ends at the
+    /// difference. What the agent did after it rests on answers that no task gave, and is not told.
+    pub(super) fn diverge(
+        &mut self,
+        subject: Subject<'_>,
+        observed: &[Observation],
+        node: NodeId,
+        charts: &mut Charts,
+        tell: &mut dyn FnMut(Passage),
+    ) {
+        self.divergence = Some(node);
+        self.take_in(subject.now, observed, charts, tell);
+        if let Some(segment) = &mut self.segment {
+            let view = AgentView::new(subject.agent, subject.tree.plan(), subject.now.time);
+            if segment.matches(subject.tree, view) {
+                segment.update_idle(view);
+            } else {
+                segment.set_idle(IdleReasons::in_mid_tick(&segment.keys, &segment.history));
+            }
+            tell(segment.passage());
+        }
+    }
+
+    /// The node at which a replay differed from its trace, in the tree of the last passage.
+    pub fn divergence(&self) -> Option<u32> {
+        self.divergence
     }
 
     fn take_in(
@@ -94,14 +124,14 @@ impl Narrator {
     ) {
         let mut parts = observed.chunk_by(|_, next| next.state.is_none()).peekable();
         while let Some(part) = parts.next() {
-            let Observation { tree, state, at, .. } = &part[0];
+            let Observation { tree, state, at, jump, .. } = &part[0];
             let next = parts.peek().map(|next| next[0].at);
             if let Some(state) = state {
                 if part.len() == 1 && next.is_some() {
                     continue;
                 }
                 let at = if self.is_rollback(*at) { *at } else { now };
-                self.begin(tree, state, at, charts, tell);
+                self.begin(tree, state, at, *jump, charts, tell);
             }
             let is_undone = next.is_some_and(|next| self.is_rollback(next));
             let Some(segment) = self.segment.as_mut().filter(|it| it.keys.chart.tree == *tree)
@@ -129,14 +159,17 @@ impl Narrator {
         tree: &Tree,
         state: &AgentCopy,
         now: Moment,
+        jump: Option<JumpCause>,
         charts: &mut Charts,
         tell: &mut dyn FnMut(Passage),
     ) {
-        let beginning = match &self.segment {
-            None => "the record began",
-            Some(_) if self.is_rollback(now) => "the game was rolled back",
-            Some(old) if old.keys.chart.tree != *tree => "the tree was reloaded",
-            Some(_) => "the agent's state was replaced",
+        let beginning = match (&self.segment, jump) {
+            (None, _) => "the record began",
+            (_, Some(JumpCause::Reset)) => "the game reset the agent",
+            (_, Some(JumpCause::Reload)) => "the tree was reloaded",
+            (_, Some(JumpCause::Rollback)) => "the game was rolled back",
+            (_, Some(JumpCause::Restore)) => "the game restored the agent",
+            (_, None) => "the agent's state was replaced",
         };
         self.tick = self.tick.min(now.tick);
         let segment = self.segment.insert(Segment::new(charts.of(tree), state, now, beginning));

@@ -2,14 +2,32 @@
 
 use super::{Charts, Narrator, Passage};
 use crate::error::Result;
+use crate::runtime::Observation;
 use crate::testing::tools::{Failure, TestFile};
+use crate::trace::ReplayEvent;
 use crate::{Replay, Replayed};
 
 impl Narrator {
-    /// Replays a trace. After a divergence, the last passage is of its tick.
+    /// Replays a trace. After a divergence, the last passage ends at the difference.
     pub fn replay(&mut self, replay: &Replay, tell: &mut dyn FnMut(Passage)) -> Result<Replayed> {
         let mut charts = Charts::default();
-        replay.run_observed(&mut |subject, seen| self.hear(subject, seen, &mut charts, tell))
+        replay.run_followed(&mut |subject, event| match event {
+            ReplayEvent::State { seen, cause } => {
+                // The trace's cause counts, and not the means by which the replay takes up a state.
+                let with_cause = |seen: &Observation| {
+                    let mut seen = seen.clone();
+                    seen.jump = cause;
+                    seen
+                };
+                let seen: Vec<_> = seen.iter().map(with_cause).collect();
+                self.hear(subject, &seen, &mut charts, tell);
+            }
+            ReplayEvent::Turn(seen) => self.hear(subject, seen, &mut charts, tell),
+            ReplayEvent::Divergence { seen, node } => {
+                self.diverge(subject, seen, node, &mut charts, tell)
+            }
+            ReplayEvent::End => self.hear(subject, &[], &mut charts, tell),
+        })
     }
 
     /// Runs one case of a test file.

@@ -170,7 +170,7 @@ impl Machine {
             &mut self.workers[0].scratch.outputs,
         );
         self.crowd.reschedule(index);
-        self.observe_state(index);
+        self.observe_state(index, Some(cause));
     }
 
     /// Tells whoever watches an agent what the game has done to it.

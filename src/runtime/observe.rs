@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::{Machine, Moment, Runtime, Subject};
+use super::{JumpCause, Machine, Moment, Runtime, Subject};
 use crate::engine::{AgentCopy, AgentId, Cause, Detail, Ending, Happening};
 use crate::error::Result;
 use crate::task::Game;
@@ -19,6 +19,8 @@ pub struct Observation {
     pub(crate) happening: Happening,
     /// For [`Happening::Began`].
     pub(crate) state: Option<Box<AgentCopy>>,
+    /// Why that state replaced another.
+    pub(crate) jump: Option<JumpCause>,
 }
 
 impl<G: Game + ?Sized> Runtime<G> {
@@ -28,7 +30,7 @@ impl<G: Game + ?Sized> Runtime<G> {
         let detail = &mut self.machine.crowd.members[index as usize].agent.detail;
         if detail.has(Detail::NODES) != on {
             detail.set(Detail::NODES, on);
-            self.machine.observe_state(index);
+            self.machine.observe_state(index, None);
         }
         Ok(())
     }
@@ -46,12 +48,13 @@ impl<G: Game + ?Sized> Runtime<G> {
 
 impl Machine {
     /// Gives an agent's observer, if it has one, a state that does not follow from what it has seen.
-    pub(super) fn observe_state(&mut self, index: u32) {
+    pub(super) fn observe_state(&mut self, index: u32, jump: Option<JumpCause>) {
         let member = &self.crowd.members[index as usize];
         if member.agent.detail.has(Detail::NODES) {
             let subject = self.subject_of(member);
             let state = Some(Box::new(AgentCopy::new(subject.agent, subject.tree)));
-            let observation = Observation { state, ..Observation::new(subject, Happening::Began) };
+            let observation =
+                Observation { state, jump, ..Observation::new(subject, Happening::Began) };
             self.workers[0].observations.push(observation);
         }
     }
@@ -60,7 +63,7 @@ impl Machine {
 impl Observation {
     pub(super) fn new(subject: Subject<'_>, happening: Happening) -> Self {
         let Subject { agent, tree, now } = subject;
-        Self { agent: agent.id, at: now, tree: tree.clone(), happening, state: None }
+        Self { agent: agent.id, at: now, tree: tree.clone(), happening, state: None, jump: None }
     }
 
     fn is_internal(&self) -> bool {

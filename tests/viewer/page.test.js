@@ -68,7 +68,7 @@ test("a key is marked when it changes, and a click goes to that change and names
 test("a key's history tells only changes from one tick to the next as such", async () => {
   bench.exits(0, "sim", join(ROOT, "examples/scenes/zombies.ron"), "--seconds", "27", "--view", "zombies.html");
   await bench.visit("zombies.html", "#agent=zombie-4&tick=520", async (page) => {
-    assert.match(await text(page, "#why"), /^not running: the tree has not run since .* at 21\.55 s$/);
+    assert.match(await text(page, "#why"), /^not running: the tree has not run since the game reset the agent at 21\.55 s$/);
     await key(page, "walk_speed").click();
     assert.equal(await text(page, "#writer"), "walk_speed (Float) has been 2.0 since 0.0 s, where its record begins.");
   });
@@ -152,6 +152,24 @@ test("a failed test opens at its tick with what was expected", () => {
   return bench.visit("failed.html", "", async (page) => {
     assert.equal(await tickOf(page), 7);
     assert.match(await text(page, "#fault"), /dog\.test\.ron:1: barks\s+expected: .*cat/);
+  });
+});
+
+test("a diverged replay opens on the node that differs, which has not failed", () => {
+  const tree = (first) => `Tree(root: Sequence([Wait(0.2), Parallel([Idle, Selector([${first}((9, 0, 9)), Idle]), Idle])]))`;
+  bench.write("smith.ron", tree("MoveTo"));
+  bench.write("town.ron", 'Scene(seconds: 1, actors: [Bot("smith.ron", (1, 0, 1))])');
+  bench.exits(0, "sim", "town.ron", "--record", "town");
+  bench.write("smith.ron", tree("FaceTowards"));
+  bench.exits(1, "replay", "town", "--view", "diverged.html");
+  return bench.visit("diverged.html", "", async (page) => {
+    assert.equal(await tickOf(page), 5);
+    assert.match(await text(page, '.node.started[aria-selected="true"]'), /FaceTowards/);
+    assert.equal(await page.locator(".node.failed").count(), 0);
+    await page.keyboard.press("ArrowDown");
+    assert.equal(await text(page, "#why"), "not running: the replay diverged here, and goes no further");
+    await page.click("#fault");
+    assert.match(await text(page, "#node-name"), /FaceTowards/);
   });
 });
 

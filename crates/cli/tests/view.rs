@@ -298,7 +298,7 @@ fn an_agent_that_is_reset_and_left_alone_is_not_promised_a_tick() {
     stage.runtime.reset(stage.agent, &mut ()).unwrap();
     stage.runtime.advance(Duration::from_millis(100)).unwrap();
     stage.follow();
-    stage.idles("q", "the tree has not run since the agent's state was replaced at 0.2 s");
+    stage.idles("q", "the tree has not run since the game reset the agent at 0.2 s");
 }
 
 #[test]
@@ -370,8 +370,7 @@ fn the_narrator_begins_again_after_a_rollback_a_reload_and_a_reset() {
 
     stage.runtime.reset(stage.agent, &mut ()).unwrap();
     stage.ticks(1).idles("p", "`b` is false");
-    let reasons =
-        ["the game was rolled back", "the tree was reloaded", "the agent's state was replaced"];
+    let reasons = ["the game was rolled back", "the tree was reloaded", "the game reset the agent"];
     assert_eq!(stage.reader.beginnings[1..], reasons);
 }
 

@@ -165,11 +165,13 @@ impl At<'_> {
     fn changed_in(&self, text: &str, ticks: &[usize]) -> bool {
         let log = self.0;
         let versions = || ticks.iter().flat_map(|&tick| log.ticks[tick].all.clone().skip(1));
+        // The log has one `event` for all handlers, so it cannot tell whether that one changed.
         let became = |what: &str, told: &str, from: Option<&str>| {
             self.ever(|version| log.was(what, told, version))
                 && versions().any(|version| {
                     log.was(what, told, version)
                         && (what.ends_with('…')
+                            || what.contains("event")
                             || log.eval(what, version) != log.eval(what, version - 1))
                 })
                 && from.is_none_or(|from| {

@@ -58,11 +58,11 @@ impl Checker {
         for mut passage in passages {
             passage.notes.iter_mut().for_each(&mut *tamper);
             let mut part = Vec::new();
-            if let Some(reason) = &passage.afresh {
+            if passage.afresh.is_some() {
+                let last = self.log.as_ref().and_then(|log| log.ticks.last());
+                let goes_back = last.is_some_and(|last| passage.tick < last.number);
                 // What a rollback undid before it was told is never told.
-                while reason.contains("rolled back")
-                    && observed.next_if(|it| !is_state(it)).is_some()
-                {}
+                while goes_back && observed.next_if(|it| !is_state(it)).is_some() {}
                 let Some(Some(Observed::State(state))) =
                     std::iter::from_fn(|| observed.next_if(is_state)).last()
                 else {

@@ -14,7 +14,8 @@ impl Lane {
     /// What there is of a trace, and the error that it ended in.
     pub(super) fn of_trace(trace: &Path, replay: &Replay) -> (Self, Option<Error>) {
         let (mut lane, mut tick) = (Self::new(stem(trace)), 0);
-        let result = Narrator::default().replay(replay, &mut |passage| {
+        let mut narrator = Narrator::default();
+        let result = narrator.replay(replay, &mut |passage| {
             tick = passage.tick;
             lane.add(passage);
         });
@@ -25,7 +26,9 @@ impl Lane {
                 message: "The trace was cut short after this tick.".into(),
                 node: None,
             }),
-            Err(error) => Some(Fault { tick, message: error.message().into(), node: None }),
+            Err(error) => {
+                Some(Fault { tick, message: error.message().into(), node: narrator.divergence() })
+            }
         };
         (lane, result.err())
     }

@@ -62,6 +62,24 @@ fn explain_gives_payloads_arguments_and_the_value_that_was_read() {
 }
 
 #[test]
+fn a_diverged_replay_is_told_up_to_the_difference_and_its_view_names_the_node() {
+    let tree =
+        |first: &str| format!("Tree(root: Sequence([Wait(0.2), Selector([{first}, Idle])]))");
+    let scene = r#"Scene(seconds: 1, actors: [Bot("smith.ron", (1, 0, 1))])"#;
+    let project = Project::with(&[("smith.ron", &tree("MoveTo((9, 0, 9))")), ("town.ron", scene)]);
+    project.exits(0, "sim town.ron --record traces");
+    project.write("smith.ron", tree("FaceTowards((9, 0, 9))"));
+    project
+        .exits(1, "replay traces --explain --view out.html")
+        .says("`FaceTowards` started at 0.25 s");
+    let lane = &manifest(&project)["lanes"][0];
+    assert_eq!([&lane["fault"]["tick"], &lane["fault"]["node"]], [5, 3]);
+    let record = unpack(&lane["record"]);
+    assert!(!record["strings"].to_string().contains("failure"), "{}", record["strings"]);
+    assert_eq!(record["chapters"][0]["series"].get("did 4"), None);
+}
+
+#[test]
 fn a_failed_replay_or_test_writes_a_view_with_its_tick_and_a_passed_one_writes_none() {
     let project = recorded();
     project.exits(0, "replay traces --view out.html").says("out.html was not written");
