@@ -117,7 +117,7 @@ impl Source {
     /// A handle that lives as long as this source or a clone of it, and does not keep the text.
     /// Its address tells this reading of the file from every other.
     #[cfg(feature = "watch")]
-    pub(crate) fn downgrade(&self) -> std::sync::Weak<dyn Send + Sync> {
+    pub(crate) fn downgrade(&self) -> std::sync::Weak<dyn Send + Sync + std::panic::RefUnwindSafe> {
         Arc::<Contents>::downgrade(&self.0)
     }
 

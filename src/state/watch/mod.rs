@@ -58,7 +58,7 @@ struct Watched {
 /// Every version of a watched tree that anything still holds, such as a checkpoint, with the index
 /// of its [`Watched`]. A version is known by the address of its first source.
 #[derive(Default)]
-struct Versions(HashMap<usize, (Weak<dyn Send + Sync>, usize)>);
+struct Versions(HashMap<usize, (Weak<dyn Send + Sync + std::panic::RefUnwindSafe>, usize)>);
 
 impl Versions {
     fn add(&mut self, version: &Tree, index: usize) {
