@@ -68,7 +68,7 @@ impl Task<Kennel> for Dig {
 }
 
 /// Sleeps a second at a time.
-struct Nap;
+pub struct Nap;
 
 impl Task<Kennel> for Nap {
     type State = ();

@@ -8,6 +8,7 @@ mod golden;
 mod kennel;
 mod keys;
 mod pacing;
+mod pins;
 mod reloading;
 mod replaying;
 mod restoring_trees;
