@@ -93,7 +93,7 @@ impl<'a> Judge<'a> {
         })
     }
 
-    fn compare_calls(&self, recorded: &[Act], actual: &[NodeAct]) -> Option<Difference> {
+    pub(super) fn compare_calls(&self, recorded: &[Act], actual: &[NodeAct]) -> Option<Difference> {
         let is_call =
             |act: &Act| act.key().is_none() && !matches!(act, Act::Write(..) | Act::Root(_));
         let is_same = |expected: &Act, found: &Act| match (expected, found) {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::compare::{Difference, Judge, running_tips, when};
-use super::format::{Act, Line, QUIET_LIMIT, acts};
+use super::format::{Act, Line, NodeAct, QUIET_LIMIT, acts};
 use super::history::History;
 use super::reader::Reader;
 use super::script::Script;
@@ -285,14 +285,15 @@ impl<'a> Player<'a> {
             self.runtime.machine.tickets(self.agent)?.map(|(_, it)| it).filter(active).collect();
         tickets.into_iter().try_for_each(|ticket| self.runtime.wake(ticket))?;
         self.runtime.tick_agent(self.agent, &mut script)?;
-        self.check(recorded)
+        self.check(|judge, actual, subject| judge.compare(recorded, actual, subject))
     }
 
     fn stop(&mut self, now: Moment, recorded: &[Act]) -> Result<()> {
         self.move_to(now)?;
         let Runtime { machine, tasks } = &mut self.runtime;
         machine.halt(0, &[0], Cause::Stopped, &mut tasks.lend(&mut Script::new(recorded)));
-        self.check(recorded)?;
+        // The game never sees the keys that these halts write.
+        self.check(|judge, actual, _| judge.compare_calls(recorded, actual))?;
         self.count_steps(1)
     }
 
@@ -331,11 +332,14 @@ impl<'a> Player<'a> {
         self.observations.extend(self.runtime.all_observations());
     }
 
-    fn check(&mut self, recorded: &[Act]) -> Result<()> {
+    fn check(
+        &mut self,
+        compare: impl FnOnce(&mut Judge<'_>, &[NodeAct], Subject<'_>) -> Option<Difference>,
+    ) -> Result<()> {
         self.take_observations();
         let subject = self.runtime.machine.subject(self.agent)?;
         let actual = acts(subject.tree, self.observations.iter().map(|it| &it.happening));
-        if let Some(difference) = self.judge.compare(recorded, &actual, subject) {
+        if let Some(difference) = compare(&mut self.judge, &actual, subject) {
             return self.diverge(&difference);
         }
         if !self.observations.is_empty() {

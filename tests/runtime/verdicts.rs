@@ -158,6 +158,18 @@ fn a_reset_leaves_an_edited_tree_its_own_random_numbers() {
 }
 
 #[test]
+fn a_key_that_a_reset_writes_and_then_clears_is_not_compared() {
+    let text =
+        r#"Tree(blackboard: {"n": Int}, root: Finally(Idle, Sequence([Set("n", 1), Bark])))"#;
+    let recorded = Recorded::new(text, |yard| {
+        yard.tick(2);
+        yard.runtime.reset(yard.dog, &mut yard.game).unwrap();
+    });
+    assert_eq!(recorded.verdict(r#""n", 1"#, r#""n", 2"#), "ok");
+    assert_eq!(recorded.verdict("Bark", "Bark(2)"), "2: start Bark(volume: 2.0)");
+}
+
+#[test]
 fn the_roots_result_is_compared_where_the_trace_has_it() {
     let recorded = Recorded::new("Tree(root: Success)", |yard| drop(yard.tick(50)));
     assert_eq!(recorded.trace().lines().count(), 7);
