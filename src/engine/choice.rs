@@ -3,7 +3,7 @@
 use super::walk::Outcome;
 use super::{Cause, Decision, Status, Walk, flag};
 use crate::expr::{Expr, Term};
-use crate::tree::{NodeId, Op, Step};
+use crate::tree::{Gate, NodeId, Step};
 use crate::value::Value;
 
 impl Walk<'_> {
@@ -43,7 +43,7 @@ impl Walk<'_> {
     fn record_opening(&mut self, priority: NodeId, gate: NodeId) {
         let mut node = gate;
         while let Some(above) = self.step(node).parent.filter(|&above| above != priority) {
-            if let Op::Cooldown { .. } = self.step(above).op {
+            if let Gate::Cooling = self.step(above).op.gate() {
                 self.record_cooldown_end(above);
             }
             node = above;
@@ -214,7 +214,7 @@ impl Walk<'_> {
     /// `open` says that all above lets the gate open, and `renewed` that a `Watch` above changed.
     fn note(&mut self, node: NodeId, open: bool, mut renewed: bool) -> Option<NodeId> {
         let step = self.step(node);
-        if let Op::Watch { value } = &step.op
+        if let Gate::Change(value) = step.op.gate()
             && open
             && self.remember(step, value)
         {

@@ -7,7 +7,7 @@ use super::random::unit;
 use super::{Agent, AgentId, Happening, Nanos, Output, Scratch, Ticket, run_number, word};
 use crate::error::{Error, ErrorKind};
 use crate::signature::{In, Out, Signature};
-use crate::tree::{Held, NodeId, Op, Step, Tree};
+use crate::tree::{Held, NodeId, Op, Step, TaskCall, Tree};
 use crate::value::{Data, Entity, Value};
 
 /// What a node answers when it is ticked.
@@ -236,7 +236,7 @@ impl<'a> Context<'a> {
                 value: value.clone(),
             });
         }
-        if let Op::Task { ports, .. } = &self.step.op
+        if let Op::Task { call: TaskCall { ports, .. } } = &self.step.op
             && let Some(key) = ports[port as usize].write
         {
             self.agent.write_as(node, self.tree.plan(), key, value, &mut self.scratch.journal);

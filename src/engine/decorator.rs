@@ -1,10 +1,12 @@
 //! Decorators.
 
+use std::ops::Range;
+
 use super::time::from_seconds;
 use super::walk::Outcome;
 use super::{Cause, Decision, Nanos, Poll, Status, Walk, flag, reached};
 use crate::expr::{Expr, KeyId};
-use crate::tree::{Held, NodeId, Op, REMEMBERED, Step};
+use crate::tree::{Held, NodeId, REMEMBERED, Remembers, Step};
 use crate::value::Value;
 
 /// The rounds left of a loop that was given no count.
@@ -219,7 +221,13 @@ impl Walk<'_> {
         self.record(node, |walk| Decision::CooldownEnd(walk.view().cooldown_end(node)));
     }
 
-    pub(super) fn start_cooling(&mut self, step: &Step, seconds: &Expr) {
+    pub(super) fn halt_cooldown(&mut self, step: &Step, seconds: &Expr) {
+        if self.agent.word(step, 0) != 0 {
+            self.start_cooling(step, seconds);
+        }
+    }
+
+    fn start_cooling(&mut self, step: &Step, seconds: &Expr) {
         let until = self.after(self.number(seconds).unwrap_or(0.0));
         let memory = &mut self.agent.memory;
         match &*step.values {
@@ -258,40 +266,37 @@ impl Walk<'_> {
         Ok(self.tick_until(step, step.children[1]))
     }
 
-    /// `Commit`, `Finally` and `Subtree`, which act only when their child ends or is halted.
-    pub(super) fn enclosed(&mut self, node: NodeId, step: &Step, fresh: bool) -> Status {
+    /// Ticks the child, and calls `end` if that ends.
+    pub(super) fn then(&mut self, step: &Step, end: impl FnOnce(&mut Self)) -> Status {
         let status = self.tick(step.children[0]);
-        let never_held = fresh && matches!(step.op, Op::Commit);
-        if status != Status::Running && !never_held {
-            self.leave(node, step);
+        if status != Status::Running {
+            end(self);
         }
         status
     }
 
-    pub(super) fn leave(&mut self, node: NodeId, step: &Step) {
-        match &step.op {
-            Op::Finally => drop(self.tick(step.children[1])),
-            Op::Subtree { keys } => {
-                for key in keys.clone() {
-                    if self.agent.is_written(self.plan, key) {
-                        self.write(node, key, self.plan.fresh.load(&self.plan.slots[key as usize]));
-                        self.agent.set_written(self.plan, key, false);
-                    }
-                }
-                for &inner in self.plan.below(node, &self.plan.forgetful) {
-                    self.forget(inner);
-                }
-            }
-            // The choosers above a `Commit` have let changes pass unseen.
-            _ => self.agent.rest.changed = !0,
-        }
+    /// The nodes above a running `Commit` have let changes pass unseen, so all must look again.
+    pub(super) fn end_commit(&mut self) {
+        self.agent.rest.changed = !0;
     }
 
-    fn forget(&mut self, node: NodeId) {
-        let step = self.step(node);
-        if let Op::MemorySequence = step.op {
-            self.agent.set_cursor(step, 0);
+    pub(super) fn clean_up(&mut self, step: &Step) {
+        self.tick(step.children[1]);
+    }
+
+    pub(super) fn end_subtree(&mut self, node: NodeId, keys: &Range<KeyId>) {
+        for key in keys.clone() {
+            if self.agent.is_written(self.plan, key) {
+                self.write(node, key, self.plan.fresh.load(&self.plan.slots[key as usize]));
+                self.agent.set_written(self.plan, key, false);
+            }
         }
-        self.agent.mark(node, flag::DONE, false);
+        for &inner in self.plan.below(node, &self.plan.forgetful) {
+            let step = self.step(inner);
+            if let Remembers::Place = step.op.remembers() {
+                self.agent.set_cursor(step, 0);
+            }
+            self.agent.mark(inner, flag::DONE, false);
+        }
     }
 }

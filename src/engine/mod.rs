@@ -32,5 +32,5 @@ pub(crate) use random::{Streams, mix};
 pub use ticket::Ticket;
 pub(crate) use ticket::run_number;
 pub(crate) use time::{LATEST, NEVER, Nanos, TOLERANCE, from_seconds, nanos, reached};
-pub(crate) use view::{AgentCopy, AgentView, Gate};
+pub(crate) use view::{AgentCopy, AgentView, GateState};
 pub(crate) use walk::{Walk, tick};

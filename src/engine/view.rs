@@ -5,7 +5,7 @@ use std::slice;
 
 use super::{Agent, Nanos, flag, reached};
 use crate::expr::{KeyId, Scope};
-use crate::tree::{Held, NodeId, Op, Plan, Step, Tree};
+use crate::tree::{Gate, Held, NodeId, Plan, Step, Tree};
 use crate::value::{Entity, Memory, Value};
 
 /// An agent at one moment.
@@ -18,7 +18,7 @@ pub(crate) struct AgentView<'a> {
 }
 
 /// A node's gates as the chooser above it would find them now.
-pub(crate) enum Gate {
+pub(crate) enum GateState {
     /// The `When`, `Check`, `Cooldown` and `Failure` nodes that close them.
     Closed(Vec<NodeId>),
     /// `is_new` says that one has opened since the chooser last noted it.
@@ -91,38 +91,38 @@ impl<'a> AgentView<'a> {
     #[inline(always)]
     pub(super) fn gate_step(self, node: NodeId, step: &Step, open: bool) -> (bool, &[NodeId]) {
         let child = |index: usize| step.children.get(index).map_or(&[][..], slice::from_ref);
-        match &step.op {
-            Op::When { .. } => (open && self.holds(step), child(0)),
-            Op::Cooldown { .. } => (open && !self.is_cooling(step), child(0)),
-            Op::Watch { .. } => (open, child(0)),
-            Op::Priority | Op::Selector => (open, &step.children),
-            Op::Once => (open, child(usize::from(self.has(node, flag::DONE)))),
-            Op::Check { .. } => (open && self.holds(step), &[]),
-            Op::Failure => (false, &[]),
-            op => (open, op.gate_child().map_or(&[], child)),
+        match step.op.gate() {
+            Gate::Open => (open, &[]),
+            Gate::Closed => (false, &[]),
+            Gate::Child(index) => (open, child(index)),
+            Gate::Children => (open, &step.children),
+            Gate::FirstThenSecond => (open, child(usize::from(self.has(node, flag::DONE)))),
+            Gate::Condition(_) => (open && self.holds(step), child(0)),
+            Gate::Cooling => (open && !self.is_cooling(step), child(0)),
+            Gate::Change(_) => (open, child(0)),
         }
     }
 
-    pub(crate) fn gate(self, node: NodeId) -> Gate {
+    pub(crate) fn gate(self, node: NodeId) -> GateState {
         let step = self.step(node);
         let (open, below) = self.gate_step(node, step, true);
         if !open {
-            return Gate::Closed(vec![node]);
+            return GateState::Closed(vec![node]);
         }
-        let renewed = matches!((&step.op, &*step.values), (Op::Watch { value }, [Held::In(slot)])
+        let renewed = matches!((step.op.gate(), &*step.values), (Gate::Change(value), [Held::In(slot)])
             if !self.memory.holds(slot, &self.scope().eval(value)));
         let gates = below.iter().map(|&child| self.gate(child));
         let gate = gates.reduce(|all, next| match (all, next) {
-            (Gate::Closed(mut all), Gate::Closed(next)) => {
+            (GateState::Closed(mut all), GateState::Closed(next)) => {
                 all.extend(next);
-                Gate::Closed(all)
+                GateState::Closed(all)
             }
-            (Gate::Open { is_new: true }, _) => Gate::Open { is_new: true },
-            (open, Gate::Closed(_)) | (_, open) => open,
+            (GateState::Open { is_new: true }, _) => GateState::Open { is_new: true },
+            (open, GateState::Closed(_)) | (_, open) => open,
         });
         match gate {
-            None => Gate::Open { is_new: !self.has(node, flag::OPEN) },
-            Some(Gate::Open { is_new }) => Gate::Open { is_new: is_new || renewed },
+            None => GateState::Open { is_new: !self.has(node, flag::OPEN) },
+            Some(GateState::Open { is_new }) => GateState::Open { is_new: is_new || renewed },
             Some(closed) => closed,
         }
     }

@@ -7,7 +7,7 @@ use super::{
     Progress, Scratch, Status, call, flag, reached,
 };
 use crate::expr::{Expr, KeyId, Scope};
-use crate::tree::{Mask, NodeId, Op, Plan, REMEMBERED, Step};
+use crate::tree::{Mask, NodeId, Op, Plan, REMEMBERED, Step, TaskCall};
 use crate::value::Value;
 
 /// A node's status. `Err` is a failure with a cause of its own.
@@ -206,41 +206,47 @@ impl<'a> Walk<'a> {
         use Status::{Failure, Running, Success};
 
         match &step.op {
-            Op::Sequence => Ok(self.series(step, fresh, Success)),
-            Op::Selector => Ok(self.series(step, fresh, Failure)),
-            Op::MemorySequence => Ok(self.memory_sequence(step)),
-            Op::Priority => Ok(self.priority(node, step, fresh)),
-            Op::ReactiveSequence => Ok(self.reactive(node, step, fresh, Success)),
-            Op::ReactiveSelector => Ok(self.reactive(node, step, fresh, Failure)),
-            Op::Parallel { need } => self.parallel(node, step, fresh, need.as_ref()),
-            Op::Race => Ok(self.race(node, step)),
+            Op::Sequence { .. } => Ok(self.series(step, fresh, Success)),
+            Op::Selector { .. } => Ok(self.series(step, fresh, Failure)),
+            Op::MemorySequence { .. } => Ok(self.memory_sequence(step)),
+            Op::Priority { .. } => Ok(self.priority(node, step, fresh)),
+            Op::ReactiveSequence { .. } => Ok(self.reactive(node, step, fresh, Success)),
+            Op::ReactiveSelector { .. } => Ok(self.reactive(node, step, fresh, Failure)),
+            Op::Parallel { need, .. } => self.parallel(node, step, fresh, need.as_ref()),
+            Op::Race { .. } => Ok(self.race(node, step)),
             Op::If { .. } => Ok(self.branch_once(step, fresh)),
-            Op::Switch { value, cases } => self.switch(node, step, fresh, value, cases),
-            Op::RandomSelector { weights } => self.random_selector(step, fresh, weights.as_ref()),
-            Op::Utility { scores, margin } => {
+            Op::Switch { value, cases, .. } => self.switch(node, step, fresh, value, cases),
+            Op::RandomSelector { weights, .. } => {
+                self.random_selector(step, fresh, weights.as_ref())
+            }
+            Op::Utility { options: scores, margin } => {
                 self.utility(node, step, fresh, scores, margin.as_ref())
             }
 
             Op::When { until, .. } => self.when(node, step, fresh, until.as_ref()),
-            Op::Watch { value } => Ok(self.watch(node, step, fresh, value)),
-            Op::Invert => Ok(self.mapped(step, Failure, Success)),
-            Op::AlwaysSucceed => Ok(self.mapped(step, Success, Success)),
-            Op::AlwaysFail => Ok(self.mapped(step, Failure, Failure)),
-            Op::Repeat { times } => self.counted(step, fresh, times.as_ref(), Success),
-            Op::Retry { attempts } => self.counted(step, fresh, attempts.as_ref(), Failure),
-            Op::Forever => self.rounds(step, |_| Ok(None), |_, _| None),
-            Op::ForEach { list, item } => self.for_each(node, step, fresh, list, *item),
-            Op::Timeout { seconds } => self.timeout(node, step, fresh, seconds),
+            Op::Watch { value, .. } => Ok(self.watch(node, step, fresh, value)),
+            Op::Invert { .. } => Ok(self.mapped(step, Failure, Success)),
+            Op::AlwaysSucceed { .. } => Ok(self.mapped(step, Success, Success)),
+            Op::AlwaysFail { .. } => Ok(self.mapped(step, Failure, Failure)),
+            Op::Repeat { times, .. } => self.counted(step, fresh, times.as_ref(), Success),
+            Op::Retry { attempts, .. } => self.counted(step, fresh, attempts.as_ref(), Failure),
+            Op::Forever { .. } => self.rounds(step, |_| Ok(None), |_, _| None),
+            Op::ForEach { list, item, .. } => self.for_each(node, step, fresh, list, *item),
+            Op::Timeout { seconds, .. } => self.timeout(node, step, fresh, seconds),
             Op::Cooldown { seconds, on_halt, .. } => {
                 self.cooldown(node, step, fresh, seconds, on_halt.as_ref())
             }
-            Op::Once => Ok(self.once(node, step)),
-            Op::Service { every } => self.service(step, fresh, every),
-            Op::Commit | Op::Finally | Op::Subtree { .. } => Ok(self.enclosed(node, step, fresh)),
+            Op::Once { .. } => Ok(self.once(node, step)),
+            Op::Service { every, .. } => self.service(step, fresh, every),
+            Op::Commit { .. } if fresh => Ok(self.tick(step.children[0])),
+            Op::Commit { .. } => Ok(self.then(step, Self::end_commit)),
+            Op::Finally { .. } => Ok(self.then(step, |walk| walk.clean_up(step))),
+            Op::Branch { .. } => Ok(self.tick(step.children[0])),
+            Op::Subtree { with, .. } => Ok(self.then(step, |walk| walk.end_subtree(node, with))),
 
-            Op::Success => Ok(Success),
-            Op::Failure => Ok(Failure),
-            Op::Idle => Ok(Running),
+            Op::Success { .. } => Ok(Success),
+            Op::Failure { .. } => Ok(Failure),
+            Op::Idle { .. } => Ok(Running),
             Op::Wait { seconds, jitter } => self.wait(step, fresh, seconds, jitter.as_ref()),
             Op::WaitUntil { .. } if (fresh || self.is_dirty(step.watch)) && self.holds(step) => {
                 Ok(Success)
@@ -254,9 +260,13 @@ impl<'a> Walk<'a> {
             Op::Push { list, value } => self.push(node, *list, value),
             Op::Remove { list, value } => self.remove(node, *list, value),
             Op::Emit { name, value } => self.emit(node, name, value.as_ref()),
-            Op::Log { parts } => self.log(parts),
-            Op::Task { task, ports } if fresh => self.start_task(node, step, *task, ports),
-            Op::Task { task, ports } => self.continue_task(node, step, *task, ports),
+            Op::Log { text: parts } => self.log(parts),
+            Op::Task { call: TaskCall { task, ports, .. } } if fresh => {
+                self.start_task(node, step, *task, ports)
+            }
+            Op::Task { call: TaskCall { task, ports, .. } } => {
+                self.continue_task(node, step, *task, ports)
+            }
         }
     }
 
@@ -268,16 +278,32 @@ impl<'a> Walk<'a> {
         let step = self.step(node);
         self.halt_children(step, by, cause);
         self.agent.mark(node, flag::RUNNING, false);
-        match &step.op {
-            Op::Task { .. } => self.halt_task(node, step),
-            Op::Cooldown { seconds, .. } if self.agent.word(step, 0) != 0 => {
-                self.start_cooling(step, seconds)
-            }
-            Op::Commit | Op::Finally | Op::Subtree { .. } => self.leave(node, step),
-            _ => {}
-        }
+        self.halt_node(node, step);
         if self.is_observed() {
             self.scratch.journal.push(Happening::Halted { node, by, cause });
+        }
+    }
+
+    /// What a node does when it is halted, after its children have been.
+    #[inline]
+    #[rustfmt::skip]
+    fn halt_node(&mut self, node: NodeId, step: &'a Step) {
+        use Op::*;
+
+        match &step.op {
+            Task { .. } => self.halt_task(node, step),
+            Cooldown { seconds, .. } => self.halt_cooldown(step, seconds),
+            Commit { .. } => self.end_commit(),
+            Finally { .. } => self.clean_up(step),
+            Subtree { with, .. } => self.end_subtree(node, with),
+            | Sequence { .. } | Selector { .. } | MemorySequence { .. } | Priority { .. }
+            | ReactiveSequence { .. } | ReactiveSelector { .. } | Parallel { .. } | Race { .. }
+            | If { .. } | Switch { .. } | RandomSelector { .. } | Utility { .. } | When { .. }
+            | Watch { .. } | Invert { .. } | AlwaysSucceed { .. } | AlwaysFail { .. }
+            | Repeat { .. } | Retry { .. } | Forever { .. } | ForEach { .. } | Timeout { .. }
+            | Once { .. } | Service { .. } | Branch { .. } | Success { .. } | Failure { .. }
+            | Idle { .. } | Wait { .. } | WaitUntil { .. } | Check { .. } | Chance { .. }
+            | Set { .. } | Clear { .. } | Push { .. } | Remove { .. } | Emit { .. } | Log { .. } => {}
         }
     }
 

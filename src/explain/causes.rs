@@ -18,7 +18,7 @@ impl History {
             (Cause::Until, Op::When { until: Some(until), .. }) => {
                 format!("{}, so `until` held", keys.turn(node, "until", until))
             }
-            (Cause::Changed, Op::Switch { value, .. } | Op::Watch { value }) => {
+            (Cause::Changed, Op::Switch { value, .. } | Op::Watch { value, .. }) => {
                 keys.new_value(node, value)
             }
             (Cause::NoCase, Op::Switch { value, .. }) => {
@@ -55,7 +55,7 @@ impl History {
                 Some(end) => Reason::with_effect(end.upward.to_string(), "settled", title),
                 None => Reason::plain(format!("{} comes first, and took over", chart.title(child))),
             },
-            (_, Op::Utility { scores, .. }) if let Some(old) = running() => {
+            (_, Op::Utility { options: scores, .. }) if let Some(old) = running() => {
                 let score = |option| wording::score(self.findings(option).score);
                 let loser = chart.title(old);
                 Reason::interrupting(match cause {
@@ -99,7 +99,7 @@ impl History {
                         keys.turned(node, "cond").map(|at| (at, keys.turn(node, "cond", cond))),
                     );
                 }
-                Op::Watch { value } if self.findings(node).renewed == Some(keys.now) => {
+                Op::Watch { value, .. } if self.findings(node).renewed == Some(keys.now) => {
                     let changed = keys.changed(node, "value");
                     is_known &= changed.is_some();
                     write.extend(changed.map(|at| (at, keys.new_value(node, value))));
@@ -136,7 +136,7 @@ pub(super) fn undefined_argument(keys: &Blackboard, node: NodeId) -> String {
         Op::Task { .. } => {
             keys.chart.model().signature(node).is_some_and(|task| !task.ports[index].optional)
         }
-        Op::Log { parts } => matches!(parts[index], LogPart::Text(_)),
+        Op::Log { text: parts } => matches!(parts[index], LogPart::Text(_)),
         Op::Cooldown { .. } => name != "seconds",
         _ => name != "score",
     };

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::wording::{self, CUT, bounded};
 use crate::expr::{Expr, KeyId, Term};
 use crate::load::{Group, find_built_in};
-use crate::tree::{KeyRole, Model, NodeId, Op, Tree};
+use crate::tree::{KeyRole, Model, NodeId, Op, TaskCall, Tree};
 use crate::value::{Type, Value};
 
 /// The description of a tree that does not change as it runs.
@@ -182,11 +182,11 @@ impl Chart {
             _ => {}
         }
         op.each_argument(|name, index, expr| match op {
-            Op::Task { ports, .. } if ports[index].write.is_some() => {}
+            Op::Task { call: TaskCall { ports, .. } } if ports[index].write.is_some() => {}
             Op::Task { .. } => all.push(self.argument(port(index), expr, false, known)),
             _ => all.push(self.argument(name, expr, matches!(name, "cond" | "until"), known)),
         });
-        if let Op::Task { ports, .. } = op {
+        if let Op::Task { call: TaskCall { ports, .. } } = op {
             let outputs = ports.iter().enumerate();
             all.extend(
                 outputs.filter_map(|(index, bound)| Some(written(self, port(index), bound.write?))),
@@ -235,9 +235,9 @@ impl Chart {
                 self.nodes[parent as usize].arguments[self.score(parent, index)].text.clone()
             }
             Op::If { .. } if self.children(parent).len() == 2 => named(["then", "else"]),
-            Op::Once => named(["", "after"]),
+            Op::Once { .. } => named(["", "after"]),
             Op::Service { .. } => named(["run", ""]),
-            Op::Finally => named(["", "cleanup"]),
+            Op::Finally { .. } => named(["", "cleanup"]),
             _ => String::new(),
         }
     }
@@ -323,7 +323,8 @@ pub(super) fn branch_name(model: &Model, mut id: NodeId) -> Option<String> {
         }
         id = match (&node.op, &node.children[..]) {
             (Op::Subtree { .. }, _) => return called_file(model, id),
-            (Op::Service { .. }, &[_, main]) | (Op::Finally | Op::Once, &[main, _]) => main,
+            (Op::Service { .. }, &[_, main])
+            | (Op::Finally { .. } | Op::Once { .. }, &[main, _]) => main,
             (Op::If { .. }, _) => return None,
             (_, &[only]) => only,
             _ => return None,

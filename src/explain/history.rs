@@ -210,15 +210,17 @@ impl History {
         let (index, title) = (chart.index_in(parent, node), parent_title(chart, parent));
         let is_again = self.run(parent).last_child.is_some();
         Some(match chart.op(parent) {
-            Op::Sequence | Op::MemorySequence | Op::ReactiveSequence => {
+            Op::Sequence { .. } | Op::MemorySequence { .. } | Op::ReactiveSequence { .. } => {
                 format!("it is step {} of {title}", index + 1)
             }
-            Op::Parallel { .. } | Op::Race => format!("it is a part of {title}"),
-            Op::Repeat { .. } | Op::Retry { .. } | Op::Forever | Op::ForEach { .. } if is_again => {
+            Op::Parallel { .. } | Op::Race { .. } => format!("it is a part of {title}"),
+            Op::Repeat { .. } | Op::Retry { .. } | Op::Forever { .. } | Op::ForEach { .. }
+                if is_again =>
+            {
                 format!("it is a new round of {title}")
             }
             Op::Service { .. } if index == 0 => format!("it is the service of {title}"),
-            Op::Finally if index == 1 => format!("it is the cleanup of {title}"),
+            Op::Finally { .. } if index == 1 => format!("it is the cleanup of {title}"),
             _ => return None,
         })
     }
@@ -233,7 +235,7 @@ impl History {
             Op::When { .. } if is_takeover && is_first => return above.reason.clone(),
             // After a reload, a child can start without its parent deciding anything.
             Op::When { .. } | Op::If { .. } | Op::Switch { .. } if !is_first => return None,
-            Op::When { cond, .. } | Op::If { cond } => keys.describe().state(cond),
+            Op::When { cond, .. } | Op::If { cond, .. } => keys.describe().state(cond),
             Op::Switch { value, .. } => keys.describe().state(value),
             Op::Utility { .. } | Op::RandomSelector { .. }
                 if !is_first && above.last_child.is_none() =>
@@ -246,8 +248,12 @@ impl History {
                 format!("{} had the best score{among}, {score}", chart.title(node))
             }
             Op::RandomSelector { .. } => format!("{} was drawn at random", chart.title(node)),
-            Op::Once if index == 1 => format!("{} had already succeeded", chart.title(parent)),
-            Op::Priority | Op::Selector | Op::ReactiveSelector if index > 0 => {
+            Op::Once { .. } if index == 1 => {
+                format!("{} had already succeeded", chart.title(parent))
+            }
+            Op::Priority { .. } | Op::Selector { .. } | Op::ReactiveSelector { .. }
+                if index > 0 =>
+            {
                 // The child that was running says more than the closed gates after it.
                 let before = chart.children(parent)[..index].iter().rev().take(16);
                 let mut ends = before
@@ -323,7 +329,7 @@ impl History {
         if let Some(parent) = chart.nodes[node as usize].parent {
             let is_ignored = matches!(
                 (chart.op(parent), chart.index_in(parent, node)),
-                (Op::Service { .. }, 0) | (Op::Finally, 1)
+                (Op::Service { .. }, 0) | (Op::Finally { .. }, 1)
             );
             if !is_ignored {
                 self.runs[parent as usize].last_child = Some(node);
@@ -350,12 +356,12 @@ impl History {
         Some(match keys.chart.op(node) {
             Op::Task { .. } if failed => "the task reported failure".into(),
             Op::Task { .. } => "the task reported success".into(),
-            Op::Success => "it always succeeds".into(),
-            Op::Failure => "it always fails".into(),
+            Op::Success { .. } => "it always succeeds".into(),
+            Op::Failure { .. } => "it always fails".into(),
             Op::Wait { .. } => "the time was up".into(),
             Op::WaitUntil { cond } if run.began != Some(keys.now) => keys.turn(node, "cond", cond),
             Op::WaitUntil { cond } | Op::Check { cond } => keys.describe().state(cond),
-            Op::If { cond } if below.is_none() && run.began.is_some() => {
+            Op::If { cond, .. } if below.is_none() && run.began.is_some() => {
                 keys.describe().state(cond)
             }
             Op::Chance { probability } => {
@@ -369,15 +375,17 @@ impl History {
                 format!("it left `{}` as {}", keys.name(key), wording::value(&keys.key(key)))
             }
             Op::Emit { .. } | Op::Log { .. } => "it was handed to the game".into(),
-            Op::Once if below.is_none() => "it had already run".into(),
-            Op::Sequence | Op::MemorySequence | Op::ReactiveSequence if !failed => {
+            Op::Once { .. } if below.is_none() => "it had already run".into(),
+            Op::Sequence { .. } | Op::MemorySequence { .. } | Op::ReactiveSequence { .. }
+                if !failed =>
+            {
                 "no step was left".into()
             }
             Op::Repeat { .. } | Op::ForEach { .. } if !failed => "no round was left".into(),
             Op::Retry { .. } if failed => format!("no attempt was left, after {}", below?),
-            Op::Priority
-            | Op::Selector
-            | Op::ReactiveSelector
+            Op::Priority { .. }
+            | Op::Selector { .. }
+            | Op::ReactiveSelector { .. }
             | Op::RandomSelector { .. }
             | Op::Utility { .. }
                 if failed && keys.chart.children(node).len() > 1 =>

@@ -10,7 +10,7 @@ use super::expressions::Describer;
 use super::history::History;
 use super::wording::{self, all_of, seconds};
 use super::{Chart, Verb};
-use crate::engine::{AgentView, Cause, Gate, NEVER, Nanos, reached};
+use crate::engine::{AgentView, Cause, GateState, NEVER, Nanos, reached};
 use crate::expr::Expr;
 use crate::tree::{NodeId, Op};
 
@@ -147,7 +147,7 @@ impl Finder<'_> {
                 self.reasons.expiry = self.reasons.expiry.min(end);
                 Some(format!("{} is cooling down until {}", self.chart.title(node), seconds(end)))
             }
-            Op::Failure => Some("`Failure` always fails".into()),
+            Op::Failure { .. } => Some("`Failure` always fails".into()),
             _ => None,
         }
     }
@@ -155,7 +155,7 @@ impl Finder<'_> {
     fn below_running(&mut self, node: NodeId) {
         let (chart, agent) = (self.chart, self.agent);
         let (children, title, op) = (chart.children(node), chart.title(node), chart.op(node));
-        if let Op::Parallel { .. } | Op::Race = op {
+        if let Op::Parallel { .. } | Op::Race { .. } = op {
             for &child in children {
                 match agent.is_running(child) {
                     true => self.below_running(child),
@@ -167,7 +167,7 @@ impl Finder<'_> {
         let Some(index) = children.iter().position(|&child| agent.is_running(child)) else {
             let reason = match op {
                 _ if children.is_empty() => return,
-                Op::Repeat { .. } | Op::Retry { .. } | Op::Forever | Op::ForEach { .. } => {
+                Op::Repeat { .. } | Op::Retry { .. } | Op::Forever { .. } | Op::ForEach { .. } => {
                     format!("{title} is between two rounds")
                 }
                 _ => NOT_ON_RECORD.into(),
@@ -179,18 +179,18 @@ impl Finder<'_> {
         self.below_running(running);
         let others = match op {
             _ if children.len() == 1 => return,
-            Op::Sequence | Op::MemorySequence | Op::ReactiveSequence => {
+            Op::Sequence { .. } | Op::MemorySequence { .. } | Op::ReactiveSequence { .. } => {
                 format!("{title} is at step {} of {}, {chosen}", index + 1, children.len())
             }
-            Op::Priority => {
+            Op::Priority { .. } => {
                 children[..index].iter().for_each(|&child| self.behind_gate(node, child));
                 format!("{chosen} has priority")
             }
-            Op::ReactiveSelector => {
+            Op::ReactiveSelector { .. } => {
                 children[..index].iter().for_each(|&child| self.passed(node, child, ""));
                 format!("{chosen} has priority")
             }
-            Op::Selector => {
+            Op::Selector { .. } => {
                 for &child in &children[..index] {
                     self.passed(node, child, "; a selector does not go back");
                 }
@@ -203,8 +203,8 @@ impl Finder<'_> {
                 }
                 format!("{chosen} was drawn at random")
             }
-            Op::Utility { scores, .. } => return self.options(node, scores, index),
-            Op::Switch { value, cases } => {
+            Op::Utility { options: scores, .. } => return self.options(node, scores, index),
+            Op::Switch { value, cases, .. } => {
                 let read = agent.scope().eval(value);
                 match cases.iter().position(|case| *case == read).unwrap_or(cases.len()) {
                     case if case == index && read.is_set() => self.describe.state(value),
@@ -219,8 +219,8 @@ impl Finder<'_> {
                     _ => format!("{title} chose {chosen}"),
                 }
             }
-            Op::Once if index == 0 => format!("{chosen} has not succeeded yet"),
-            Op::Once => {
+            Op::Once { .. } if index == 0 => format!("{chosen} has not succeeded yet"),
+            Op::Once { .. } => {
                 format!("{} has succeeded once, and is not run again", chart.title(children[0]))
             }
             Op::Service { .. } => "it runs only at intervals".into(),
@@ -232,12 +232,16 @@ impl Finder<'_> {
     /// A failed child of a `Priority` or a `Utility`.
     fn behind_gate(&mut self, chooser: NodeId, child: NodeId) {
         let reason = match self.agent.gate(child) {
-            Gate::Open { is_new: false } => return self.passed(chooser, child, WAITS_FOR_GATE),
-            Gate::Open { is_new: true } => self.commitment(chooser).unwrap_or_else(|| {
+            GateState::Open { is_new: false } => {
+                return self.passed(chooser, child, WAITS_FOR_GATE);
+            }
+            GateState::Open { is_new: true } => self.commitment(chooser).unwrap_or_else(|| {
                 let (child, chooser) = (self.chart.title(child), self.chart.title(chooser));
                 format!("the gate of {child} is open, and {chooser} has yet to look at it")
             }),
-            Gate::Closed(nodes) => all_of(nodes.into_iter().filter_map(|node| self.obstacle(node))),
+            GateState::Closed(nodes) => {
+                all_of(nodes.into_iter().filter_map(|node| self.obstacle(node)))
+            }
         };
         self.give(child, reason);
     }

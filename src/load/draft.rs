@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use super::builtins::{BuiltIn, Takes};
 use super::expression::{Compiler, Payload, Usage};
 use super::files::Files;
 use super::outline::Outline;
@@ -11,7 +10,8 @@ use super::{find_built_in, limits, operation, shape, tasks_file};
 use crate::signature::{Signature, Signatures};
 use crate::source::{Report, Source, Span};
 use crate::syntax::{Form, Reader, Syntax};
-use crate::tree::{Binding, Op};
+use crate::tree::{Binding, Op, TaskCall};
+use crate::tree::{BuiltIn, Takes};
 use crate::value::Text;
 
 pub(super) type DraftId = usize;
@@ -73,7 +73,7 @@ pub(super) struct Drafts<'s> {
     /// An index into `tasks`, or what is wrong with the signature.
     task_index: HashMap<&'s str, Result<u32, String>>,
     /// The nodes that must be instant, each with the words for its place.
-    pub instant: Vec<(DraftId, &'static str)>,
+    pub instant: Vec<(DraftId, String)>,
 }
 
 impl<'s> Drafts<'s> {
@@ -100,7 +100,7 @@ impl<'s> Drafts<'s> {
             let handlers: Vec<_> = handlers.collect();
             drafts
                 .instant
-                .extend(handlers.iter().flatten().map(|&run| (run, "an event's handler")));
+                .extend(handlers.iter().flatten().map(|&run| (run, "an event's handler".into())));
             let branches = outline
                 .branches
                 .iter()
@@ -203,10 +203,10 @@ impl<'s> Drafts<'s> {
                 |name: &str, part: &Syntax| draft.arguments.push((name.into(), part.span));
             match parameter.takes {
                 Takes::Node => children.push((syntax, None)),
-                Takes::Instant if node.name == "Service" => {
-                    children.push((syntax, Some("a `Service`'s `run`")))
+                Takes::Instant => {
+                    children
+                        .push((syntax, Some(format!("a `{}`'s `{}`", node.name, parameter.name))));
                 }
-                Takes::Instant => children.push((syntax, Some("a `Finally`'s `cleanup`"))),
                 Takes::Nodes | Takes::Cases | Takes::Options => {
                     for (label, child) in shape::members(node, parameter.takes, syntax, reader) {
                         label.into_iter().for_each(|(name, part)| note(name, part));
@@ -301,7 +301,8 @@ impl<'s> Drafts<'s> {
                     ports: signature.ports(),
                     is_subtree: false,
                 };
-                call.connect(compiler, given).map(|ports| Body::Plain(Op::Task { task, ports }))
+                let (ports, lasting) = (call.connect(compiler, given), !signature.is_instant());
+                ports.map(|ports| Body::Plain(Op::Task { call: TaskCall { task, lasting, ports } }))
             }
             Kind::Subtree(called) => {
                 let Sheet { source, outline, .. } = &self.sheets[called];
@@ -317,7 +318,7 @@ impl<'s> Drafts<'s> {
 }
 
 /// Each child, with the words for its place if it must be instant.
-type Children<'s> = Vec<(&'s Syntax, Option<&'static str>)>;
+type Children<'s> = Vec<(&'s Syntax, Option<String>)>;
 
 impl Draft<'_> {
     fn note_arguments<'a>(&mut self, names: impl Iterator<Item = &'a str>) {
@@ -329,10 +330,5 @@ impl Draft<'_> {
     /// The node's operation, if it is known and has no errors.
     pub(super) fn op(&self) -> Option<&Op> {
         if let Body::Plain(op) = &self.body { Some(op) } else { None }
-    }
-
-    /// The name of a built-in node that no task hides.
-    pub(super) fn built_in(&self) -> Option<&'static str> {
-        if let Kind::BuiltIn(node) = self.kind { Some(node.name) } else { None }
     }
 }

@@ -11,7 +11,9 @@ use super::rebind::Frame;
 use crate::expr::{Expr, KeyId, Term};
 use crate::source::Report;
 use crate::syntax::Reader;
-use crate::tree::{Binding, EventDef, KeyDef, KeyRole, Model, Node, NodeId, Op};
+use crate::tree::{
+    Binding, EventDef, KeyDef, KeyRole, Model, Node, NodeId, Op, Structure, TaskCall,
+};
 use crate::value::{Type, Value};
 
 struct Expansion<'a, 's> {
@@ -47,7 +49,7 @@ pub(super) fn expand(drafts: &mut Drafts<'_>, report: &mut Report) -> Option<Mod
         let (name, span) = ("Subtree".into(), drafts.all[root].syntax.span);
         let (children, arguments, labels) = Default::default();
         model.nodes.push(Node {
-            op: Op::Subtree { keys },
+            op: Op::Subtree { file: Structure, with: keys },
             children,
             name,
             source: 0,
@@ -113,7 +115,7 @@ impl Expansion<'_, '_> {
             let op = if let Kind::Subtree(file) = self.drafts.all[id].kind {
                 let first = self.model.keys.len() as KeyId;
                 frame = Some(Rc::new(self.call(id, node, file, &body, frame.as_deref())?));
-                Op::Subtree { keys: first..self.model.keys.len() as KeyId }
+                Op::Subtree { file: Structure, with: first..self.model.keys.len() as KeyId }
             } else {
                 self.operation(id, body, frame.as_deref())?
             };
@@ -165,13 +167,13 @@ impl Expansion<'_, '_> {
             Body::Plain(op) => op,
             _ => {
                 assert!(self.report.errors() > 0, "a node without a body has been reported");
-                Op::Success
+                Op::Success {}
             }
         };
         if let Some(frame) = frame {
             frame.rebind(&mut op);
         }
-        if let Op::Task { task, .. } = &mut op {
+        if let Op::Task { call: TaskCall { task, .. } } = &mut op {
             *task = *self.tasks.entry(*task).or_insert_with(|| {
                 self.model.tasks.push(self.drafts.tasks[*task as usize].clone());
                 self.model.tasks.len() as u32 - 1
@@ -186,7 +188,7 @@ impl Expansion<'_, '_> {
             terms = terms.saturating_add(size(expr));
             levels = levels.max(expr.levels());
         });
-        if let Op::Task { ports, .. } = &op {
+        if let Op::Task { call: TaskCall { ports, .. } } = &op {
             self.terms += ports.iter().filter(|port| port.read.is_none()).count();
         }
         self.terms = self.terms.saturating_add(terms);

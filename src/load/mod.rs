@@ -8,7 +8,6 @@
 //!
 //! No stage recurses over nodes, so a deep tree needs no more stack than a flat one.
 
-mod builtins;
 mod declare;
 mod draft;
 mod expand;
@@ -37,7 +36,7 @@ use crate::signature::{Signature, Signatures};
 use crate::source::{Report, Source, normalize};
 use crate::tree::Tree;
 
-pub use builtins::{BUILT_INS, BuiltIn, Group, Parameter, find_built_in};
+pub use crate::tree::{BUILT_INS, BuiltIn, Group, Parameter, find_built_in};
 use draft::Drafts;
 use files::Files;
 pub use foreign::{Advice, LIBRARIES, Library, node_help};

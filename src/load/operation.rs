@@ -1,15 +1,14 @@
-//! A built-in node's value arguments, checked and made into an [`Op`].
+//! A built-in node's value arguments, checked and made into its operation.
 
 use std::collections::HashMap;
 
-use super::builtins::{BuiltIn, Takes};
 use super::declare;
 use super::draft::Body;
 use super::expression::{Compiler, Hint, brief};
-use crate::expr::{Expr, KeyId};
+use crate::expr::Expr;
 use crate::source::Span;
 use crate::syntax::{Form, Reader, Syntax, listed};
-use crate::tree::Op;
+use crate::tree::{BuiltIn, Checked, Takes};
 use crate::value::{Type, Value};
 
 /// Whether a number is written out, and below zero. One in a string fails when it is run.
@@ -18,11 +17,9 @@ fn is_negative(syntax: &Syntax) -> bool {
         || matches!(syntax.form, Form::Float(_, number) if number < 0.0)
 }
 
-fn not_negative(reader: &mut Reader<'_>, syntax: &Syntax, what: &str) {
+fn not_negative(reader: &mut Reader<'_>, syntax: &Syntax, what: &str, help: Option<&str>) {
     if is_negative(syntax) {
-        let help =
-            matches!(what, "`times`" | "`attempts`").then(|| "leave it out for no end".into());
-        reader.error(syntax.span, format!("{what} cannot be negative"), help);
+        reader.error(syntax.span, format!("{what} cannot be negative"), help.map(Into::into));
     }
 }
 
@@ -44,129 +41,116 @@ pub(super) fn build(
     node: &BuiltIn,
     given: &[Option<&Syntax>],
 ) -> Option<Body> {
-    let mut sound = true;
-    let mut key = None;
-    let mut values = Vec::new();
-    for (parameter, syntax) in node.parameters.iter().zip(given) {
+    let written = |takes| {
+        node.parameters.iter().zip(given).find(|it| it.0.takes == takes).and_then(|it| *it.1)
+    };
+    let key = written(Takes::Key).and_then(|syntax| {
+        compiler.key(syntax).and_then(|key| compiler.writable(key, syntax.span))
+    });
+    let key_type = key.and_then(|key| compiler.names.local(key).ty.as_ref());
+    let children = items(written(Takes::Nodes));
+
+    // Every argument is checked, so that one run finds all the errors.
+    let mut checked: Vec<Option<Checked>> = Vec::new();
+    for (index, (parameter, syntax)) in node.parameters.iter().zip(given).enumerate() {
         let Some(syntax) = *syntax else {
-            sound &= !parameter.required;
-            values.push(None);
+            checked.push(Some(Checked::Absent));
             continue;
         };
-        if matches!(parameter.name, "times" | "attempts" | "margin") {
-            not_negative(compiler.reader, syntax, &format!("`{}`", parameter.name));
-        }
-        let value = match parameter.takes {
-            Takes::Bool => compiler.argument(syntax, &Type::Bool),
-            Takes::Count => compiler.argument(syntax, &Type::Int),
-            Takes::Float => compiler.argument(syntax, &Type::Float),
-            Takes::Text => compiler.argument(syntax, &Type::Text),
-            Takes::Weights => compiler.elements(syntax, Some(&Type::Float)),
-            Takes::Any => compiler.value(syntax, Hint::Any),
-            takes => {
-                if takes == Takes::Key {
-                    key = compiler.key(syntax).and_then(|key| compiler.writable(key, syntax.span));
-                }
-                values.push(None);
-                continue;
+        let name = || format!("`{}`", parameter.name);
+        let value = |expr: Option<Expr>| expr.map(Checked::Value);
+        let argument = match parameter.takes {
+            Takes::Node | Takes::Instant | Takes::Nodes | Takes::Name | Takes::With => {
+                Some(Checked::Structure)
             }
-        };
-        sound &= value.is_some();
-        values.push(value);
-    }
-    operation(compiler, node.name, given, &values, key).filter(|_| sound).map(Body::Plain)
-}
-
-fn operation(
-    compiler: &mut Compiler<'_, '_>,
-    name: &str,
-    given: &[Option<&Syntax>],
-    values: &[Option<Expr>],
-    key: Option<KeyId>,
-) -> Option<Op> {
-    let value = |index: usize| values[index].clone();
-    let key_type = key.and_then(|key| compiler.names.local(key).ty.as_ref());
-    Some(match name {
-        "Sequence" => Op::Sequence,
-        "Selector" => Op::Selector,
-        "MemorySequence" => Op::MemorySequence,
-        "Priority" => Op::Priority,
-        "ReactiveSequence" => Op::ReactiveSequence,
-        "ReactiveSelector" => Op::ReactiveSelector,
-        "Parallel" => {
-            check_need(compiler.reader, items(given[0]), given[1]);
-            Op::Parallel { need: value(1) }
-        }
-        "Race" => Op::Race,
-        "If" => Op::If { cond: value(0)? },
-        "Switch" => {
-            let cases = cases(compiler.reader, value(0)?.ty(), given)?;
-            Op::Switch { value: value(0)?, cases }
-        }
-        "RandomSelector" => {
-            check_weights(compiler.reader, items(given[0]), given[1]);
-            Op::RandomSelector { weights: value(1) }
-        }
-        "Utility" => {
-            let score = |option| compiler.argument(option_parts(option)?.0, &Type::Float);
-            let scores: Vec<_> = items(given[0])?.iter().map(score).collect();
-            Op::Utility { scores: scores.into_iter().collect::<Option<_>>()?, margin: value(1) }
-        }
-        "When" => Op::When { cond: value(0)?, until: value(2) },
-        "Commit" => Op::Commit,
-        "Watch" => Op::Watch { value: value(0)? },
-        "Invert" => Op::Invert,
-        "AlwaysSucceed" => Op::AlwaysSucceed,
-        "AlwaysFail" => Op::AlwaysFail,
-        "Repeat" => Op::Repeat { times: value(0) },
-        "Retry" => Op::Retry { attempts: value(0) },
-        "Forever" => Op::Forever,
-        "ForEach" => Op::ForEach { list: compiler.elements(given[0]?, key_type)?, item: key? },
-        "Timeout" => Op::Timeout { seconds: value(0)? },
-        "Cooldown" => Op::Cooldown { seconds: value(0)?, on_halt: value(2), tag: value(3) },
-        "Once" => Op::Once,
-        "Service" => Op::Service { every: value(0)? },
-        "Finally" => Op::Finally,
-        "Success" => Op::Success,
-        "Failure" => Op::Failure,
-        "Idle" => Op::Idle,
-        "Wait" => Op::Wait { seconds: value(0)?, jitter: value(1) },
-        "WaitUntil" => Op::WaitUntil { cond: value(0)? },
-        "Check" => Op::Check { cond: value(0)? },
-        "Chance" => Op::Chance { probability: value(0)? },
-        "Set" => Op::Set { value: compiler.value(given[1]?, key_type.into())?, key: key? },
-        "Clear" => Op::Clear { key: key? },
-        "Push" | "Remove" => {
-            let element = key_type.and_then(|ty| match ty {
-                Type::List(element) => Some(&**element),
-                _ => {
-                    let message = format!("`{name}` needs a list, but this key is {}", brief(ty));
-                    compiler.reader.fail(given[0]?.span, message, None)
+            Takes::Bool | Takes::Condition => value(compiler.argument(syntax, &Type::Bool)),
+            Takes::Count => {
+                not_negative(compiler.reader, syntax, &name(), Some("leave it out for no end"));
+                value(compiler.argument(syntax, &Type::Int))
+            }
+            Takes::ChildCount => {
+                let count = compiler.argument(syntax, &Type::Int);
+                check_child_count(compiler.reader, children, syntax, &name());
+                value(count)
+            }
+            Takes::Float => value(compiler.argument(syntax, &Type::Float)),
+            Takes::Margin => {
+                not_negative(compiler.reader, syntax, &name(), None);
+                value(compiler.argument(syntax, &Type::Float))
+            }
+            Takes::Text => value(compiler.argument(syntax, &Type::Text)),
+            Takes::Template => compiler.template(syntax).map(Checked::Template),
+            Takes::Weights => {
+                let weights = compiler.elements(syntax, Some(&Type::Float));
+                check_weights(compiler.reader, children, syntax);
+                value(weights)
+            }
+            Takes::Any | Takes::AnyOrUndefined => value(compiler.value(syntax, Hint::Any)),
+            Takes::Key => key.map(Checked::Key),
+            Takes::KeyValue => value(compiler.value(syntax, key_type.into())),
+            Takes::KeyValues => value(compiler.elements(syntax, key_type)),
+            Takes::KeyElement => {
+                let list = key_type.zip(written(Takes::Key));
+                let element =
+                    list.and_then(|(ty, key)| element_type(compiler.reader, node, ty, key));
+                value(compiler.value(syntax, element.into()))
+            }
+            Takes::Options => scores(compiler, syntax).map(Checked::Scores),
+            Takes::Cases => match (checked.last(), given[index - 1]) {
+                (Some(Some(Checked::Value(value))), Some(written)) => {
+                    let has_default = given[index + 1].is_some();
+                    cases(compiler.reader, (value.ty(), written.span), syntax, has_default)
+                        .map(Checked::Cases)
                 }
-            });
-            let (value, list) = (compiler.value(given[1]?, element.into())?, key?);
-            if name == "Push" { Op::Push { list, value } } else { Op::Remove { list, value } }
-        }
-        "Emit" => Op::Emit { name: value(0)?, value: value(1) },
-        "Log" => Op::Log { parts: compiler.template(given[0]?)? },
-        _ => unreachable!("`{name}` is in the table of nodes but has no operation"),
-    })
+                _ => None,
+            },
+        };
+        checked.push(argument);
+    }
+    let checked: Vec<Checked> = checked.into_iter().collect::<Option<_>>()?;
+    (node.build)(&mut checked.into_iter()).map(Body::Plain)
 }
 
-fn check_need(reader: &mut Reader<'_>, children: Option<&[Syntax]>, need: Option<&Syntax>) {
-    if let (Some(children @ [_, ..]), Some(&Syntax { span, form: Form::Int(need) })) =
-        (children, need)
-        && !(1..=children.len() as i128).contains(&need)
+fn element_type<'t>(
+    reader: &mut Reader<'_>,
+    node: &BuiltIn,
+    list: &'t Type,
+    key: &Syntax,
+) -> Option<&'t Type> {
+    if let Type::List(element) = list {
+        return Some(element);
+    }
+    reader.fail(
+        key.span,
+        format!("`{}` needs a list, but this key is {}", node.name, brief(list)),
+        None,
+    )
+}
+
+fn scores(compiler: &mut Compiler<'_, '_>, options: &Syntax) -> Option<Vec<Expr>> {
+    let score = |option| compiler.argument(option_parts(option)?.0, &Type::Float);
+    let scores: Vec<_> = items(Some(options))?.iter().map(score).collect();
+    scores.into_iter().collect()
+}
+
+fn check_child_count(
+    reader: &mut Reader<'_>,
+    children: Option<&[Syntax]>,
+    count: &Syntax,
+    name: &str,
+) {
+    if let (Some(children @ [_, ..]), &Form::Int(number)) = (children, &count.form)
+        && !(1..=children.len() as i128).contains(&number)
     {
         let message =
-            format!("`need` must be from 1 to {}, the number of children", children.len());
-        reader.error(span, message, None);
+            format!("{name} must be from 1 to {}, the number of children", children.len());
+        reader.error(count.span, message, None);
     }
 }
 
-fn check_weights(reader: &mut Reader<'_>, children: Option<&[Syntax]>, weights: Option<&Syntax>) {
-    let (Some(syntax), Some(weights)) = (weights, items(weights)) else { return };
-    weights.iter().for_each(|weight| not_negative(reader, weight, "a weight"));
+fn check_weights(reader: &mut Reader<'_>, children: Option<&[Syntax]>, syntax: &Syntax) {
+    let Some(weights) = items(Some(syntax)) else { return };
+    weights.iter().for_each(|weight| not_negative(reader, weight, "a weight", None));
     if let Some(children @ [_, ..]) = children
         && children.len() != weights.len()
     {
@@ -179,14 +163,19 @@ fn check_weights(reader: &mut Reader<'_>, children: Option<&[Syntax]>, weights: 
     }
 }
 
-fn cases(reader: &mut Reader<'_>, ty: &Type, given: &[Option<&Syntax>]) -> Option<Vec<Value>> {
-    let at = given[0]?.span;
+/// `ty` is that of the value that is switched on, which is written at `at`.
+fn cases(
+    reader: &mut Reader<'_>,
+    (ty, at): (&Type, Span),
+    syntax: &Syntax,
+    has_default: bool,
+) -> Option<Vec<Value>> {
     if !matches!(ty, Type::Enum(_) | Type::Int | Type::Bool | Type::Text) {
         let message =
             format!("a `Switch` needs an enum, an Int, a Bool or Text, not {}", brief(ty));
         return reader.fail(at, message, None);
     }
-    let Form::Map(entries) = &given[1]?.form else { return None };
+    let Form::Map(entries) = &syntax.form else { return None };
     let mut seen: HashMap<String, Span> = HashMap::new();
     let mut read = |(key, _): &(Syntax, Syntax)| {
         let value = case(reader, key, ty)?;
@@ -202,7 +191,7 @@ fn cases(reader: &mut Reader<'_>, ty: &Type, given: &[Option<&Syntax>]) -> Optio
     };
     let cases: Vec<_> = entries.iter().map(&mut read).collect();
     let cases: Vec<_> = cases.into_iter().collect::<Option<_>>()?;
-    if let (Type::Enum(all), None, [_, ..]) = (ty, given[2], &*cases)
+    if let (Type::Enum(all), false, [_, ..]) = (ty, has_default, &*cases)
         && seen.len() < all.names().len()
     {
         let missing =

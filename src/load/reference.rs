@@ -1,9 +1,9 @@
 //! The reference page: every node and task with its arguments.
 
-use super::builtins::usage;
 use super::markdown::{code, escaped};
 use super::{BUILT_INS, Group, port_type};
 use crate::signature::{Port, Signature, Signatures};
+use crate::tree::usage;
 
 /// `MoveTo(target, speed?)`.
 pub fn task_usage(task: &Signature) -> String {

@@ -1,6 +1,5 @@
 //! Finding a node's arguments and children, also when it is written wrongly.
 
-use super::builtins::{BuiltIn, Group, Takes};
 use super::foreign::meant;
 use super::operation::option_parts;
 use super::outline::Outline;
@@ -8,6 +7,7 @@ use super::{find_built_in, limits, node_help};
 use crate::signature::Signatures;
 use crate::source::Report;
 use crate::syntax::{Form, Reader, Syntax};
+use crate::tree::{BuiltIn, Group, Takes};
 
 /// Reports what is not a node. If it is plainly a composite or a decorator under another name,
 /// this gives that node, so that what it holds is checked in the same run.

@@ -47,11 +47,10 @@ pub(super) fn survey(drafts: &mut Drafts<'_>, report: &mut Report) -> Option<Sur
 }
 
 fn is_lasting(draft: &Draft<'_>) -> bool {
-    const LASTING: [&str; 7] =
-        ["Idle", "Wait", "WaitUntil", "Repeat", "Retry", "Forever", "ForEach"];
     match draft.kind {
         Kind::Task(task, _) => !task.is_instant(),
-        _ => draft.built_in().is_some_and(|name| LASTING.contains(&name)),
+        Kind::BuiltIn(node) => node.lasting,
+        Kind::Unknown | Kind::Branch(_) | Kind::Subtree(_) => false,
     }
 }
 
@@ -133,7 +132,7 @@ fn report_cycle(
 /// Blames a call for what is lasting in its branch or subtree, which may be right elsewhere.
 fn check_instant(drafts: &Drafts<'_>, measures: &[Measure], report: &mut Report) {
     let mut seen = vec![false; measures.len()];
-    for &(top, place) in &drafts.instant {
+    for &(top, ref place) in &drafts.instant {
         let mut pending = vec![top];
         while let Some(id) = pending.pop() {
             let Some(lasting) = measures[id].lasting else { continue };

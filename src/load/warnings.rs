@@ -6,10 +6,9 @@ use std::collections::HashSet;
 
 use super::draft::{Draft, DraftId, Drafts, Kind};
 use super::survey::Survey;
-use crate::expr::{Expr, KeyId};
+use crate::expr::KeyId;
 use crate::source::Report;
-use crate::tree::{Model, Op};
-use crate::value::{Type, Value};
+use crate::tree::{ChildEndings, Endings, Gate, Model, Op, always, never};
 
 pub(super) fn warn(drafts: &Drafts<'_>, survey: &Survey, model: &Model, report: &mut Report) {
     unused(drafts, report);
@@ -46,8 +45,7 @@ fn unused(drafts: &Drafts<'_>, report: &mut Report) {
 /// What a node can do.
 #[derive(Clone, Copy, Default)]
 struct Facts {
-    succeeds: bool,
-    fails: bool,
+    endings: Endings,
     /// Whether one of its gates can open after it has been noted.
     reopens: bool,
     /// The `Once` after which it never fails again.
@@ -61,15 +59,6 @@ struct Flow<'a, 's> {
     facts: Vec<Facts>,
 }
 
-/// Whether a condition always holds, or never.
-fn decided(cond: &Expr) -> Option<bool> {
-    cond.as_constant().map(|value| *value == Value::Bool(true))
-}
-
-fn is_zero(count: Option<&Expr>) -> bool {
-    count.and_then(Expr::as_constant) == Some(&Value::Int(0))
-}
-
 /// Whether an argument could make the node fail, by being undefined or out of range.
 fn is_doubtful(op: &Op) -> bool {
     let mut doubtful = false;
@@ -77,9 +66,10 @@ fn is_doubtful(op: &Op) -> bool {
         let sure = expr
             .as_constant()
             .is_some_and(|value| value.is_set() && value.number().is_none_or(|n| n >= 0.0));
-        doubtful |= !sure && !matches!(name, "cond" | "until");
+        let mut parameters = op.built_in().parameters.iter();
+        doubtful |= !sure && !parameters.any(|it| it.name == name && it.takes.allows_undefined());
     });
-    doubtful && !matches!(op, Op::Watch { .. })
+    doubtful
 }
 
 impl Flow<'_, '_> {
@@ -92,10 +82,6 @@ impl Flow<'_, '_> {
         );
     }
 
-    fn unreached(&mut self, id: Option<&DraftId>, why: &str) {
-        id.into_iter().for_each(|&id| self.warn(id, "this node can never be reached", why.into()));
-    }
-
     fn visit(&mut self, id: DraftId) {
         let draft = &self.drafts.all[id];
         let below: Vec<_> = draft.children.iter().map(|&child| self.facts[child]).collect();
@@ -104,80 +90,45 @@ impl Flow<'_, '_> {
             (Kind::Branch(_), _) => first,
             // A subtree forgets its `Once` when it ends.
             (Kind::Subtree(_), _) => Facts { held_by: None, ..first },
-            (_, None) => Facts { succeeds: true, fails: true, reopens: true, held_by: None },
+            (_, None) => Facts {
+                endings: Endings { succeeds: true, fails: true },
+                reopens: true,
+                held_by: None,
+            },
             (_, Some(op)) => {
-                self.check_reach(draft, op, &below);
+                let main = op.children().main().map_or(first, |index| below[index]);
+                let all: Vec<_> = below.iter().map(|child| child.endings).collect();
+                let children = ChildEndings { all: &all, main: main.endings };
+                for (index, reason) in op.unreached(children) {
+                    if let Some(&child) = draft.children.get(index) {
+                        self.warn(child, "this node can never be reached", reason.into());
+                    }
+                }
                 self.check_interrupts(draft, op, &below);
-                let (succeeds, fails) = endings(op, &below);
-                let held_by = match op {
-                    Op::Once => (first.succeeds && below.get(1).is_none_or(|after| !after.fails))
-                        .then_some(id),
-                    Op::Commit
-                    | Op::Finally
-                    | Op::Service { .. }
-                    | Op::Timeout { .. }
-                    | Op::Watch { .. } => main_child(op, &below).held_by,
-                    Op::Sequence if below.len() == 1 => first.held_by,
+                let held_by = match op.gate() {
+                    Gate::FirstThenSecond => (all[0].succeeds
+                        && all.get(1).is_none_or(|after| !after.fails))
+                    .then_some(id),
+                    Gate::Child(_) | Gate::Change(_)
+                        if op.children().main().is_some() || below.len() == 1 =>
+                    {
+                        main.held_by
+                    }
                     _ => None,
                 };
-                Facts {
-                    succeeds,
-                    fails: fails || is_doubtful(op),
-                    reopens: reopens(op, &below),
-                    held_by,
-                }
+                let Endings { succeeds, fails } = op.endings(children);
+                let endings = Endings { succeeds, fails: fails || is_doubtful(op) };
+                Facts { endings, reopens: reopens(op, &below), held_by }
             }
         };
-    }
-
-    fn check_reach(&mut self, draft: &Draft<'_>, op: &Op, below: &[Facts]) {
-        let children = &draft.children;
-        let after = |stops: fn(&Facts) -> bool| children.get(below.iter().position(stops)? + 1);
-        match op {
-            Op::Sequence | Op::MemorySequence | Op::ReactiveSequence => {
-                self.unreached(after(|child| !child.succeeds), "the node before it never succeeds");
-            }
-            Op::Selector | Op::Priority | Op::ReactiveSelector => {
-                self.unreached(after(|child| !child.fails), "the node before it never fails");
-            }
-            Op::If { cond } if decided(cond) == Some(true) => {
-                self.unreached(children.get(1), "the condition always holds")
-            }
-            Op::If { cond } | Op::When { cond, .. } if decided(cond) == Some(false) => {
-                self.unreached(children.first(), "the condition never holds");
-            }
-            Op::Repeat { times: count } | Op::Retry { attempts: count }
-                if is_zero(count.as_ref()) =>
-            {
-                self.unreached(children.first(), "the loop has no rounds");
-            }
-            Op::Once if !below[0].succeeds => {
-                self.unreached(children.get(1), "the child of the `Once` never succeeds")
-            }
-            Op::Switch { value, cases } if is_exhaustive(value, cases) => {
-                self.unreached(children.get(cases.len()), "every value has a case of its own");
-            }
-            Op::RandomSelector { weights: Some(weights) }
-                if let Some(Value::List(weights)) = weights.as_constant() =>
-            {
-                for (child, _) in children
-                    .iter()
-                    .zip(weights.iter())
-                    .filter(|(_, weight)| weight.number() == Some(0.0))
-                {
-                    self.unreached(Some(child), "its weight is 0");
-                }
-            }
-            _ => {}
-        }
     }
 
     fn check_interrupts(&mut self, draft: &Draft<'_>, op: &Op, below: &[Facts]) {
         let earlier = draft.children.iter().zip(below).take(below.len().saturating_sub(1));
         match op {
             // The children from one that never fails onwards have been reported as out of reach.
-            Op::Priority => {
-                for (&child, facts) in earlier.take_while(|(_, facts)| facts.fails) {
+            Op::Priority { .. } => {
+                for (&child, facts) in earlier.take_while(|(_, facts)| facts.endings.fails) {
                     if let Some(once) = facts.held_by {
                         let help = "once it has succeeded, the later children never run: give it `after: Failure`";
                         self.warn(
@@ -195,7 +146,7 @@ impl Flow<'_, '_> {
                     }
                 }
             }
-            Op::ReactiveSequence => {
+            Op::ReactiveSequence { .. } => {
                 for (&child, _) in earlier {
                     let Some(lasting) = self.survey.measures[child].lasting else { continue };
                     let name = &self.drafts.all[lasting].name;
@@ -212,67 +163,15 @@ impl Flow<'_, '_> {
     }
 }
 
-fn is_exhaustive(value: &Expr, cases: &[Value]) -> bool {
-    match value.ty() {
-        Type::Enum(all) => cases.len() == all.names().len(),
-        ty => *ty == Type::Bool && cases.len() == 2,
-    }
-}
-
-/// The child that gives a decorator its result.
-fn main_child(op: &Op, below: &[Facts]) -> Facts {
-    below.get(usize::from(matches!(op, Op::Service { .. }))).copied().unwrap_or_default()
-}
-
-/// Whether a node with sound arguments can succeed, and whether it can fail.
-fn endings(op: &Op, below: &[Facts]) -> (bool, bool) {
-    let Facts { succeeds, fails, .. } = main_child(op, below);
-    let (any_succeeds, any_fails) =
-        (below.iter().any(|c| c.succeeds), below.iter().any(|c| c.fails));
-    let (all_succeed, all_fail) = (below.iter().all(|c| c.succeeds), below.iter().all(|c| c.fails));
-    match op {
-        Op::Sequence | Op::MemorySequence | Op::ReactiveSequence | Op::Parallel { need: None } => {
-            (all_succeed, any_fails)
-        }
-        Op::Selector | Op::Priority | Op::ReactiveSelector => (any_succeeds, all_fail),
-        Op::Race => (any_succeeds, any_fails),
-        Op::If { .. } | Op::Once => (any_succeeds || below.len() == 1, any_fails),
-        Op::Switch { .. }
-        | Op::RandomSelector { .. }
-        | Op::Utility { .. }
-        | Op::Parallel { .. } => (any_succeeds, true),
-        Op::When { cond, until: None } if decided(cond) == Some(true) => (succeeds, fails),
-        Op::When { .. } | Op::Timeout { .. } | Op::Cooldown { .. } => (succeeds, true),
-        Op::Commit | Op::Watch { .. } | Op::Service { .. } | Op::Finally => (succeeds, fails),
-        Op::Invert => (fails, succeeds),
-        Op::AlwaysSucceed => (succeeds || fails, false),
-        Op::AlwaysFail => (false, succeeds || fails),
-        Op::Repeat { times } => (times.is_some(), fails),
-        Op::Retry { attempts } => (succeeds, attempts.is_some()),
-        Op::ForEach { .. } => (true, fails),
-        Op::Forever | Op::Idle => (false, false),
-        Op::Failure => (false, true),
-        Op::Check { cond } => (decided(cond) != Some(false), decided(cond) != Some(true)),
-        Op::WaitUntil { cond } => (decided(cond) != Some(false), false),
-        Op::Success | Op::Wait { .. } | Op::Set { .. } | Op::Clear { .. } | Op::Remove { .. } => {
-            (true, false)
-        }
-        Op::Emit { .. } | Op::Log { .. } => (true, false),
-        Op::Chance { .. } | Op::Push { .. } | Op::Task { .. } | Op::Subtree { .. } => (true, true),
-    }
-}
-
 fn reopens(op: &Op, below: &[Facts]) -> bool {
-    let child = main_child(op, below).reopens;
-    match op {
-        Op::When { cond, .. } | Op::Check { cond } => {
-            decided(cond).is_none_or(|holds| holds && child)
-        }
-        Op::Cooldown { .. } => true,
-        Op::Watch { value } => value.as_constant().is_none() || child,
-        Op::Priority | Op::Selector | Op::Once => below.iter().any(|child| child.reopens),
-        Op::Sequence | Op::Commit | Op::Finally | Op::Service { .. } | Op::Timeout { .. } => child,
-        _ => false,
+    let child = |index: usize| below.get(index).is_some_and(|child| child.reopens);
+    match op.gate() {
+        Gate::Open | Gate::Closed => false,
+        Gate::Child(index) => child(index),
+        Gate::Children | Gate::FirstThenSecond => below.iter().any(|child| child.reopens),
+        Gate::Condition(cond) => !never(cond) && (!always(cond) || child(0)),
+        Gate::Cooling => true,
+        Gate::Change(value) => value.as_constant().is_none() || child(0),
     }
 }
 
@@ -293,8 +192,8 @@ fn cleanups(model: &Model, report: &mut Report) {
     for (id, node) in nodes.iter().enumerate() {
         node.children.iter().for_each(|&child| cleans[child as usize] = cleans[id]);
         match &node.op {
-            Op::Finally => cleans[node.children[1] as usize] = Some(id),
-            Op::Watch { value } => value.each_key(&mut |key| {
+            Op::Finally { .. } => cleans[node.children[1] as usize] = Some(id),
+            Op::Watch { value, .. } => value.each_key(&mut |key| {
                 let watch = &mut watches[key as usize];
                 *watch = watch.filter(|&outer| id < ends[outer]).or(Some(id));
             }),

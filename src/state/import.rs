@@ -6,9 +6,9 @@
 use std::collections::BTreeSet;
 
 use super::{Carryover, Matching, SavedAgent, SavedNode, SavedRest};
-use crate::engine::{Agent, Bound, BoundTask, NEVER, Nanos, Rest, Streams, TaskState, flag, word};
+use crate::engine::{Agent, Bound, BoundTask, NEVER, Nanos, Rest, Streams, TaskState, flag};
 use crate::expr::KeyId;
-use crate::tree::{Held, NodeId, Op, Step};
+use crate::tree::{Children, Held, NodeId, Op, Remembers, Step, Word};
 use crate::value::{Text, Type, Value};
 
 /// Gives the state of a saved run whose task has state, or `None` if the run cannot go on.
@@ -146,20 +146,21 @@ impl Import<'_> {
             saved.flags & (flag::OPEN | flag::DONE | flag::SUCCEEDED | flag::FAILED),
             true,
         );
-        match (&step.op, &*step.values, &saved.values[..]) {
-            (Op::MemorySequence, ..) => {
+        let mut restore_value = |ty: &Type| {
+            if let ([Held::In(slot)], [value]) = (&*step.values, &saved.values[..])
+                && fits(ty, value)
+            {
+                agent.memory.store(slot, value);
+            }
+        };
+        match step.op.remembers() {
+            Remembers::Nothing | Remembers::Success => {}
+            Remembers::Place => {
                 agent.set_cursor(step, self.new_cursor(saved).min(step.children.len()))
             }
-            (Op::Cooldown { tag: None, .. }, ..) => {
-                agent.memory.set_u64(step.timer, self.shift(saved.timer))
-            }
-            (Op::Cooldown { .. }, [Held::In(slot)], [tag @ Value::Text(_)]) => {
-                agent.memory.store(slot, tag)
-            }
-            (Op::Watch { value }, [Held::In(slot)], [held]) if fits(value.ty(), held) => {
-                agent.memory.store(slot, held)
-            }
-            _ => {}
+            Remembers::Timer(None) => agent.memory.set_u64(step.timer, self.shift(saved.timer)),
+            Remembers::Timer(Some(_)) => restore_value(&Type::Text),
+            Remembers::Value(value) => restore_value(value.ty()),
         }
     }
 
@@ -213,32 +214,32 @@ impl Import<'_> {
         let olds = &self.matching.children[saved.node as usize];
         let moved =
             olds.get(saved.cursor as usize).and_then(|&old| self.matching.position[old as usize]);
-        let cursor = match step.op {
-            _ if saved.words.len() != step.word_count as usize => return false,
-            Op::Task { task, .. } => {
-                return self.run_task_on(&mut out.agent, saved, node, task, states);
-            }
-            Op::Utility { .. } if moved.is_none() => return false,
-            Op::RandomSelector { .. } if saved.cursor as usize >= step.children.len() => {
+        if saved.words.len() != step.word_count as usize {
+            return false;
+        }
+        if let Op::Task { call } = &step.op {
+            return self.run_task_on(&mut out.agent, saved, node, call.task, states);
+        }
+        let (children, at) = (step.op.children(), saved.cursor as usize);
+        let cursor = match children {
+            Children::NoChildren | Children::All | Children::AllUntilEnded => 0,
+            Children::Main(index) | Children::MainBesideOthers(index) => index,
+            Children::FirstThenSecond => out.agent.has(node, flag::DONE).into(),
+            // It would look up the word of a child that it does not have.
+            Children::OneByPosition if step.word_count > 0 && at >= step.children.len() => {
                 return false;
             }
-            Op::If { .. } | Op::RandomSelector { .. } => saved.cursor as usize,
-            Op::Once => out.agent.has(node, flag::DONE).into(),
-            Op::Service { .. } => 1,
-            _ if step.cursor != 0 => self.new_cursor(saved),
-            _ => 0,
+            Children::OneByPosition => at,
+            Children::OneByScore if moved.is_none() => return false,
+            Children::OneByScore
+            | Children::OneInTurn
+            | Children::OneByPriority
+            | Children::OneAfterRetries => self.new_cursor(saved),
         };
-        if step.cursor != 0 {
+        if children.has_cursor() {
             out.agent.set_cursor(step, cursor);
         }
-        let timed = matches!(step.op, Op::Wait { .. } | Op::Timeout { .. } | Op::Service { .. });
-        for (index, &word) in (0..).zip(&saved.words) {
-            out.agent.set_word(
-                step,
-                index,
-                if timed && index == 0 { self.shift(word) } else { word },
-            );
-        }
+        self.words(&mut out.agent, saved, step);
         out.agent.mark(node, saved.flags & flag::QUIET, self.matching.exact);
 
         for (index, &old) in olds.iter().enumerate() {
@@ -254,14 +255,14 @@ impl Import<'_> {
                 .map_or(0, |saved| saved.flags & (flag::SUCCEEDED | flag::FAILED));
             out.agent.mark(child, flag::SUCCEEDED | flag::FAILED, false);
             out.agent.mark(child, results, true);
-            let may_run = match step.op {
-                Op::Parallel { .. } => results == 0,
-                Op::Race => true,
+            let may_run = match children {
+                Children::AllUntilEnded => results == 0,
+                Children::All => true,
                 _ => position == cursor,
             };
             if may_run {
                 self.resume(out, old, child, states);
-            } else if matches!(step.op, Op::Priority)
+            } else if children == Children::OneByPriority
                 && position < cursor
                 && index >= saved.cursor as usize
             {
@@ -271,6 +272,18 @@ impl Import<'_> {
             }
         }
         true
+    }
+
+    fn words(&self, agent: &mut Agent, saved: &SavedNode, step: &Step) {
+        let (state, (then, now)) = (step.op.state(), self.clocks);
+        for (index, &word) in saved.words.iter().enumerate() {
+            let word = match state.word(index) {
+                Word::Number => word,
+                Word::Deadline => self.shift(word),
+                Word::PastTime => now.saturating_sub(then.saturating_sub(word)),
+            };
+            agent.set_word(step, index as u32, word);
+        }
     }
 
     fn run_task_on(
@@ -303,15 +316,7 @@ impl Import<'_> {
                 agent.memory.store(slot, value);
             }
         }
-        for (index, &value) in (0..).zip(&saved.words) {
-            let (then, now) = self.clocks;
-            let value = match index {
-                word::RUN => value,
-                word::LAST_CALL => now.saturating_sub(then.saturating_sub(value)),
-                _ => self.shift(value),
-            };
-            agent.set_word(step, index, value);
-        }
+        self.words(agent, saved, step);
         if saved.flags & flag::FINISHED != 0 {
             agent.mark(node, saved.flags & (flag::FINISHED | flag::FINISHED_WELL), true);
             // The engine's work on these is not linear, so only a port's last write is kept.

@@ -15,9 +15,6 @@ use crate::value::Text;
 /// How many unpaired siblings an edited node is compared with.
 const CANDIDATES: usize = 64;
 
-/// Nodes whose children have fixed roles.
-const BY_POSITION: &[&str] = &["If", "Once", "Service", "Finally", "RandomSelector"];
-
 pub(crate) struct Matching {
     /// The children of each old node.
     pub children: Vec<Vec<NodeId>>,
@@ -66,7 +63,7 @@ impl<'a> Side<'a> {
                 .each(&children, |hash, &child| hash.number(side.whole[child as usize]));
             (side.whole[id], side.leaves[id]) = match children[..] {
                 [] => (whole.finish(), 1 << (whole.finish() >> 20 & 127)),
-                [only] if shape.is(&["Subtree"]) => {
+                [only] if shape.is_subtree() => {
                     (side.whole[only as usize], side.leaves[only as usize])
                 }
                 _ => (
@@ -86,7 +83,7 @@ impl<'a> Side<'a> {
         self.children[node as usize]
             .first()
             .copied()
-            .filter(|_| self.shapes[node as usize].is(&["Subtree"]))
+            .filter(|_| self.shapes[node as usize].is_subtree())
     }
 
     fn inner(&self, node: NodeId) -> NodeId {
@@ -132,7 +129,7 @@ impl Matching {
             let (from, to) = (old.inner(from), new.inner(to));
             matching.node[from as usize] = Some(to);
             let (olds, news) = (&old.children[from as usize], &new.children[to as usize]);
-            let pairs = if old.shapes[from as usize].is(BY_POSITION) {
+            let pairs = if tree.model().nodes[to as usize].op.children().have_fixed_roles() {
                 (0..olds.len().min(news.len())).map(|index| (index, index)).collect()
             } else {
                 align(&old, olds, &new, news)

@@ -7,7 +7,7 @@ use crate::engine::{Poll, Rest, Status, TaskState, flag, reached};
 use crate::error::{Error, ErrorKind, Result};
 use crate::hash::Fnv;
 use crate::runtime::Subject;
-use crate::tree::{Held, KeyRole, NodeId, Op};
+use crate::tree::{Held, KeyRole, NodeId, Remembers};
 use crate::value::{Entity, Text, Value, portable};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -134,14 +134,19 @@ impl SavedAgent {
                     .filter(|result| result.0 == id);
                 node.results.extend(results.map(|(_, port, value)| (*port, value.clone())));
             }
-            match step.op {
-                Op::MemorySequence => node.cursor = agent.cursor(step) as u32,
-                Op::Cooldown { tag: None, .. } => node.timer = cooling(step.timer).unwrap_or(0),
-                Op::Watch { .. } if !running => {
+            match step.op.remembers() {
+                Remembers::Place => node.cursor = agent.cursor(step) as u32,
+                Remembers::Timer(None) => node.timer = cooling(step.timer).unwrap_or(0),
+                Remembers::Value(_) if !running => {
                     node.values.extend(step.values.iter().map(load).filter(Value::is_set))
                 }
-                _ if !running => node.flags &= !flag::QUIET,
-                _ => {}
+                Remembers::Nothing
+                | Remembers::Success
+                | Remembers::Timer(_)
+                | Remembers::Value(_) => {}
+            }
+            if !running {
+                node.flags &= !flag::QUIET;
             }
             if node.flags != 0 || node.cursor != 0 || node.timer != 0 || !node.values.is_empty() {
                 saved.nodes.push(node);

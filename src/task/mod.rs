@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 use crate::engine::{Bound, BoundTask, Context, Progress};
 use crate::error::{Error, ErrorKind, Result};
 use crate::signature::{Signature, Signatures};
-use crate::tree::{Node, Op, Tree};
+use crate::tree::{Node, Op, TaskCall, Tree};
 
 pub(crate) use erased::{Erased, Lent};
 pub use game::{Borrowed, Borrows, Game};
@@ -167,7 +167,7 @@ impl Registry {
         };
         let found: Vec<BoundTask> = model.tasks.iter().map(find).collect::<Result<_>>()?;
         let of_node = |node: &Node| match node.op {
-            Op::Task { task, .. } => found[task as usize],
+            Op::Task { call: TaskCall { task, .. } } => found[task as usize],
             _ => BoundTask::default(),
         };
         Ok(Bound {

@@ -1,10 +1,14 @@
 //! The compiled tree: flat, immutable and shared by all its agents.
 
+mod argument;
 mod condition;
 mod model;
 mod op;
 mod outline;
+mod parameter;
 mod plan;
+mod rules;
+mod table;
 mod timers;
 
 use std::fmt;
@@ -16,11 +20,18 @@ use crate::hash::Fnv;
 use crate::source::{Diagnostic, Source};
 use crate::value::{Type, Value};
 
+pub(crate) use argument::{Binding, Checked, LogPart, Part, PartMut, Structure, Tag, TaskCall};
 pub(crate) use condition::{Condition, Quick};
 pub(crate) use model::{EventDef, KeyDef, KeyRole, Model, Node, NodeId};
-pub(crate) use op::{Binding, LogPart, Op};
 pub(crate) use outline::{Outline, Shape};
+pub use parameter::{BuiltIn, Group, Parameter, find_built_in};
+pub(crate) use parameter::{Takes, usage};
 pub(crate) use plan::{Held, Mask, Plan, REMEMBERED, Step, key_bit};
+pub(crate) use rules::{
+    ChildEndings, Children, Endings, Gate, OnEdit, Remembers, State, Watches, Word, always, never,
+};
+pub use table::BUILT_INS;
+pub(crate) use table::Op;
 pub(crate) use timers::Timers;
 
 /// A tree that has been checked. Clones share it, and compare equal; two loads of one file do not.

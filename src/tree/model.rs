@@ -1,6 +1,6 @@
 //! A checked tree as the loader hands it over: branches and subtrees expanded, names resolved.
 
-use super::Op;
+use super::{Op, Takes, TaskCall};
 use crate::expr::KeyId;
 use crate::signature::Signature;
 use crate::source::{Diagnostic, Source, Span};
@@ -28,7 +28,7 @@ impl Model {
     #[inline]
     pub(crate) fn signature(&self, node: NodeId) -> Option<&Signature> {
         match self.nodes[node as usize].op {
-            Op::Task { task, .. } => Some(&self.tasks[task as usize]),
+            Op::Task { call: TaskCall { task, .. } } => Some(&self.tasks[task as usize]),
             _ => None,
         }
     }
@@ -38,8 +38,8 @@ impl Model {
         let mut read = vec![false; self.keys.len()];
         for node in &self.nodes {
             node.op.each_argument(|_, _, expr| expr.each_key(&mut |key| read[key as usize] = true));
-            if let Op::Push { list, .. } | Op::Remove { list, .. } = node.op {
-                read[list as usize] = true;
+            if node.op.built_in().parameters.iter().any(|it| it.takes == Takes::KeyElement) {
+                node.op.each_written_key(|list| read[list as usize] = true);
             }
         }
         read

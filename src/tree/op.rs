@@ -1,236 +1,157 @@
-//! What each node does, with its checked arguments.
+//! What is made from the [table of nodes](super::table): the type [`Op`], with a method for each
+//! column, and the list of built-in nodes.
 
-use std::ops::Range;
-
+use super::argument::Part;
+use super::{Op, Remembers};
 use crate::expr::{Expr, KeyId};
-use crate::value::Value;
+use crate::value::Text;
 
-/// A node's kind and its value arguments, each already of the type that the node needs. A
-/// decorator has one child unless its comment lists them. There is no `Branch`: it leaves only a
-/// label on the node that it stands for.
-#[derive(Clone, Debug)]
-pub(crate) enum Op {
-    Sequence,
-    Selector,
-    MemorySequence,
-    Priority,
-    ReactiveSequence,
-    ReactiveSelector,
-    Parallel {
-        need: Option<Expr>,
-    },
-    Race,
-    /// Children: `then`, and `else` if there is one.
-    If {
-        cond: Expr,
-    },
-    /// Children: one for each case, and then `default` if there is one.
-    Switch {
-        value: Expr,
-        cases: Vec<Value>,
-    },
-    /// `weights` is a list of numbers.
-    RandomSelector {
-        weights: Option<Expr>,
-    },
-    /// One score for each child.
-    Utility {
-        scores: Vec<Expr>,
-        margin: Option<Expr>,
-    },
+/// Every column is an expression, in which the node's arguments are variables.
+macro_rules! nodes {
+    ($($group:ident $name:ident $doc:literal {
+        arguments: [$($argument:ident: $ty:ty = $takes:ident $argument_doc:expr),* $(,)?],
+        lasting: $lasting:expr, children: $children:expr, gate: $gate:expr,
+        watches: $watches:expr, remembers: $remembers:expr, state: $state:expr, on_edit: $on_edit:expr,
+        endings: $endings:expr, unreached: $unreached:expr,
+    })*) => {
+        /// A node's kind and its checked arguments.
+        #[derive(Clone, Debug)]
+        #[allow(dead_code, reason = "a `Structure` holds nothing to read")]
+        pub(crate) enum Op {
+            $(#[doc = $doc] $name { $($argument: $ty),* }),*
+        }
 
-    When {
-        cond: Expr,
-        until: Option<Expr>,
-    },
-    Commit,
-    Watch {
-        value: Expr,
-    },
-    Invert,
-    AlwaysSucceed,
-    AlwaysFail,
-    Repeat {
-        times: Option<Expr>,
-    },
-    Retry {
-        attempts: Option<Expr>,
-    },
-    Forever,
-    /// The elements have the key's type, or are `Int` where it is `Float`.
-    ForEach {
-        list: Expr,
-        item: KeyId,
-    },
-    Timeout {
-        seconds: Expr,
-    },
-    Cooldown {
-        seconds: Expr,
-        on_halt: Option<Expr>,
-        tag: Option<Expr>,
-    },
-    /// Children: `child`, and `after` if there is one.
-    Once,
-    /// Children: `run`, `child`.
-    Service {
-        every: Expr,
-    },
-    /// Children: `child`, `cleanup`.
-    Finally,
-    /// `keys` are the called file's own, without those of the subtrees that it calls.
-    Subtree {
-        keys: Range<KeyId>,
-    },
+        const ROWS: &[BuiltIn] = &[$(BuiltIn {
+            name: stringify!($name),
+            group: Group::$group,
+            doc: $doc,
+            parameters: &[$(Parameter {
+                name: $crate::tree::op::without_raw_mark(stringify!($argument)),
+                required: <$ty as Argument>::REQUIRED && !matches!(Takes::$takes, Takes::With),
+                doc: $argument_doc,
+                takes: Takes::$takes,
+            }),*],
+            lasting: $lasting,
+            build: |_checked| Some(Op::$name { $($argument: Argument::from_checked(_checked.next()?)?),* }),
+        }),*];
 
-    Success,
-    Failure,
-    Idle,
-    Wait {
-        seconds: Expr,
-        jitter: Option<Expr>,
-    },
-    WaitUntil {
-        cond: Expr,
-    },
-    Check {
-        cond: Expr,
-    },
-    Chance {
-        probability: Expr,
-    },
-    Set {
-        key: KeyId,
-        value: Expr,
-    },
-    Clear {
-        key: KeyId,
-    },
-    Push {
-        list: KeyId,
-        value: Expr,
-    },
-    Remove {
-        list: KeyId,
-        value: Expr,
-    },
-    Emit {
-        name: Expr,
-        value: Option<Expr>,
-    },
+        #[allow(unused_variables, reason = "a column uses few of the arguments")]
+        impl Op {
+            /// The node's row.
+            pub(crate) fn built_in(&self) -> &'static BuiltIn {
+                enum Row { $($name),* }
+                &ROWS[match self { $(Self::$name { .. } => Row::$name as usize),* }]
+            }
 
-    Log {
-        parts: Vec<LogPart>,
-    },
-    /// `task` indexes the tree's tasks. There is one binding for each of its ports.
-    Task {
-        task: u32,
-        ports: Vec<Binding>,
-    },
+            /// Visits the parts of each argument, with the name of its parameter.
+            pub(crate) fn each_part<'a>(&'a self, mut visit: impl FnMut(&'static str, Part<'a>)) {
+                match self {
+                    $(Self::$name { $($argument),* } => {
+                        $($argument.parts(&mut |part| visit(stringify!($argument), part));)*
+                    })*
+                }
+            }
+
+            pub(crate) fn each_part_mut(&mut self, mut visit: impl FnMut(PartMut<'_>)) {
+                match self {
+                    $(Self::$name { $($argument),* } => { $($argument.parts_mut(&mut visit);)* })*
+                }
+            }
+
+            pub(crate) fn children(&self) -> Children {
+                match self { $(Self::$name { $($argument),* } => $children),* }
+            }
+
+            #[inline(always)]
+            pub(crate) fn gate(&self) -> Gate<'_> {
+                match self { $(Self::$name { $($argument),* } => $gate),* }
+            }
+
+            pub(crate) fn watches(&self) -> Watches<'_> {
+                match self { $(Self::$name { $($argument),* } => $watches),* }
+            }
+
+            #[inline(always)]
+            pub(crate) fn remembers(&self) -> Remembers<'_> {
+                match self { $(Self::$name { $($argument),* } => $remembers),* }
+            }
+
+            pub(crate) fn state(&self) -> State {
+                match self { $(Self::$name { $($argument),* } => $state),* }
+            }
+
+            pub(crate) fn on_edit(&self) -> OnEdit<'_> {
+                match self { $(Self::$name { $($argument),* } => $on_edit),* }
+            }
+
+            /// How it can end, if its arguments are defined and in range.
+            pub(crate) fn endings(&self, below: ChildEndings<'_>) -> Endings {
+                use $crate::tree::op::apply;
+                match self { $(Self::$name { $($argument),* } => apply(below, $endings)),* }
+            }
+
+            pub(crate) fn unreached(&self, below: ChildEndings<'_>) -> Unreached {
+                use $crate::tree::op::apply;
+                match self { $(Self::$name { $($argument),* } => apply(below, $unreached)),* }
+            }
+        }
+    };
 }
 
-#[derive(Clone, Debug)]
-pub(crate) enum LogPart {
-    /// A `Text` expression. The node fails if it is undefined.
-    Text(Expr),
-    /// A `{key}`, which may be unset.
-    Shown(Expr),
+pub(super) use nodes;
+
+/// Gives a column's closure the type of its parameter.
+pub(super) fn apply<A, R>(argument: A, column: impl FnOnce(A) -> R) -> R {
+    column(argument)
 }
 
-/// What a port is connected to. An optional port that was left out has neither side.
-#[derive(Clone, Debug)]
-pub(crate) struct Binding {
-    /// For `In`, the argument or the default. For `InOut`, the key.
-    pub read: Option<Expr>,
-    /// For `Out` and `InOut`.
-    pub write: Option<KeyId>,
+/// `else` is written `r#else` in Rust.
+pub(super) const fn without_raw_mark(name: &str) -> &str {
+    if let [b'r', b'#', ..] = name.as_bytes() { name.split_at(2).1 } else { name }
 }
 
 impl Op {
-    /// Visits every value argument with its name. A task's ports are named by the caller, so they
-    /// come with their index; built-in arguments come with their index in a list, or 0.
+    /// Visits every expression that the node reads, with its name. Scores, ports and the parts of a
+    /// `Log` come last, each with its index. Fingerprints depend on this order.
     pub(crate) fn each_argument<'a>(
         &'a self,
         mut visit: impl FnMut(&'static str, usize, &'a Expr),
     ) {
-        let mut one =
-            |name, expr: Option<&'a Expr>| expr.into_iter().for_each(|expr| visit(name, 0, expr));
-        match self {
-            Self::Parallel { need } => one("need", need.as_ref()),
-            Self::If { cond } | Self::WaitUntil { cond } | Self::Check { cond } => {
-                one("cond", Some(cond))
+        self.each_part(|name, part| {
+            if let Part::Read(expr) = part {
+                visit(name, 0, expr);
             }
-            Self::Switch { value, .. }
-            | Self::Watch { value }
-            | Self::Set { value, .. }
-            | Self::Push { value, .. }
-            | Self::Remove { value, .. } => one("value", Some(value)),
-            Self::RandomSelector { weights } => one("weights", weights.as_ref()),
-            Self::Utility { scores, margin } => {
-                one("margin", margin.as_ref());
-                scores.iter().enumerate().for_each(|(index, score)| visit("score", index, score));
+        });
+        self.each_part(|_, part| {
+            if let Part::ReadOneOf(name, index, expr) = part {
+                visit(name, index, expr);
             }
-            Self::When { cond, until } => {
-                one("cond", Some(cond));
-                one("until", until.as_ref());
-            }
-            Self::Repeat { times } => one("times", times.as_ref()),
-            Self::Retry { attempts } => one("attempts", attempts.as_ref()),
-            Self::ForEach { list, .. } => one("list", Some(list)),
-            Self::Timeout { seconds } => one("seconds", Some(seconds)),
-            Self::Cooldown { seconds, on_halt, .. } => {
-                one("seconds", Some(seconds));
-                one("on_halt", on_halt.as_ref());
-                one("tag", self.computed_tag());
-            }
-            Self::Service { every } => one("every", Some(every)),
-            Self::Wait { seconds, jitter } => {
-                one("seconds", Some(seconds));
-                one("jitter", jitter.as_ref());
-            }
-            Self::Chance { probability } => one("probability", Some(probability)),
-            Self::Emit { name, value } => {
-                one("name", Some(name));
-                one("value", value.as_ref());
-            }
-            Self::Log { parts } => {
-                for (index, LogPart::Text(part) | LogPart::Shown(part)) in parts.iter().enumerate()
-                {
-                    visit("text", index, part);
-                }
-            }
-            Self::Task { ports, .. } => {
-                for (index, port) in ports.iter().enumerate() {
-                    port.read.iter().for_each(|read| visit("port", index, read));
-                }
-            }
-            _ => {}
-        }
-    }
-
-    /// For a node whose gate is simply that of one child, the child's index.
-    pub(crate) fn gate_child(&self) -> Option<usize> {
-        match self {
-            Self::Sequence
-            | Self::Subtree { .. }
-            | Self::Commit
-            | Self::Finally
-            | Self::Timeout { .. } => Some(0),
-            Self::Service { .. } => Some(1),
-            _ => None,
-        }
+        });
     }
 
     /// Visits every key that the node itself writes.
     pub(crate) fn each_written_key(&self, mut visit: impl FnMut(KeyId)) {
-        match self {
-            &(Self::Set { key, .. }
-            | Self::Clear { key }
-            | Self::Push { list: key, .. }
-            | Self::Remove { list: key, .. }
-            | Self::ForEach { item: key, .. }) => visit(key),
-            Self::Task { ports, .. } => ports.iter().filter_map(|port| port.write).for_each(visit),
-            _ => {}
-        }
+        self.each_part(|_, part| {
+            if let Part::Write(key) = part {
+                visit(key);
+            }
+        });
+    }
+
+    /// The argument `cond`, for the nodes that have one.
+    pub(crate) fn condition(&self) -> Option<&Expr> {
+        let mut cond = None;
+        self.each_argument(|name, _, expr| cond = cond.or((name == "cond").then_some(expr)));
+        cond
+    }
+
+    /// The tag of its timer, unless it has none or a constant one.
+    #[inline]
+    pub(crate) fn computed_tag(&self) -> Option<&Expr> {
+        if let Remembers::Timer(tag) = self.remembers() { tag?.computed() } else { None }
+    }
+
+    pub(crate) fn constant_tag(&self) -> Option<&Text> {
+        if let Remembers::Timer(tag) = self.remembers() { tag?.constant() } else { None }
     }
 }

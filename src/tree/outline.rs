@@ -7,9 +7,10 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{KeyDef, Model, Node, Op, Plan};
+use super::{KeyDef, Model, Node, OnEdit, Op, Part, Plan, Remembers, State};
 use crate::expr::{Expr, Term};
 use crate::hash::Fnv;
+use crate::signature::Port;
 use crate::value::{Text, Type, Value, portable};
 
 /// Raise this whenever the meaning of an agent's `Rest` changes. Snapshots from before then wake
@@ -100,43 +101,30 @@ impl Shape {
             hash = expression(hash.text(name).number(index as u64), model, expr, constants)
         });
         node.op.each_written_key(|key| hash = named(hash, &model.keys[key as usize]));
-        let (arguments, live) = match &node.op {
-            Op::Switch { cases, .. } => {
-                (hash.each(cases, |hash, case| constants.add(hash, case)), true)
+        node.op.each_part(|_, part| {
+            if let Part::Cases(cases) = part {
+                hash = hash.each(cases, |hash, case| constants.add(hash, case));
             }
-            Op::Cooldown { .. } => (
-                hash.each(node.op.constant_tag(), |hash, tag| hash.text(tag)),
-                node.op.computed_tag().is_none(),
-            ),
-            Op::When { until: None, .. }
-            | Op::Watch { .. }
-            | Op::If { .. }
-            | Op::Utility { margin: None, .. } => (hash, true),
-            Op::RandomSelector { .. } => (hash.number(node.children.len() as u64), false),
-            &Op::Task { task, .. } => {
-                let task = &model.tasks[task as usize];
-                let ports = hash.each(&task.ports, |hash, port| {
-                    typed(hash.text(port.name()), port.value_type())
-                });
-                (ports.number(task.instant.into()), false)
-            }
-            _ => (hash, false),
-        };
-        let settled = match &node.op {
-            Op::Utility { margin: Some(margin), .. } => {
-                expression(Fnv::new(), model, margin, constants).finish()
-            }
-            _ if live => 0,
-            _ => arguments.finish(),
+        });
+        if let Remembers::Timer(_) = node.op.remembers() {
+            hash = hash.each(node.op.constant_tag(), |hash, tag| hash.text(tag));
+        }
+        if let State::NumberPerChild = node.op.state() {
+            hash = hash.number(node.children.len() as u64);
+        }
+        if let Op::Task { call } = &node.op {
+            let task = &model.tasks[call.task as usize];
+            let port = |hash: Fnv, port: &Port| typed(hash.text(port.name()), port.value_type());
+            hash = hash.each(&task.ports, port).number(task.instant.into());
+        }
+        let arguments = hash.finish();
+        let settled = match node.op.on_edit() {
+            OnEdit::Restart => arguments,
+            OnEdit::RunOn => 0,
+            OnEdit::RunOnWithSame(expr) => expression(Fnv::new(), model, expr, constants).finish(),
         };
         let (name, task) = (node.name.clone(), matches!(node.op, Op::Task { .. }));
-        Self {
-            name,
-            task,
-            children: node.children.len() as u32,
-            arguments: arguments.finish(),
-            settled,
-        }
+        Self { name, task, children: node.children.len() as u32, arguments, settled }
     }
 
     pub(crate) fn hash(&self, hash: Fnv) -> Fnv {
@@ -147,9 +135,8 @@ impl Shape {
             .number(self.settled)
     }
 
-    /// Whether this is the built-in node of one of those names.
-    pub(crate) fn is(&self, names: &[&str]) -> bool {
-        !self.task && names.contains(&self.name.as_str())
+    pub(crate) fn is_subtree(&self) -> bool {
+        !self.task && self.name == "Subtree"
     }
 }
 

@@ -4,7 +4,9 @@
 //! keys; what nodes remember between runs; and the state of running nodes. Children that never run
 //! together share their part of the last.
 
-use super::{Condition, Model, NodeId, Op, Quick, Timers};
+use super::{
+    Children, Condition, Gate, Model, NodeId, Op, Quick, Remembers, TaskCall, Timers, Watches,
+};
 use crate::expr::{Expr, KeyId};
 use crate::value::{List, Memory, Slot, SlotKind, Value};
 
@@ -150,7 +152,7 @@ impl Plan {
         let mut step = Step {
             op: node.op.clone(),
             children: node.children.as_slice().into(),
-            cond: None,
+            cond: node.op.condition().map(|cond| Condition::new(cond, &self.slots)),
             checks: Box::default(),
             watch: 0,
             before: 0,
@@ -163,36 +165,33 @@ impl Plan {
             end: id + 1,
             has_commit: false,
         };
-        match &node.op {
-            Op::If { cond }
-            | Op::When { cond, .. }
-            | Op::WaitUntil { cond }
-            | Op::Check { cond } => {
-                step.cond = Some(Condition::new(cond, &self.slots));
-            }
-            Op::MemorySequence => {
+        match node.op.remembers() {
+            Remembers::Nothing => {}
+            Remembers::Place => {
                 step.cursor = room.take(4);
                 self.forgetful.push(id);
             }
-            Op::Once => self.forgetful.push(id),
+            Remembers::Success => self.forgetful.push(id),
             // A `Priority` notes this value while other nodes run, so it shares no room.
-            Op::Watch { value } => {
+            Remembers::Value(value) => {
                 step.values = [Held::In(room.slot(SlotKind::of_expression(value.ty())))].into();
             }
             // Its value is the tag as it was at the start.
-            op if op.computed_tag().is_some() => {
+            Remembers::Timer(Some(tag)) if tag.computed().is_some() => {
                 step.values = [Held::In(room.slot(SlotKind::Shared))].into();
                 self.timers.listed.get_or_insert_with(|| room.slot(SlotKind::Shared).at);
             }
-            op @ Op::Cooldown { .. } => {
+            Remembers::Timer(_) => {
                 let mut new_timer = || *self.timers.placed.push_mut(room.take(8));
-                step.timer = match op.constant_tag() {
+                step.timer = match node.op.constant_tag() {
                     Some(tag) => *self.timers.tags.entry(tag.clone()).or_insert_with(new_timer),
                     None => new_timer(),
                 };
             }
-            Op::Commit => self.commits.push(id),
-            &Op::Task { task, .. } if !model.tasks[task as usize].instant => self.lasting.push(id),
+        }
+        match &node.op {
+            Op::Commit { .. } => self.commits.push(id),
+            Op::Task { call } if call.lasting => self.lasting.push(id),
             _ => {}
         }
         self.steps.push(step);
@@ -207,50 +206,46 @@ impl Plan {
             let mut reads = 0;
             step.op.each_argument(|_, _, expr| reads |= mask(expr));
             step.op.each_written_key(|key| touched[id] |= key_bit(key));
-            if matches!(step.op, Op::Cooldown { .. } | Op::Once | Op::MemorySequence) {
-                touched[id] |= REMEMBERED;
-            }
+            touched[id] |= match step.op.remembers() {
+                Remembers::Place | Remembers::Success | Remembers::Timer(_) => REMEMBERED,
+                Remembers::Nothing | Remembers::Value(_) => 0,
+            };
 
             let (mut all_gates, mut all_touched) = (0, 0);
             for &child in &step.children {
                 let below = &mut later[child as usize - id - 1];
                 below.parent = Some(id as NodeId);
-                below.before = if let Op::Priority = step.op { all_gates } else { all_touched };
+                below.before = if step.op.children() == Children::OneByPriority {
+                    all_gates
+                } else {
+                    all_touched
+                };
                 step.end = below.end;
-                step.has_commit |= below.has_commit || matches!(below.op, Op::Commit);
+                step.has_commit |= below.has_commit || matches!(below.op, Op::Commit { .. });
                 all_gates |= gates[child as usize];
                 all_touched |= touched[child as usize];
             }
             touched[id] |= reads | all_touched;
-            if let Op::Sequence = step.op {
+            if let Op::Sequence { .. } = step.op {
                 let children = step.children.iter().map(|&child| &later[child as usize - id - 1]);
                 let checks = children.take_while(|child| matches!(child.op, Op::Check { .. }));
                 step.checks =
                     checks.map_while(|check| check.cond.as_ref()?.as_quick().copied()).collect();
             }
 
-            let gate_of =
-                |index: usize| step.children.get(index).map_or(0, |&child| gates[child as usize]);
-            gates[id] = match &step.op {
-                Op::When { cond, .. } | Op::Check { cond } | Op::Watch { value: cond } => {
-                    mask(cond) | all_gates
-                }
-                op @ Op::Cooldown { .. } => {
-                    REMEMBERED | op.computed_tag().map_or(0, mask) | all_gates
-                }
-                Op::Priority | Op::Selector | Op::Once => all_gates,
-                op => op.gate_child().map_or(0, gate_of),
+            gates[id] = match step.op.gate() {
+                Gate::Open | Gate::Closed => 0,
+                Gate::Child(index) => step.children.get(index).map_or(0, |&it| gates[it as usize]),
+                Gate::Children | Gate::FirstThenSecond => all_gates,
+                Gate::Condition(expr) | Gate::Change(expr) => mask(expr) | all_gates,
+                Gate::Cooling => REMEMBERED | step.op.computed_tag().map_or(0, mask) | all_gates,
             };
-            step.watch = match &step.op {
-                // `REMEMBERED` is how it asks for a second look when `until` holds from the start.
-                Op::When { until: Some(until), .. } => mask(until) | REMEMBERED,
-                Op::Utility { .. } => reads | all_gates,
-                Op::When { .. }
-                | Op::Switch { .. }
-                | Op::Watch { .. }
-                | Op::WaitUntil { .. }
-                | Op::Task { .. } => reads,
-                _ => 0,
+            step.watch = match step.op.watches() {
+                Watches::Nothing => 0,
+                Watches::Arguments => reads,
+                Watches::ArgumentsAndGates => reads | all_gates,
+                // `REMEMBERED` is how it asks for a second tick when this holds from the start.
+                Watches::FromSecondTick(expr) => mask(expr) | REMEMBERED,
             };
         }
     }
@@ -258,35 +253,14 @@ impl Plan {
     /// Places the running state of a node and its descendants after `room`.
     fn place(&mut self, model: &Model, id: NodeId, mut room: Room) -> Room {
         let step = &mut self.steps[id as usize];
-        let (cursor, words) = match &step.op {
-            Op::Sequence
-            | Op::Selector
-            | Op::Priority
-            | Op::ReactiveSequence
-            | Op::ReactiveSelector
-            | Op::If { .. }
-            | Op::Switch { .. } => (true, 0),
-            Op::Utility { .. } => (true, 1),
-            Op::RandomSelector { .. } => (true, step.children.len() as u32),
-            Op::Parallel { .. }
-            | Op::Repeat { .. }
-            | Op::Retry { .. }
-            | Op::ForEach { .. }
-            | Op::Timeout { .. }
-            | Op::Cooldown { .. }
-            | Op::Wait { .. } => (false, 1),
-            Op::Service { .. } => (false, 2),
-            &Op::Task { task, .. } if !model.tasks[task as usize].instant => {
-                room.lanes += 1;
-                (false, 3)
-            }
-            _ => (false, 0),
-        };
-        if cursor {
+        let (children, words) =
+            (step.op.children(), step.op.state().len(step.children.len()) as u32);
+        if children.has_cursor() && step.cursor == 0 {
             step.cursor = room.take(4);
         }
         (step.words, step.word_count) = (room.take(8 * words), words);
-        if let Op::Task { ports, .. } = &step.op {
+        if let Op::Task { call: TaskCall { ports, lasting, .. } } = &step.op {
+            room.lanes += u32::from(*lasting);
             let mut hold = |read: &Expr| match read.as_constant() {
                 Some(value) => Held::Constant(value.clone()),
                 None => Held::In(room.slot(SlotKind::of_expression(read.ty()))),
@@ -298,17 +272,9 @@ impl Plan {
                 .collect();
         }
 
-        let together = matches!(
-            step.op,
-            Op::Parallel { .. }
-                | Op::Race
-                | Op::ReactiveSequence
-                | Op::ReactiveSelector
-                | Op::Service { .. }
-        );
         let mut most = room;
         for &child in &model.nodes[id as usize].children {
-            most = most.max(self.place(model, child, if together { most } else { room }));
+            most = most.max(self.place(model, child, if children.overlap() { most } else { room }));
         }
         most
     }

@@ -6,8 +6,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Op, Step};
-use crate::expr::{Expr, Scope};
+use super::Step;
+use crate::expr::Scope;
 use crate::value::{List, Memory, Text, Value};
 
 #[derive(Default)]
@@ -104,27 +104,4 @@ impl Timers {
 
 fn pair(tag: &Text, until: u64) -> [Value; 2] {
     [Value::Text(tag.clone()), Value::Int(until as i64)]
-}
-
-impl Op {
-    /// A `Cooldown`'s tag, unless it has none or a constant one.
-    #[inline]
-    pub(crate) fn computed_tag(&self) -> Option<&Expr> {
-        match self {
-            Self::Cooldown { tag: Some(tag), .. } if self.constant_tag().is_none() => Some(tag),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    pub(crate) fn constant_tag(&self) -> Option<&Text> {
-        match self {
-            Self::Cooldown { tag: Some(tag), .. }
-                if let Some(Value::Text(tag)) = tag.as_constant() =>
-            {
-                Some(tag)
-            }
-            _ => None,
-        }
-    }
 }

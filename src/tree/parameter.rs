@@ -1,0 +1,135 @@
+//! A built-in node as it is written: its name, its parameters and their docs.
+
+use super::argument::Checked;
+use super::{BUILT_INS, Op};
+
+/// A node that needs no task.
+#[derive(Debug)]
+pub struct BuiltIn {
+    /// As written in a tree.
+    pub name: &'static str,
+    /// Its place in the reference.
+    pub group: Group,
+    /// What it does.
+    pub doc: &'static str,
+    /// Its arguments, in order. Its children are in that order too.
+    pub parameters: &'static [Parameter],
+    /// Whether it can run for longer than a tick although its children cannot.
+    pub(crate) lasting: bool,
+    /// Takes one argument for each parameter. `None` if a required one is absent.
+    pub(crate) build: fn(&mut dyn Iterator<Item = Checked>) -> Option<Op>,
+}
+
+/// The kinds of built-in node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Group {
+    /// Chooses among several children.
+    Composite,
+    /// Wraps one child.
+    Decorator,
+    /// Has no child.
+    Leaf,
+}
+
+/// One argument of a [`BuiltIn`].
+#[derive(Clone, Copy, Debug)]
+pub struct Parameter {
+    /// As written in a tree.
+    pub name: &'static str,
+    /// False if it can be left out.
+    pub required: bool,
+    /// What it is for.
+    pub doc: &'static str,
+    pub(crate) takes: Takes,
+}
+
+/// What is written for a parameter, and so how the loader checks it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Takes {
+    Node,
+    /// A node that must be instant.
+    Instant,
+    Nodes,
+    /// A node for each value of the argument before.
+    Cases,
+    /// Nodes, each with a score.
+    Options,
+    Bool,
+    /// A `Bool` that counts as false when it is undefined.
+    Condition,
+    /// A number of rounds.
+    Count,
+    /// A number from 1 to that of the children.
+    ChildCount,
+    Float,
+    /// A `Float` that is not negative.
+    Margin,
+    Text,
+    /// Text with `{key}` in it.
+    Template,
+    /// A number for each child.
+    Weights,
+    Any,
+    /// Any value, and undefined counts as one.
+    AnyOrUndefined,
+    /// A value of the type of the node's key.
+    KeyValue,
+    /// An element for the node's key, which is a list.
+    KeyElement,
+    /// A list whose elements fit the node's key.
+    KeyValues,
+    /// The name of a key that the node writes.
+    Key,
+    /// The name of a branch or a file.
+    Name,
+    /// The arguments of a subtree or a task.
+    With,
+}
+
+impl Takes {
+    /// Whether the node goes on when the argument is undefined.
+    pub(crate) fn allows_undefined(self) -> bool {
+        matches!(self, Self::Condition | Self::AnyOrUndefined)
+    }
+}
+
+impl Parameter {
+    /// What is written for it, in a word or two.
+    pub fn takes(&self) -> &'static str {
+        match self.takes {
+            Takes::Node => "node",
+            Takes::Instant => "instant node",
+            Takes::Nodes => "[node, ...]",
+            Takes::Cases => "{case: node, ...}",
+            Takes::Options => "[(Float, node), ...]",
+            Takes::Bool | Takes::Condition => "Bool",
+            Takes::Count | Takes::ChildCount => "Int",
+            Takes::Float | Takes::Margin => "Float",
+            Takes::Text | Takes::Template => "Text",
+            Takes::Weights => "List(Float)",
+            Takes::Any | Takes::AnyOrUndefined | Takes::KeyValue | Takes::KeyElement => "any value",
+            Takes::KeyValues => "any list",
+            Takes::Key => "key",
+            Takes::Name => "string",
+            Takes::With => "{name: value, ...}",
+        }
+    }
+}
+
+impl BuiltIn {
+    /// `Wait(seconds, jitter?)`.
+    pub fn usage(&self) -> String {
+        usage(self.name, self.parameters.iter().map(|each| (each.name, each.required)))
+    }
+}
+
+pub(crate) fn usage<'a>(name: &str, parameters: impl Iterator<Item = (&'a str, bool)>) -> String {
+    let show = |(name, required)| format!("{name}{}", if required { "" } else { "?" });
+    let parameters: Vec<_> = parameters.map(show).collect();
+    if parameters.is_empty() { name.into() } else { format!("{name}({})", parameters.join(", ")) }
+}
+
+/// The built-in node of that name.
+pub fn find_built_in(name: &str) -> Option<&'static BuiltIn> {
+    BUILT_INS.iter().find(|node| node.name == name)
+}
