@@ -12,7 +12,7 @@ const LONGEST: usize = 160;
 
 /// `12.4 s`, to a hundredth.
 pub(super) fn seconds(time: Nanos) -> String {
-    let hundredths = time.saturating_add(5_000_000) / 10_000_000;
+    let hundredths = (u128::from(time) + 5_000_000) / 10_000_000;
     match (hundredths / 100, hundredths % 100) {
         (whole, part) if part % 10 == 0 => format!("{whole}.{} s", part / 10),
         (whole, part) => format!("{whole}.{part:02} s"),
