@@ -1,6 +1,6 @@
 //! A tree at a limit loads, and one past it is refused by the limit's name.
 
-use ronwood::{Error, Tree};
+use ronwood::{Error, Signatures, Tree};
 
 use crate::load;
 
@@ -169,4 +169,19 @@ fn what_reads_event_counts_for_each_handler() {
 fn terms_are_bounded_as_they_are_read() {
     let error = tree(&format!("Log(\"{}\")", "{{n}}".repeat(1_000_001))).unwrap_err();
     assert!(error.message().ends_with("the limit of a million terms in a tree"));
+}
+
+#[test]
+fn what_is_looked_up_by_name_has_a_limit() {
+    let loads = |name: &str| {
+        [
+            tree(&format!("Cooldown(seconds: 1, child: Idle, tag: {name:?})")).map(drop),
+            tree(&format!("Idle, events: {{{name:?}: On(run: Success)}}")).map(drop),
+            Signatures::parse(&format!("Tasks({{{name:?}: Task()}})")).map(drop),
+        ]
+    };
+    loads(&"N".repeat(256)).into_iter().for_each(Result::unwrap);
+    for error in loads(&"N".repeat(257)).map(Result::unwrap_err) {
+        assert!(error.message().ends_with("the limit of 256 bytes in a name or a tag"), "{error}");
+    }
 }

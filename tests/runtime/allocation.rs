@@ -1,54 +1,14 @@
-//! What the runtime takes from the heap, counted for each thread.
+//! What the runtime takes from the heap.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::time::Duration;
 
 use ronwood::{
     AgentId, Context, In, Progress, Runtime, Signature, Spawn, Task, Tasks, Ticket, Tree, replay,
 };
 
+use crate::cost::heap::count;
 use crate::kennel::DT;
 use crate::replaying::Studio;
-
-#[derive(Clone, Copy, Default)]
-struct Count {
-    calls: usize,
-    held: isize,
-    peak: isize,
-}
-
-thread_local! {
-    static COUNT: Cell<Count> = const { Cell::new(Count { calls: 0, held: 0, peak: 0 }) };
-}
-
-struct Counting;
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-// SAFETY: every call goes straight to `System`, and the counter needs no allocation or destructor.
-#[expect(unsafe_code, reason = "an allocator cannot be written without it")]
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let Count { calls, held, peak } = COUNT.get();
-        let held = held + layout.size() as isize;
-        COUNT.set(Count { calls: calls + 1, held, peak: peak.max(held) });
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        COUNT.set(Count { held: COUNT.get().held - layout.size() as isize, ..COUNT.get() });
-        unsafe { System.dealloc(block, layout) }
-    }
-}
-
-/// The calls, the growth and the highest growth during `work`.
-fn count(work: impl FnOnce()) -> Count {
-    COUNT.set(Count::default());
-    work();
-    COUNT.get()
-}
 
 /// Polls for a few ticks, counting them in its state, and then parks.
 struct Walk(In<[f32; 3]>);

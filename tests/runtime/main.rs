@@ -2,14 +2,21 @@
 
 mod agents;
 mod allocation;
+#[path = "../cost/mod.rs"]
+mod cost;
+mod cost_checks;
+mod damaged_snapshots;
+mod deep_trees;
 mod faults;
 mod formats;
 mod golden;
 mod kennel;
 mod keys;
+mod large_snapshots;
 mod pacing;
 mod pins;
 mod reloading;
+mod repeated_branches;
 mod replaying;
 mod restoring_trees;
 mod rolling_back;
@@ -17,5 +24,11 @@ mod snapshots;
 mod task_states;
 mod tasks;
 mod trace_files;
+mod trace_lines;
 mod verdicts;
 mod watching;
+
+/// `count` items, with commas between them.
+fn many(count: usize, each: impl Fn(usize) -> String) -> String {
+    (0..count).map(each).collect::<Vec<_>>().join(", ")
+}

@@ -1,7 +1,7 @@
 use std::fs;
 use std::time::Duration;
 
-use ronwood::{Error, ErrorKind, Replay, Runtime, Signature, Spawn, replay};
+use ronwood::{Error, ErrorKind, Replay, Runtime, Signature, Spawn, Tasks, Tree, replay};
 
 use crate::kennel::{Yard, tasks};
 use crate::replaying::Studio;
@@ -128,4 +128,41 @@ fn a_damaged_or_newer_trace_is_refused_with_its_line_and_cause() {
         let error = replay_as(&studio, damaged).unwrap_err();
         assert!(error.kind() == ErrorKind::Format && error.message().contains(message), "{error}");
     }
+}
+
+#[test]
+fn a_divergence_says_that_the_trace_spans_a_reload() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, trace) = (folder.path().join("t.ron"), folder.path().join("t.trace.ron"));
+    let save = |name: &str| {
+        fs::write(&file, format!("Tree(root: Emit({name:?}))")).unwrap();
+        Tree::load(&file, &Default::default()).unwrap()
+    };
+    let record = |trees: &[&str]| {
+        let mut runtime = Runtime::<()>::new(Tasks::new());
+        let agent = runtime.spawn(&save(trees[0]), Spawn::new()).unwrap();
+        runtime.record(agent, &trace).unwrap();
+        for (index, name) in trees.iter().enumerate() {
+            if index > 0 {
+                runtime.reload_agent(agent, &save(name), &mut ()).unwrap();
+            }
+            (0..3).for_each(|_| runtime.tick(Duration::from_secs(1), &mut ()).unwrap());
+        }
+        runtime.stop_recording(agent).unwrap();
+    };
+    let report = |today| {
+        save(today);
+        replay(&trace).unwrap_err().to_string()
+    };
+    let note = "the tree was reloaded at tick 3 of this trace; `--recorded` follows that";
+
+    record(&["old", "new"]);
+    assert_eq!(Replay::new(&trace).recorded().run().unwrap().ticks(), 6);
+    let (before, after) = (report("new"), report("old"));
+    assert!(before.contains(":5:1: the replay diverges at tick 1 "), "{before}");
+    assert!(after.contains("diverges at tick 4 "), "{after}");
+    assert!(before.ends_with(note) && after.ends_with(note), "{before}\n{after}");
+
+    record(&["old"]);
+    assert!(!report("new").contains("reloaded"));
 }

@@ -1,6 +1,8 @@
 //! Maps, the standard tasks, and the stock characters in a game.
 
 mod characters;
+#[path = "../cost/mod.rs"]
+mod cost;
 mod instant_tasks;
 mod lasting_tasks;
 mod map_editing;

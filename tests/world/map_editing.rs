@@ -3,6 +3,8 @@ use std::fs;
 use ronwood::ErrorKind;
 use ronwood::map::Map;
 
+use crate::cost::assert_linear;
+
 const ANNOTATED: &str = r#"<?xml version="1.0"?>
 <!-- The keep -->
 <Level author="tools">
@@ -126,6 +128,51 @@ fn a_text_that_would_be_misread_is_not_saved() {
     let path = folder.path().join("keep.xml");
     let error = Map::from_bytes("a.xml", &wide).unwrap().save(&path).unwrap_err();
     assert!(error.message().contains("it would not load") && !path.exists(), "{error}");
+}
+
+/// `edit` is called once with the number of each track, on a map with as many rebirth points.
+fn assert_edits_are_linear(edit: fn(&mut Map, usize)) {
+    assert_linear(1000, |count, meter| {
+        let mut map = Map::new();
+        for number in 0..count {
+            map.add_track(&number.to_string()).unwrap();
+            map.add_rebirth([0.0; 3]).unwrap();
+        }
+        meter.measure(|| (0..count).for_each(|number| edit(&mut map, number)));
+    });
+}
+
+#[test]
+fn inserting_the_first_waypoint_has_a_constant_cost() {
+    assert_edits_are_linear(|map, _| map.track_mut("0").unwrap().insert(0, [0.0; 3]).unwrap());
+}
+
+#[test]
+fn removing_the_first_rebirth_point_has_a_constant_cost() {
+    assert_edits_are_linear(|map, _| assert!(map.remove_rebirth(0).is_some()));
+}
+
+#[test]
+fn removing_the_first_track_has_a_constant_cost() {
+    assert_edits_are_linear(|map, number| assert!(map.remove_track(&number.to_string())));
+}
+
+#[test]
+fn removing_the_last_track_has_a_constant_cost() {
+    assert_edits_are_linear(|map, _| {
+        assert!(map.remove_track(&(map.tracks().len() - 1).to_string()));
+    });
+}
+
+#[test]
+fn saving_a_map_whose_tracks_were_removed_has_a_linear_cost() {
+    assert_linear(500, |count, meter| {
+        let track = |number| format!("<Track name='{number}'><Waypoint pos='0 0 0'/></Track>");
+        let text = format!("<L>{}</L>", (0..count).map(track).collect::<String>());
+        let mut map = Map::from_bytes("a.xml", text.as_bytes()).unwrap();
+        (0..count).for_each(|number| assert!(map.remove_track(&number.to_string())));
+        assert_eq!(meter.measure(|| map.to_string()), "<L></L>");
+    });
 }
 
 /// A list is a slice, so its entries have moved exactly when the address of the last has changed.

@@ -46,7 +46,7 @@ fn the_deepest_trees_run_restore_reload_and_replay() {
 fn a_line_of_a_trace_that_nests_without_end_is_refused_in_plain_words() {
     on_a_small_stack(|| {
         let line = format!("End(ticks: 0, more: {})\n", "[".repeat(100_000));
-        let error = crate::traces::replay("t.ron", &[line]).unwrap_err();
+        let error = crate::trace_lines::replay("t.ron", &[line]).unwrap_err();
         assert!(error.message().ends_with("nest deeper than the limit for a line"), "{error}");
     });
 }
