@@ -62,8 +62,8 @@ pub(crate) trait Host {
 pub(crate) trait TaskState: Any + Send + Sync {
     fn boxed_clone(&self) -> Box<dyn TaskState>;
 
-    /// As text that differs from any other state's.
-    fn describe(&self) -> Result<String, String>;
+    /// A hash of all that is saved of it.
+    fn digest(&self) -> Result<u64, String>;
 
     /// As text that the same task reads back as this state.
     fn save(&self) -> Result<String, String>;

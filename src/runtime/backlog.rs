@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use std::vec::Drain;
 
 use super::{Machine, Observation, Worker};
-use crate::engine::Output;
+use crate::engine::{AgentId, Output};
 use crate::error::{Error, ErrorKind};
 
 /// Outputs or observations that nobody has drained are dropped beyond this many.
@@ -35,6 +35,8 @@ struct Numbering {
     kept: Vec<u64>,
     /// Of the item after those. The rest count on from it.
     first_new: u64,
+    /// For each earlier tick that added items: that tick, and the number of the next item after it.
+    tick_ends: Vec<(u64, u64)>,
 }
 
 impl Numbering {
@@ -46,7 +48,20 @@ impl Numbering {
     fn drain<'a, T>(&mut self, items: &'a mut Vec<T>) -> Drain<'a, T> {
         self.first_new = self.next(items);
         self.kept.clear();
+        self.tick_ends.clear();
         items.drain(..)
+    }
+
+    fn end_tick<T>(&mut self, tick: u64, items: &[T]) {
+        let next = self.next(items);
+        if !items.is_empty() && self.tick_ends.last().is_none_or(|&(_, end)| end < next) {
+            self.tick_ends.push((tick, next));
+        }
+    }
+
+    /// The number of the first item that came after `tick`.
+    fn after_tick(&self, tick: u64) -> u64 {
+        self.tick_ends.iter().rfind(|&&(ended, _)| ended <= tick).map_or(0, |&(_, end)| end)
     }
 
     /// Drops the items from number `first` on, except those that `stay`.
@@ -59,6 +74,7 @@ impl Numbering {
             number.is_some()
         });
         self.first_new = next;
+        self.tick_ends.retain(|&(_, end)| end <= first);
     }
 }
 
@@ -89,17 +105,43 @@ impl Machine {
         }
     }
 
-    /// Problems stay: a full disk or a faulty task is not undone with the tick.
-    pub(super) fn drop_backlog_after(&mut self, position: BacklogPosition) {
-        let Worker { scratch, observations, .. } = &mut self.workers[0];
-        let is_problem = |output: &Output| matches!(output, Output::Problem { .. });
-        self.backlog.outputs.drop_from(position.outputs, &mut scratch.outputs, is_problem);
-        self.backlog.observations.drop_from(position.observations, observations, |_| false);
+    /// The position at the end of a tick, for a snapshot that has no bookmark.
+    pub(super) fn backlog_position_after(&self, tick: u64) -> BacklogPosition {
+        if tick >= self.crowd.ledger.now.tick {
+            return self.backlog_position();
+        }
+        let Backlog { outputs, observations, .. } = &self.backlog;
+        BacklogPosition {
+            outputs: outputs.after_tick(tick),
+            observations: observations.after_tick(tick),
+        }
     }
 
+    /// Drops the later items of one agent, or of all. Problems stay: a full disk or a faulty task
+    /// is not undone with the tick.
+    pub(super) fn drop_backlog_after(&mut self, position: BacklogPosition, only: Option<AgentId>) {
+        let Worker { scratch, observations, .. } = &mut self.workers[0];
+        let is_other = |agent: AgentId| only.is_some_and(|only| only != agent);
+        let stays = |output: &Output| match *output {
+            Output::Emit { agent, .. } | Output::Log { agent, .. } => is_other(agent),
+            Output::Problem { .. } => true,
+        };
+        self.backlog.outputs.drop_from(position.outputs, &mut scratch.outputs, stays);
+        self.backlog
+            .observations
+            .drop_from(position.observations, observations, |it| is_other(it.agent()));
+    }
+
+    /// For just before the clock moves.
     #[inline]
-    pub(super) fn limit_backlog(&mut self) {
-        let waiting = self.workers[0].scratch.outputs.len() + self.workers[0].observations.len();
+    pub(super) fn end_backlog_tick(&mut self) {
+        let Worker { scratch, observations, .. } = &self.workers[0];
+        let waiting = scratch.outputs.len() + observations.len();
+        if waiting == 0 {
+            return;
+        }
+        self.backlog.outputs.end_tick(self.crowd.ledger.now.tick, &scratch.outputs);
+        self.backlog.observations.end_tick(self.crowd.ledger.now.tick, observations);
         if waiting > LIMIT {
             drop(self.drain_outputs());
             drop(self.drain_observations());

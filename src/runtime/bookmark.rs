@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::backlog::BacklogPosition;
-use super::{Earlier, Machine, Tap};
-use crate::engine::Nanos;
+use super::{Earlier, Machine, Moment, Tap};
+use crate::engine::AgentId;
 
 /// The snapshots' bookmarks hold about this many entries in all, and then the oldest go.
 const ENTRY_LIMIT: usize = 1 << 16;
@@ -27,8 +27,9 @@ impl Serial {
 
 #[derive(Clone, Default)]
 pub(crate) struct Bookmark {
+    /// With none, only `now` is known.
     runtime: Option<Serial>,
-    time: Nanos,
+    now: Moment,
     backlog: BacklogPosition,
     /// How many steps each recording had, sorted.
     recordings: Vec<(Serial, u64)>,
@@ -38,11 +39,7 @@ impl Bookmark {
     /// Where this is in a recording that has caught up.
     pub(super) fn earlier(&self, tap: &Tap) -> Option<Earlier> {
         let at = self.recordings.binary_search_by_key(&tap.serial, |&(serial, _)| serial).ok()?;
-        Some(Earlier { steps: tap.steps - self.recordings[at].1, ns: self.time })
-    }
-
-    pub(super) fn backlog(&self, runtime: Serial) -> BacklogPosition {
-        if self.runtime == Some(runtime) { self.backlog } else { BacklogPosition::default() }
+        Some(Earlier { steps: tap.steps - self.recordings[at].1, ns: self.now.time })
     }
 }
 
@@ -63,9 +60,10 @@ impl SnapshotBookmarks {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// An empty one if the snapshot is not known.
-    pub(crate) fn get(&self, checksum: u64) -> Bookmark {
-        self.table().by_checksum.get(&checksum).cloned().unwrap_or_default()
+    /// The bookmark of a snapshot that was taken at `now`, here or anywhere else.
+    pub(crate) fn get(&self, checksum: u64, now: Moment) -> Bookmark {
+        let known = self.table().by_checksum.get(&checksum).cloned();
+        known.unwrap_or(Bookmark { now, ..Bookmark::default() })
     }
 
     fn insert(&self, checksum: u64, bookmark: Bookmark) {
@@ -88,7 +86,7 @@ impl Machine {
     /// Makes `bookmark` one of the present, for the agents at `indexes`.
     pub(crate) fn set_bookmark(&self, bookmark: &mut Bookmark, indexes: std::ops::Range<u32>) {
         bookmark.runtime = Some(self.serial);
-        bookmark.time = self.crowd.ledger.now.time;
+        bookmark.now = self.crowd.ledger.now;
         bookmark.backlog = self.backlog_position();
         bookmark.recordings.clear();
         let Some(calendar) = &self.calendar else { return };
@@ -103,14 +101,19 @@ impl Machine {
         bookmark.recordings.sort_unstable();
     }
 
-    /// Keeps a bookmark for the snapshot just taken, if an empty one would not do as well.
+    /// Keeps a bookmark for the snapshot just taken.
     pub(crate) fn bookmark_snapshot(&self, checksum: u64, indexes: std::ops::Range<u32>) {
         let mut bookmark = Bookmark::default();
         self.set_bookmark(&mut bookmark, indexes);
-        let worker = &self.workers[0];
-        if bookmark.recordings.len() + worker.scratch.outputs.len() + worker.observations.len() > 0
-        {
-            self.snapshots.insert(checksum, bookmark);
-        }
+        self.snapshots.insert(checksum, bookmark);
+    }
+
+    /// Drops the outputs and observations, of one agent or of all, that came after `bookmark`.
+    pub(crate) fn drop_undone(&mut self, bookmark: &Bookmark, only: Option<AgentId>) {
+        let position = match bookmark.runtime {
+            Some(runtime) if runtime == self.serial => bookmark.backlog,
+            _ => self.backlog_position_after(bookmark.now.tick),
+        };
+        self.drop_backlog_after(position, only);
     }
 }

@@ -134,12 +134,12 @@ impl Machine {
             }
         }
         self.calendar.iter_mut().for_each(Calendar::clear);
+        self.drop_undone(bookmark, None);
         change(&mut self.crowd);
         if std::mem::take(&mut self.busy) {
             self.workers.truncate(1);
             self.workers[0].forget_tick();
         }
-        self.drop_backlog_after(bookmark.backlog(self.serial));
         for (id, detail, tap) in watchers {
             match self.crowd.index(id) {
                 Ok(index) => {

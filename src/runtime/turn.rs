@@ -57,12 +57,10 @@ impl Worker {
     /// Drops what a tick that panicked has left half done. The backlog stays.
     pub(super) fn forget_tick(&mut self) {
         let outputs = std::mem::take(&mut self.scratch.outputs);
-        *self = Self {
-            scratch: Scratch { outputs, ..Scratch::default() },
-            observations: std::mem::take(&mut self.observations),
-            tally: self.tally.as_ref().map(|_| Tally::default()),
-            ..Self::default()
-        };
+        self.scratch = Scratch { outputs, ..Scratch::default() };
+        self.tally = self.tally.as_ref().map(|_| Tally::default());
+        #[cfg(feature = "parallel")]
+        self.asleep.clear();
     }
 
     /// Gives each of `due` its turn. `members` begins at index `first`.
@@ -160,7 +158,7 @@ impl Machine {
 
     pub(crate) fn advance_to(&mut self, now: Moment) -> Result<()> {
         self.check()?;
-        self.limit_backlog();
+        self.end_backlog_tick();
         if self.calendar.as_ref().is_some_and(Calendar::is_full) {
             self.catch_up_all();
         }

@@ -34,7 +34,9 @@ impl<G: Game + ?Sized> Runtime<G> {
         let mut hash = clock.into_iter().fold(Fnv::new(), Fnv::number);
         for member in machine.crowd.living() {
             let subject = machine.subject_of(member);
-            let saved = SavedAgent::whole(subject, |state| state.describe())?;
+            let saved = SavedAgent::whole(subject, |state| {
+                state.digest().map(|digest| digest.to_string())
+            })?;
             let pace = u64::from(member.pace.interval) << 16 | u64::from(member.pace.phase);
             hash = saved
                 .hash(hash.number(subject.tree.outline().behaviour).number(pace), !flag::QUIET);

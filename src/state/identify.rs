@@ -122,17 +122,30 @@ fn only_one<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
     items.next().filter(|_| items.next().is_none())
 }
 
-/// Whether `new` could be an edit of `old`: it has the same nodes with other arguments, or keeps at
-/// least half of the leaves.
+/// Whether `new` could be an edit of `old`: it has the same nodes with other arguments, or half of
+/// the same leaves, or one of them and two thirds of the same kinds of node.
 fn resembles(old: &Outline, new: &Outline) -> bool {
+    /// Leaves that any tree has say nothing.
     fn leaves(outline: &Outline) -> HashSet<(&str, u64)> {
-        let leaves = outline.nodes.iter().filter(|shape| shape.children == 0);
+        let is_plain = |shape: &Shape| ["Idle", "Success", "Failure"].contains(&&*shape.name);
+        let leaves = outline.nodes.iter().filter(|shape| shape.children == 0 && !is_plain(shape));
         leaves.map(|shape| (shape.name.as_str(), shape.arguments)).collect()
     }
     let kind = |shape: &Shape| (shape.name.clone(), shape.children);
-    let before = leaves(old);
+    let (before, after) = (leaves(old), leaves(new));
+    let same_leaves = before.intersection(&after).count();
+
+    let mut unpaired: HashMap<&str, usize> = HashMap::new();
+    old.nodes.iter().for_each(|shape| *unpaired.entry(&shape.name).or_default() += 1);
+    let pair = |shape: &&Shape| {
+        unpaired.get_mut(&*shape.name).filter(|it| **it > 0).map(|it| *it -= 1).is_some()
+    };
+    let same_kinds = new.nodes.iter().filter(pair).count();
+
     old.nodes.iter().map(kind).eq(new.nodes.iter().map(kind))
-        || 2 * before.intersection(&leaves(new)).count() >= before.len()
+        || same_leaves > 0
+            && (2 * same_leaves >= before.len().max(after.len())
+                || 3 * same_kinds >= 2 * old.nodes.len().max(new.nodes.len()))
 }
 
 /// The new path of each saved file that has moved with its project.
@@ -149,27 +162,47 @@ fn moves<'s, 't>(
         Endings::new(today.keys().map(PathBuf::as_path).filter(|path| !saved.contains_key(path)));
     let old = Endings::new(gone.iter().copied());
 
-    // Each pair of paths that end more like each other than like any other, with the folders before
-    // that ending.
-    let pairs = gone.iter().filter_map(|&from| {
-        let to = new.most_like(from).filter(|to| old.most_like(to) == Some(from))?;
-        let shared = shared_ending(from, to);
-        let folders = (from.ancestors().nth(shared)?, to.ancestors().nth(shared)?);
-        (!folders_in_place.contains(folders.0)).then_some((from, to, shared, folders))
-    });
-    let pairs: Vec<_> = pairs.collect();
-
-    // One tree proves the move of all. Names alone do not: `guard/ai.ron` is not `cook/ai.ron`.
-    let proven = pairs.iter().filter(|&&(from, to, shared, (old_folder, new_folder))| {
+    // Names alone prove nothing: `guard/ai.ron` is not `cook/ai.ron`.
+    let is_recognised = |from: &Path, to: &Path| {
         let (outlines, versions) = (&saved[from], &today[to]);
-        let only_longer = [old_folder, new_folder].contains(&Path::new(""));
-        let is_likely = shared > 1 || only_longer || from.has_root() || to.has_root();
-        shared > 1 && only_longer
+        let is_likely = shared_ending(from, to) > 1
+            || from.has_root()
+            || to.has_root()
+            || from.ends_with(to)
+            || to.ends_with(from);
+        versions.any(outlines, |old, new| old.behaviour == new.behaviour)
             || is_likely && versions.any(outlines, resembles)
-            || versions.any(outlines, |old, new| old.behaviour == new.behaviour)
-    });
-    let proven: HashSet<_> = proven.map(|pair| pair.3).collect();
-    pairs.iter().filter(|pair| proven.contains(&pair.3)).map(|pair| (pair.0, pair.1)).collect()
+    };
+
+    // A tree that is recognised at the path most like its own shows where its project went.
+    let (mut moved, mut folders) = (HashMap::new(), HashMap::new());
+    for &from in &gone {
+        let Some(to) = new.most_like(from).filter(|to| old.most_like(to) == Some(from)) else {
+            continue;
+        };
+        let shared = shared_ending(from, to);
+        if let Some((old_folder, new_folder)) =
+            from.ancestors().nth(shared).zip(to.ancestors().nth(shared))
+            && !folders_in_place.contains(old_folder)
+            && is_recognised(from, to)
+        {
+            moved.insert(from, to);
+            folders.entry(old_folder).or_insert(new_folder);
+        }
+    }
+    // The project's other trees went with it. One in a folder of its own may have been rewritten.
+    for &from in &gone {
+        let follow = |folder: &Path| {
+            let to = folders.get(folder)?.join(from.strip_prefix(folder).ok()?);
+            let to = today.get_key_value(&to)?.0.as_path();
+            (!saved.contains_key(to) && (shared_ending(from, to) > 1 || is_recognised(from, to)))
+                .then_some(to)
+        };
+        if !moved.contains_key(from) {
+            moved.extend(from.ancestors().find_map(follow).map(|to| (from, to)));
+        }
+    }
+    moved
 }
 
 /// Paths, sorted from their ends.

@@ -324,7 +324,9 @@ impl Machine {
             ));
             report.push(carryover);
         }
-        let bookmark = self.snapshots.get(snapshot.checksum);
+        let bookmark = self
+            .snapshots
+            .get(snapshot.checksum, Moment { tick: snapshot.tick, time: snapshot.time });
         self.replace_crowd(JumpCause::Restore, &bookmark, |crowd| {
             *crowd = Crowd::from_parts(members, trees, ledger)
         });
@@ -350,7 +352,12 @@ impl Machine {
         if agent.entity != subject.agent.entity {
             (agent.entity, agent.rest) = (subject.agent.entity, crate::engine::Rest::AWAKE);
         }
-        let bookmark = self.snapshots.get(snapshot.checksum);
+        let bookmark = self
+            .snapshots
+            .get(snapshot.checksum, Moment { tick: snapshot.tick, time: snapshot.time });
+        if saved.id == id {
+            self.drop_undone(&bookmark, Some(id));
+        }
         self.replace(self.index(id)?, agent, JumpCause::Restore, &bookmark);
         Ok(carryover)
     }

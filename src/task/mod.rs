@@ -1,5 +1,6 @@
 //! The leaves that a game supplies.
 
+mod digest;
 mod erased;
 mod game;
 mod state;

@@ -10,6 +10,7 @@ use std::fmt::Write;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::digest::{Lists, digest};
 use crate::engine::TaskState;
 
 /// No RON text begins with this.
@@ -36,8 +37,8 @@ impl<S: State> TaskState for Boxed<S> {
         Box::new(self.clone())
     }
 
-    fn describe(&self) -> Result<String, String> {
-        as_ron(&self.0).or_else(|_| as_packed(&self.0))
+    fn digest(&self) -> Result<u64, String> {
+        digest(&self.0, Lists::Ordered).map_err(|refusal| refusal.0)
     }
 
     fn save(&self) -> Result<String, String> {
@@ -80,14 +81,9 @@ fn verified<S: State>(
 ) -> Result<String, String> {
     let text = write(state)?;
     let copy = read(&text).map_err(|cause| format!("it does not read back: {cause}"))?;
-    let again = write(&copy)?;
-    // A hash map's copy has its entries in another order.
-    let sorted = |text: &str| {
-        let mut bytes = text.as_bytes().to_vec();
-        bytes.sort_unstable();
-        bytes
-    };
-    if again != text && sorted(&again) != sorted(&text) {
+    // A hash set's copy has its elements in another order.
+    let contents = |state: &S| digest(state, Lists::Unordered).map_err(|refusal| refusal.0);
+    if contents(&copy)? != contents(state)? {
         return Err("it reads back as another value".into());
     }
     Ok(text)

@@ -38,6 +38,9 @@ pub(crate) enum ReplayEvent<'a> {
 pub(super) struct Player<'a> {
     pub reader: Reader,
     pub ticks: u64,
+    /// The first tick after the start at which an edited tree had to take up a recorded state.
+    pub taken_up_at: Option<u64>,
+    is_edited: bool,
     version: u32,
     tasks: &'a ReplayTasks,
     /// With none, the agent runs the trees that the trace carries.
@@ -63,6 +66,8 @@ impl<'a> Player<'a> {
         Self {
             reader,
             ticks: 0,
+            taken_up_at: None,
+            is_edited: false,
             version,
             tasks,
             today,
@@ -165,13 +170,15 @@ impl<'a> Player<'a> {
             return Err(self.reader.damaged("the nodes of its `State` are out of order"));
         }
         let tree = self.today.as_ref().unwrap_or(recorded).clone();
-        // The line is the state of any tree that behaves as the recorded one does.
-        let is_edited = tree.outline().behaviour != recorded.outline().behaviour;
+        // Until the trees have differed, the line is the agent's own state.
+        self.is_edited |= tree.outline().behaviour != recorded.outline().behaviour;
+        let (is_edited, is_first) = (self.is_edited, self.agent == AgentId(0));
         if is_edited {
             self.history.read_ahead(self.reader.path(), self.version);
         }
         let back = jump.and_then(|jump| jump.back);
-        if is_edited && back.is_some() && !self.history.has_read_ahead() {
+        let goes_back = back.is_some() || self.version == 1 && now.tick < self.now().tick;
+        if is_edited && goes_back && !self.history.has_read_ahead() {
             let message = "a trace that goes back in time is read twice for an edited tree, so it must be a file";
             return Err(self.reader.error(ErrorKind::Io, message));
         }
@@ -185,6 +192,9 @@ impl<'a> Player<'a> {
                 self.runtime.reset(self.agent, &mut Script::default())?;
             }
             _ => {
+                if is_edited && !is_first {
+                    self.taken_up_at.get_or_insert(now.tick);
+                }
                 fit_to_ports(&mut saved, recorded);
                 let imported = self.take_up(now, &saved, now.time, recorded, &tree)?;
                 difference = what_is_lost(&saved, &imported, recorded, &tree);

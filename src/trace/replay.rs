@@ -47,6 +47,7 @@ pub struct Replayed {
     ticks: u64,
     time: Duration,
     complete: bool,
+    taken_up_at: Option<u64>,
 }
 
 impl Replayed {
@@ -63,6 +64,12 @@ impl Replayed {
     /// False if the trace was cut short, which takes [`Replay::partial`].
     pub fn is_complete(&self) -> bool {
         self.complete
+    }
+
+    /// The first tick in mid-trace at which an edited tree took up a recorded state, as after a
+    /// reload that stopped a node. That can hide an edit of a timer that was running then.
+    pub fn taken_up_at(&self) -> Option<u64> {
+        self.taken_up_at
     }
 }
 
@@ -140,6 +147,7 @@ impl Replay {
             ticks: player.ticks,
             time: Duration::from_nanos(player.now().time),
             complete,
+            taken_up_at: player.taken_up_at,
         })
     }
 

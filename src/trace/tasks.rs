@@ -45,7 +45,7 @@ impl ReplayTasks {
     }
 
     /// Whether two starts of a task ask for the same. A port that only one side has makes no
-    /// difference while it has its default.
+    /// difference while it has its default. If each side has such ports, they count as renamed.
     pub(super) fn same_arguments(
         &self,
         task: &str,
@@ -65,7 +65,17 @@ impl ReplayTasks {
             })
         }
         let (then, now) = (self.recorded.get(task), self.today.get(task));
+        if let Some((then, now)) =
+            then.zip(now).filter(|(a, b)| lacks_a_port(a, b) && lacks_a_port(b, a))
+        {
+            let recorded = then.ports.iter().map(|port| recorded.get(port.name()));
+            return recorded.eq(now.ports.iter().map(|port| actual.get(port.name())));
+        }
         recorded == actual
             || significant(recorded, [then, now]).eq(significant(actual, [now, then]))
     }
+}
+
+fn lacks_a_port(task: &Signature, of: &Signature) -> bool {
+    of.ports.iter().any(|port| task.port_index(port.name()).is_none())
 }

@@ -7,6 +7,9 @@ use crate::kennel::DT;
 const GUARD: &str = r#"Tree(root: Emit("Halt"))"#;
 const EDITED_GUARD: &str = r#"Tree(root: Emit("Stop"))"#;
 const COOK: &str = r#"Tree(root: Sequence([Log("hm"), Emit("Stir")]))"#;
+const IDLE: &str = "Tree(root: Idle)";
+const IDLE_GUARD: &str = r#"Tree(root: Sequence([Emit("Halt"), Idle]))"#;
+const IDLE_COOK: &str = r#"Tree(root: Sequence([Emit("Stir"), Wait(3), Idle]))"#;
 const NEW_COOK: &str = r#"Tree(root: Selector([Failure, Emit("Fry")]))"#;
 
 /// An empty path stands for `Tree::parse`.
@@ -63,6 +66,9 @@ fn a_file_of_the_same_name_in_another_folder_is_another_tree() {
     refused(&[guard], &[("cook/ai.ron", EDITED_GUARD)]);
     refused(&[("/game/guard/ai.ron", GUARD)], &[("/game/cook/ai.ron", COOK)]);
     refused(&[("guard/mind/ai.ron", GUARD)], &[("cook/mind/ai.ron", COOK)]);
+    refused(&[guard], &[("mods/guard/ai.ron", COOK)]);
+    refused(&[guard, ("guard/idle.ron", IDLE)], &[cook, ("cook/idle.ron", IDLE)]);
+    refused(&[("/g/guard/ai.ron", IDLE_GUARD)], &[("/g/cook/ai.ron", IDLE_COOK)]);
     // The cook's tree is where it was, so the project has not moved.
     refused(
         &[("/a/guard.ron", GUARD), ("/a/cook.ron", COOK)],
@@ -83,7 +89,10 @@ fn a_project_that_has_moved_as_a_whole_restores_also_with_edits() {
         moved(&[("/x/y/cook/ai.ron", NEW_COOK), ("/x/y/guard/ai.ron", EDITED_GUARD)]),
         "Stop Fry"
     );
-    assert_eq!(moved(&[("cook/ai.ron", NEW_COOK), ("guard/ai.ron", NEW_COOK)]), "Fry Fry");
+    assert_eq!(moved(&[("cook/ai.ron", NEW_COOK), ("guard/ai.ron", GUARD)]), "Halt Fry");
+    let nested = [("/a/ai.ron", GUARD), ("/a/cook/ai.ron", COOK)];
+    let given = [("/b/ai.ron", EDITED_GUARD), ("/b/cook/ai.ron", COOK)];
+    assert_eq!(in_new_runtime(&nested, &given).unwrap(), "Stop Stir");
     // The path wins over a copy of the old text elsewhere.
     assert_eq!(
         moved(&[
@@ -108,6 +117,11 @@ fn a_parsed_tree_is_known_by_its_nodes() {
     assert!(refused(&saved, &[("", COOK)]).ends_with("give trees paths with `Tree::load_from`"));
     refused(&saved, &[("", COOK), ("", NEW_COOK)]);
     refused(&saved[..1], &[("", COOK)]);
+    refused(&[("", IDLE_GUARD)], &[("", IDLE_COOK)]);
+    let (old, patched) =
+        (r#"Emit("A"), Wait(1), Log("a")"#, r#"Emit("A"), Wait(2), Log("b"), Idle"#);
+    let [old, patched] = [old, patched].map(|steps| format!("Tree(root: Sequence([{steps}]))"));
+    assert_eq!(in_new_runtime(&[("", &old)], &[("", &patched)]).unwrap(), "A");
     refused(&saved[..1], &[("", EDITED_GUARD), ("", r#"Tree(root: Emit("Go"))"#)]);
 }
 

@@ -141,13 +141,32 @@ fn outputs_of_undone_ticks_are_dropped_and_earlier_ones_delivered() {
 }
 
 #[test]
-fn a_problem_outlives_a_rollback_and_restoring_one_agent_undoes_no_output() {
-    let mut yard = Yard::new(COUNTER);
-    let (roll_back, restore_agent) = (CHECKPOINT(&yard), AGENT_SNAPSHOT(&yard));
-    yard.tick(1);
-    restore_agent(&mut yard);
-    assert_eq!(emitted(&mut yard), "1");
+fn a_snapshot_from_a_peer_undoes_only_the_ticks_after_its_own() {
+    let mut peer = Yard::new(COUNTER);
+    peer.tick(2);
+    for (ticks, delivered) in [(2, "1 2"), (4, "1 2"), (1, "1")] {
+        let mut yard = Yard::new(COUNTER);
+        yard.tick(ticks);
+        yard.runtime.restore(&peer.runtime.snapshot().unwrap(), &[]).unwrap();
+        assert_eq!(emitted(&mut yard), delivered);
+    }
+}
 
+#[test]
+fn restoring_one_agent_undoes_only_its_own_outputs() {
+    let mut yard = Yard::new(COUNTER);
+    yard.runtime.spawn(&yard.tree, ronwood::Spawn::new().key("n", 10)).unwrap();
+    yard.tick(1);
+    let go_back = AGENT_SNAPSHOT(&yard);
+    yard.tick(1);
+    go_back(&mut yard);
+    assert_eq!(emitted(&mut yard), "1 11 12");
+}
+
+#[test]
+fn a_problem_outlives_a_rollback() {
+    let mut yard = Yard::new(COUNTER);
+    let roll_back = CHECKPOINT(&yard);
     let disk = std::io::Cursor::new(vec![0; 2000].into_boxed_slice());
     yard.runtime.record(yard.dog, Destination::writer(disk)).unwrap();
     yard.tick(100);

@@ -1,6 +1,6 @@
 //! A task's `State` in snapshots and in the hash.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Debug;
 
 use ronwood::{
@@ -121,7 +121,11 @@ fn ordinary_serde_types_are_saved_and_hashed() {
     let far =
         Search { steps: 2, nearest: f32::INFINITY, visited: [((1, 2), true)].into(), goal: who };
     saved_and_told_apart([Search::default(), Search { steps: 2, ..Search::default() }, far]);
-    comes_back(&(0..50).map(|key| (key, key * 7)).collect::<HashMap<u16, u16>>());
+    let map = |factor| (0..50).map(|key| (key, key * factor)).collect::<HashMap<u16, u16>>();
+    assert_eq!(holding(map(7)).state_hash(), holding(map(7)).state_hash());
+    saved_and_told_apart([map(7), map(8)]);
+    saved_and_told_apart([vec![1, 2], vec![2, 1]]);
+    comes_back(&(0..50).collect::<HashSet<u8>>());
 }
 
 /// Refuses to be serialized.
@@ -139,13 +143,24 @@ enum Socket {
 enum Amount {
     Float(f32),
     Int(i64),
+    Who(Entity),
 }
 
 #[test]
 fn a_state_that_cannot_be_saved_is_an_error_that_names_its_task() {
     let start = "<tree>:1:12: cannot save the state of task `Hold`: ";
-    let error = holding(Some(Amount::Int(1))).snapshot().unwrap_err();
-    assert_eq!(error.message(), format!("{start}it reads back as another value"));
+    let changes = [
+        holding(Some(Amount::Int(1))).snapshot(),
+        holding(Some(Amount::Who(Entity(1)))).snapshot(),
+        holding((5_u128, Some(()))).snapshot(),
+    ];
+    for change in changes {
+        assert_eq!(change.unwrap_err().message(), format!("{start}it reads back as another value"));
+    }
+    assert_ne!(
+        holding((5_u128, Some(()))).state_hash(),
+        holding((5_u128, None::<()>)).state_hash()
+    );
 
     let mut runtime = holding(Socket::Open(1));
     for error in [runtime.snapshot().unwrap_err(), runtime.try_state_hash().unwrap_err()] {

@@ -142,6 +142,31 @@ fn a_reload_that_keeps_everything_keeps_an_edited_timer() {
 }
 
 #[test]
+fn a_reload_to_todays_tree_does_not_hide_that_it_was_another_before() {
+    let recorded = Recorded::new(NAP, |yard| {
+        yard.tick(4);
+        yard.reload(&NAP.replace("1.0", "0.6"));
+        yard.tick(20);
+    });
+    assert_eq!(recorded.verdict("1.0", "0.6"), "7: emit Up");
+}
+
+#[test]
+fn a_replay_says_where_an_edited_tree_had_to_take_up_a_recorded_state() {
+    let mut other = Yard::new(NAP);
+    other.tick(6);
+    let recorded = Recorded::new(NAP, |yard| {
+        yard.tick(2);
+        yard.runtime.restore(&other.runtime.snapshot().unwrap(), &[other.tree.clone()]).unwrap();
+    });
+    let taken_up_at = |nap| {
+        assert_eq!(recorded.verdict("1.0", nap), "ok");
+        replay(recorded.folder.path().join("a.trace.ron")).unwrap().taken_up_at()
+    };
+    assert_eq!([taken_up_at("1.0"), taken_up_at("1.5")], [None, Some(6)]);
+}
+
+#[test]
 fn a_reset_leaves_an_edited_tree_its_own_random_numbers() {
     let text = r#"Tree(blackboard: {"first": Bool}, root: If("first", Idle, Sequence([Wait(2, 2), Emit("Up"), Idle])))"#;
     let recorded = Recorded::new(text, |yard| {
@@ -229,6 +254,8 @@ fn todays_signatures_are_used() {
     assert_eq!(with_ports(more, r#"Selector([Bark, Bark(1, "cat")])"#), "ok");
     assert_eq!(with_ports(more, "Bark(times: 3)"), "1: start Bark(times: 3, volume: 1.0)");
     assert_eq!(with_ports("", "Bark"), "ok");
+    assert_eq!(with_ports(r#"In("loudness", Float(1))"#, "Bark"), "ok");
+    assert_eq!(with_ports(r#"In("pitch", Float(9))"#, "Bark"), "1: start Bark(pitch: 9.0)");
 }
 
 #[test]

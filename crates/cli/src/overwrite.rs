@@ -18,7 +18,9 @@ static DECLARED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 /// the user's work, even where that is no input.
 pub fn output_path(text: &str) -> Result<PathBuf, &'static str> {
     let path = PathBuf::from(text);
-    if Kind::may_be_ours(&path) || Kind::may_be_ours(&identity(&path)) {
+    // Where `/dev/stdout` leads was the shell's choice.
+    if Kind::may_be_ours(&path) || !path.starts_with("/dev") && Kind::may_be_ours(&identity(&path))
+    {
         return Err("this is the file to write, and .ron and .xml files are never replaced");
     }
     Ok(path)

@@ -88,5 +88,8 @@ fn note(result: &Result<Replayed, Error>) -> String {
     let (ticks, seconds) =
         (count(replayed.ticks() as usize, "tick"), replayed.time().as_secs_f64());
     let ending = if replayed.is_complete() { "" } else { ", where it was cut short" };
-    format!(" ({ticks}, to {seconds:.2} s{ending})")
+    let taken_up = replayed.taken_up_at().map_or(String::new(), |tick| {
+        format!("; the edited tree took up a recorded state at tick {tick}, which can hide an edit")
+    });
+    format!(" ({ticks}, to {seconds:.2} s{ending}{taken_up})")
 }

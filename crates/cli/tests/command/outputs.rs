@@ -126,6 +126,8 @@ fn an_open_descriptor_is_written_in_place() {
         exits(0, &mut project.shell(&line));
         assert_eq!(project.read("log"), format!("first\n{diagram}last\n"), "{line}");
     }
+    exits(0, &mut project.shell(&format!("{view} /dev/stdout > out.xml")));
+    assert_eq!(project.read("out.xml"), diagram);
 }
 
 #[test]
