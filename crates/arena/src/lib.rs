@@ -21,23 +21,36 @@
 //! assert_eq!(simulation.outcome(), Some("escaped"));
 //! # Ok::<(), ronwood::Error>(())
 //! ```
+//!
+//! # Layers
+//!
+//! Each imports only those before it.
+//!
+//! 1. `limits`, `plane`, `random`, `event`: constants, geometry, the generator, the timeline.
+//! 2. `level`: where an actor can stand, see and walk.
+//! 3. `config`: a checked scene, as plain data.
+//! 4. `scene` reads a file into a `config`. `world` is the state of a run.
+//! 5. `systems`: the rules, as functions that change the world.
+//! 6. `agents`: the Ronwood runtime, and the keys, events and tasks that join it to the world.
+//! 7. `picture`, a view of one moment, and `simulation`, which runs the steps.
 
-mod dice;
+mod agents;
+mod config;
 mod event;
 mod level;
 mod limits;
-mod minds;
 pub mod picture;
 mod plane;
-mod rules;
+mod random;
 mod scene;
 mod simulation;
+mod systems;
 mod world;
 
+pub use agents::StateTime;
+pub use config::{ActorKind, Mode, Supply};
 pub use event::{Event, EventKind};
 pub use limits::LONGEST_TIME;
-pub use minds::StateTime;
-pub use rules::{Mode, Score};
-pub use scene::{ActorKind, Scene, Supply};
+pub use scene::Scene;
 pub use simulation::Simulation;
-pub use world::World;
+pub use world::{Score, World};

@@ -19,4 +19,4 @@ pub(crate) const AMOUNT: f32 = 1_000_000.0;
 /// Enemies that one actor keeps in sight: the nearest.
 pub(crate) const PERCEIVED: usize = 16;
 /// Events of one name that the arena sends to one agent in one step: the first.
-pub(crate) const NOTICES: usize = 8;
+pub(crate) const TREE_EVENTS: usize = 8;

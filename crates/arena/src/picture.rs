@@ -4,10 +4,9 @@
 
 use std::time::Duration;
 
-use crate::minds::Minds;
-use crate::rules::{Holder, Mode, Score};
-use crate::scene::{ActorKind, Supply};
-use crate::world::{Presence, World, entity_of};
+use crate::agents::Agents;
+use crate::config::{ActorKind, Mode, Supply, entity_of};
+use crate::world::{FlagPlace, LifeState, Score, World};
 
 /// All that there is to see after a step. The walls are in [`Scene::map`](crate::Scene::map).
 #[derive(Clone, Debug)]
@@ -134,68 +133,79 @@ pub struct Pickup {
 }
 
 impl<'a> Picture<'a> {
-    pub(crate) fn of(world: &'a World, minds: &'a Minds) -> Self {
-        let (plan, game) = (&*world.plan, &world.game);
+    pub(crate) fn of(world: &'a World, agents: &'a Agents) -> Self {
+        let (config, game) = (&*world.config, &world.game);
         let circle = |at: glam::Vec2, radius| Circle { position: at.into(), radius };
-        let bullets = world.actors.iter().enumerate().flat_map(|(owner, actor)| {
-            actor.bullets.iter().map(move |bullet| Bullet {
-                kind: &plan.bullets[bullet.kind].name,
-                serial: bullet.serial,
-                owner,
-                tail: bullet.tail.into(),
-                position: bullet.position.into(),
-                is_spent: bullet.is_spent,
-            })
+        let bullets = world.bullets.iter().map(|(owner, _, bullet)| Bullet {
+            kind: &config.bullets[bullet.kind].name,
+            serial: bullet.serial,
+            owner,
+            tail: bullet.tail.into(),
+            position: bullet.position.into(),
+            is_spent: bullet.is_spent,
         });
         let flags = game.flags.iter().map(|flag| Flag {
             team: flag.team,
             stand: flag.stand.into(),
             position: world.flag_position(flag).into(),
-            is_home: flag.holder == Holder::Stand,
+            is_home: flag.place == FlagPlace::Stand,
             carrier: flag.carrier(),
         });
-        let pickups = plan.entities.pickups.iter().zip(&world.restocked).map(|(pickup, &due)| {
-            Pickup { supply: pickup.supply, position: pickup.at.into(), is_there: due <= world.now }
-        });
-        let lights =
-            plan.entities.lamps.iter().map(|lamp| (circle(lamp.at, lamp.radius), lamp.brightness));
+        let pickups =
+            config.entities.pickups.iter().zip(&world.pickup_ready_at).map(|(pickup, &due)| {
+                Pickup {
+                    supply: pickup.supply,
+                    position: pickup.at.into(),
+                    is_there: due <= world.now,
+                }
+            });
+        let lights = config
+            .entities
+            .lights
+            .iter()
+            .map(|light| (circle(light.at, light.radius), light.brightness));
         Self {
             mode: game.mode,
             time_left: game.ends_at.saturating_sub(world.now),
-            actors: (0..world.actors.len()).map(|index| Actor::of(world, minds, index)).collect(),
-            teams: plan.teams.iter().map(String::as_str).zip(game.teams.iter().copied()).collect(),
+            actors: (0..world.actors.len()).map(|index| Actor::of(world, agents, index)).collect(),
+            teams: config
+                .teams
+                .iter()
+                .map(String::as_str)
+                .zip(game.teams.iter().copied())
+                .collect(),
             bullets: bullets.collect(),
             sounds: world.heard.iter().map(|sound| circle(sound.at, sound.radius)).collect(),
             flags: flags.collect(),
             pickups: pickups.collect(),
             lights: lights.collect(),
-            light: plan.light,
-            exits: plan.entities.exits.iter().map(|&(at, radius)| circle(at, radius)).collect(),
+            light: config.ambient_light,
+            exits: config.entities.exits.iter().map(|&(at, radius)| circle(at, radius)).collect(),
         }
     }
 }
 
 impl<'a> Actor<'a> {
-    fn of(world: &'a World, minds: &'a Minds, index: usize) -> Self {
+    fn of(world: &'a World, agents: &'a Agents, index: usize) -> Self {
         let actor = &world.actors[index];
         let corners = actor.route.iter().flat_map(|route| route.corners.iter().rev());
         Self {
-            name: &world.plan.cast[index].0,
+            name: &world.config.actors[index].0,
             entity: entity_of(index),
             kind: actor.kind,
             team: actor.team,
             is_alive: actor.is_alive(),
-            is_kicked: actor.presence == Presence::Kicked,
+            is_kicked: actor.life == LifeState::Kicked,
             position: actor.position.into(),
             heading: actor.heading.into(),
             aim: actor.aim.into(),
             health: actor.health,
-            max_health: actor.body.max_health,
+            max_health: actor.stats.max_health,
             ammo: actor.ammo,
-            sight: actor.has_eyes.then_some((actor.body.sight, actor.body.cone)),
+            sight: actor.needs_sight.then_some((actor.stats.sight, actor.stats.cone)),
             path: corners.map(|&corner| corner.into()).collect(),
             vehicle: actor.vehicle(),
-            states: minds.states(&world.plan, index).collect(),
+            states: agents.states(&world.config, index).collect(),
             score: actor.score,
         }
     }

@@ -4,16 +4,16 @@
 
 use glam::Vec2;
 
-pub(crate) fn flat([x, _, z]: [f32; 3]) -> Vec2 {
+pub(crate) fn to_plane([x, _, z]: [f32; 3]) -> Vec2 {
     Vec2::new(x, z)
 }
 
-pub(crate) fn raised(point: Vec2) -> [f32; 3] {
+pub(crate) fn to_3d(point: Vec2) -> [f32; 3] {
     [point.x, 0.0, point.y]
 }
 
 /// A point as the timeline shows it.
-pub(crate) fn shown(point: Vec2) -> String {
+pub(crate) fn format_point(point: Vec2) -> String {
     // Adding zero turns -0 into 0.
     let round = |value: f32| (f64::from(value) * 10.0).round() / 10.0 + 0.0;
     format!("({}, 0, {})", round(point.x), round(point.y))
@@ -31,7 +31,7 @@ pub(crate) fn angle_between(from: Vec2, to: Vec2) -> f32 {
 }
 
 /// The unit vector `from`, turned towards the unit vector `to` by at most `most` radians.
-pub(crate) fn turned(from: Vec2, to: Vec2, most: f32) -> Vec2 {
+pub(crate) fn rotated_towards(from: Vec2, to: Vec2, most: f32) -> Vec2 {
     if from == to {
         return to;
     }
@@ -40,13 +40,13 @@ pub(crate) fn turned(from: Vec2, to: Vec2, most: f32) -> Vec2 {
 }
 
 /// The point of the segment `a b` that is nearest to `point`.
-pub(crate) fn nearest_on(a: Vec2, b: Vec2, point: Vec2) -> Vec2 {
+pub(crate) fn nearest_on_segment(a: Vec2, b: Vec2, point: Vec2) -> Vec2 {
     let along = (point - a).dot(b - a) / (b - a).length_squared();
     if along > 0.0 { a.lerp(b, along.min(1.0)) } else { a }
 }
 
 /// How far a ray along the unit vector `direction` goes before it enters a circle.
-pub(crate) fn ray_meets(from: Vec2, direction: Vec2, centre: Vec2, radius: f32) -> Option<f32> {
+pub(crate) fn ray_to_circle(from: Vec2, direction: Vec2, centre: Vec2, radius: f32) -> Option<f32> {
     let (ahead, aside) = (direction.dot(centre - from), direction.perp_dot(centre - from));
     // What is behind the start is missed even if the start is inside it.
     (ahead >= 0.0 && aside.abs() <= radius)

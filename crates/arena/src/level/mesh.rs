@@ -3,8 +3,10 @@
 use glam::Vec2;
 use polyanya::Triangulation;
 
-use super::NUDGE;
-use super::outline::Region;
+use super::polygons::Region;
+
+/// A distance from an edge that is larger than any rounding error.
+pub(super) const TOLERANCE: f32 = 0.01;
 
 pub(super) struct Mesh {
     mesh: polyanya::Mesh,
@@ -21,12 +23,12 @@ impl Mesh {
         triangulation.add_obstacles(region[1..].iter().map(local));
         let mut mesh = triangulation.as_navmesh();
         mesh.bake();
-        mesh.set_search_delta(NUDGE);
+        mesh.set_search_delta(TOLERANCE);
         Self { mesh, origin }
     }
 
-    /// The way that polyanya finds, with both its ends.
-    pub fn way(&self, from: Vec2, to: Vec2) -> Option<Vec<Vec2>> {
+    /// The path that polyanya finds, with both its ends.
+    pub fn path(&self, from: Vec2, to: Vec2) -> Option<Vec<Vec2>> {
         let found = self.mesh.path(from - self.origin, to - self.origin)?.path;
         let corners = found.split_last()?.1.iter().map(|&corner| corner + self.origin);
         Some([from].into_iter().chain(corners).chain([to]).collect())

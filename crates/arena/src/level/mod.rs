@@ -1,42 +1,41 @@
 //! The shape of a level: where one can stand, see and walk.
 
-mod clearings;
-mod fence;
+mod edges;
+mod grid;
 mod mesh;
-mod outline;
+mod occupancy;
+mod polygons;
 #[cfg(test)]
 mod tests;
 
 use glam::Vec2;
+use rand::{Rng, RngExt};
 
-use crate::dice::Dice;
 use crate::limits;
-use clearings::Clearings;
-use fence::Fence;
-use mesh::Mesh;
-use outline::Region;
+use edges::EdgeIndex;
+use mesh::{Mesh, TOLERANCE};
+use occupancy::Occupancy;
+use polygons::Region;
 
 /// How far paths keep from walls.
 const CLEARANCE: f32 = 0.3;
-/// How far from a place to stand a point by a wall or in a corner may be.
-const REACH: f32 = 1.0;
-/// A step off an edge that rounding cannot undo.
-const NUDGE: f32 = 0.01;
+/// How far a point by a wall or in a corner may be moved to reach the walkable area.
+const SNAP_DISTANCE: f32 = 1.0;
 
 pub(crate) struct Level {
     /// The edges of the open area. They stop sight and bullets.
-    walls: Fence,
-    clearings: Clearings,
+    walls: EdgeIndex,
+    occupancy: Occupancy,
     /// The edges of the walkable area, which lies [`CLEARANCE`] inside the open one.
-    rim: Fence,
+    walkable_edges: EdgeIndex,
     /// One for each region of the walkable area.
     meshes: Vec<Mesh>,
 }
 
-/// A point of the walkable area. There is a way between two if they share a region, unless that
+/// A point of the walkable area. There is a path between two if they share a region, unless that
 /// narrows to a single point between them.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Footing {
+pub(crate) struct WalkablePoint {
     pub point: Vec2,
     pub region: usize,
 }
@@ -45,16 +44,16 @@ impl Level {
     /// The error completes "the map ".
     pub fn new(floors: &[Vec<Vec2>], blocked: &[Vec<Vec2>]) -> Result<Self, String> {
         check_size(floors.iter().chain(blocked).cloned().collect())?;
-        let open = outline::open_area(floors, blocked);
-        let walkable = outline::regions(&outline::shrunk(&open, CLEARANCE));
+        let open = polygons::open_area(floors, blocked);
+        let walkable = polygons::regions(&polygons::shrunk(&open, CLEARANCE));
         if walkable.is_empty() {
             return Err("has no floor that is wide enough to stand on".into());
         }
-        let walls = outline::fence(&outline::regions(&open));
+        let walls = polygons::edge_index(&polygons::regions(&open));
         Ok(Self {
-            clearings: Clearings::new(walls.bounds(), walls.segments()),
+            occupancy: Occupancy::new(walls.bounds(), walls.segments()),
             walls,
-            rim: outline::fence(&walkable),
+            walkable_edges: polygons::edge_index(&walkable),
             meshes: walkable.iter().map(Mesh::new).collect(),
         })
     }
@@ -66,7 +65,7 @@ impl Level {
 
     /// Whether no wall is between two points.
     pub fn is_clear(&self, a: Vec2, b: Vec2) -> bool {
-        self.clearings.holds(a, b) || !self.walls.blocks(a, b)
+        self.occupancy.is_empty_between(a, b) || !self.walls.blocks(a, b)
     }
 
     /// The share of the way from `a` to `b` at which the first wall stands.
@@ -75,44 +74,49 @@ impl Level {
     }
 
     /// `point`, moved away from a wall if it is by one. None if it is in a wall or off the floor.
-    pub fn footing(&self, point: Vec2) -> Option<Footing> {
-        if let Some(region) = self.rim.region_at(point) {
-            return Some(Footing { point, region });
+    pub fn walkable_point(&self, point: Vec2) -> Option<WalkablePoint> {
+        if let Some(region) = self.walkable_edges.region_at(point) {
+            return Some(WalkablePoint { point, region });
         }
-        let candidates = self.rim.near(point, REACH).filter_map(|(edge, nearest)| {
-            let along = (edge.to - edge.from).normalize_or_zero();
-            // Away from the ends too: at a corner, straight in from one edge is along the other.
-            let inward = (edge.from.midpoint(edge.to) - nearest).clamp_length_max(3.0 * NUDGE);
-            let inside = nearest + along.perp() * NUDGE + inward;
-            // A point right on a wall counts as in front of it.
-            let start = point + (inside - point).clamp_length_max(NUDGE);
-            let region = self.rim.region_at(inside).filter(|_| self.is_clear(start, inside))?;
-            Some(Footing { point: inside, region })
-        });
+        let candidates =
+            self.walkable_edges.near(point, SNAP_DISTANCE).filter_map(|(edge, nearest)| {
+                let along = (edge.to - edge.from).normalize_or_zero();
+                // Away from the ends too: at a corner, straight in from one edge is along the other.
+                let inward =
+                    (edge.from.midpoint(edge.to) - nearest).clamp_length_max(3.0 * TOLERANCE);
+                let inside = nearest + along.perp() * TOLERANCE + inward;
+                // A point right on a wall counts as in front of it.
+                let start = point + (inside - point).clamp_length_max(TOLERANCE);
+                let region = self
+                    .walkable_edges
+                    .region_at(inside)
+                    .filter(|_| self.is_clear(start, inside))?;
+                Some(WalkablePoint { point: inside, region })
+            });
         candidates.min_by(|a, b| a.point.distance(point).total_cmp(&b.point.distance(point)))
     }
 
-    /// The corners of the shortest way, last first, so that a walker pops them.
+    /// The corners of the shortest path, last first, so that an actor pops them.
     pub fn path(&self, from: Vec2, to: Vec2) -> Option<Vec<Vec2>> {
-        let (start, end) = (self.footing(from)?, self.footing(to)?);
+        let (start, end) = (self.walkable_point(from)?, self.walkable_point(to)?);
         if start.region != end.region {
             return None;
         }
-        let mut corners = if !self.rim.blocks(start.point, end.point) {
+        let mut corners = if !self.walkable_edges.blocks(start.point, end.point) {
             vec![end.point, start.point]
         } else {
             // Among sliver triangles polyanya may give up, or cut through a wall. So its answer is
             // checked, and it gets a second try from the other end.
             let search = |from, to| {
-                let is_sound =
-                    |way: &Vec<Vec2>| way.windows(2).all(|leg| self.is_clear(leg[0], leg[1]));
-                self.meshes[start.region].way(from, to).filter(is_sound)
+                let is_valid =
+                    |path: &Vec<Vec2>| path.windows(2).all(|leg| self.is_clear(leg[0], leg[1]));
+                self.meshes[start.region].path(from, to).filter(is_valid)
             };
             let forwards =
-                || search(start.point, end.point).map(|way| way.into_iter().rev().collect());
+                || search(start.point, end.point).map(|path| path.into_iter().rev().collect());
             forwards().or_else(|| search(end.point, start.point))?
         };
-        // One who stands by a wall steps out to its footing only if it has to.
+        // An actor by a wall goes to its nearest walkable point first only if it has to.
         if self.is_clear(from, corners[corners.len() - 2]) {
             corners.pop();
         }
@@ -128,28 +132,28 @@ impl Level {
         mut unit: impl FnMut() -> f32,
     ) -> Option<Vec2> {
         const TRIES: usize = 64;
-        let (min, max) = self.rim.bounds();
+        let (min, max) = self.walkable_edges.bounds();
         let (low, high) = ((centre - radius).max(min), (centre + radius).min(max));
         let fits = |point: &Vec2| point.distance(centre) <= radius;
         let mut drawn = (0..TRIES).map(|_| low + (high - low) * Vec2::new(unit(), unit()));
-        drawn.find(|point| fits(point) && self.rim.region_at(*point) == Some(region)).or_else(
-            || {
-                self.footing(centre)
+        drawn
+            .find(|point| fits(point) && self.walkable_edges.region_at(*point) == Some(region))
+            .or_else(|| {
+                self.walkable_point(centre)
                     .filter(|at| at.region == region)
                     .map(|at| at.point)
                     .filter(fits)
-            },
-        )
+            })
     }
 
     /// A place for one of a group that stands around `centre`.
-    pub fn scatter(&self, centre: Footing, radius: f32, dice: &mut Dice) -> Vec2 {
-        let drawn = self.random_point(centre.region, centre.point, radius, || dice.unit());
+    pub fn scatter(&self, centre: WalkablePoint, radius: f32, rng: &mut impl Rng) -> Vec2 {
+        let drawn = self.random_point(centre.region, centre.point, radius, || rng.random());
         drawn.unwrap_or(centre.point)
     }
 }
 
-/// Refuses outlines that would take too long to untangle, or that an f32 cannot follow.
+/// Refuses outlines that would take too long to simplify, or that an f32 cannot hold precisely.
 fn check_size(outlines: Region) -> Result<(), String> {
     let corners = || outlines.iter().flatten();
     if corners().any(|corner| corner.abs().max_element() > limits::EXTENT) {
@@ -158,11 +162,11 @@ fn check_size(outlines: Region) -> Result<(), String> {
     if corners().count() > limits::CORNERS {
         return Err(format!("has more than the limit of {} corners", limits::CORNERS));
     }
-    let fence = outline::fence(std::slice::from_ref(&outlines));
+    let edge_index = polygons::edge_index(std::slice::from_ref(&outlines));
     let mut left = limits::CROSSINGS * 2;
-    for (a, b) in outlines.iter().flat_map(|ring| outline::sides(ring)) {
+    for (a, b) in outlines.iter().flat_map(|ring| polygons::sides(ring)) {
         let mut shares: Vec<f32> =
-            fence.crossings(a, b).filter(|&at| at > 0.0 && at < 1.0).collect();
+            edge_index.crossings(a, b).filter(|&at| at > 0.0 && at < 1.0).collect();
         shares.sort_by(f32::total_cmp);
         shares.dedup();
         left = left.checked_sub(shares.len()).ok_or_else(|| {

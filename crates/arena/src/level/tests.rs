@@ -1,7 +1,9 @@
 use glam::{Vec2, vec2};
+use rand::RngExt;
+use rand_pcg::Pcg32;
 
 use super::Level;
-use crate::dice::Dice;
+use crate::random::seeded;
 
 fn rectangle(x0: f32, y0: f32, x1: f32, y1: f32) -> Vec<Vec2> {
     vec![vec2(x0, y0), vec2(x1, y0), vec2(x1, y1), vec2(x0, y1)]
@@ -36,13 +38,13 @@ fn sight_does_not_slip_through_a_corner() {
 }
 
 #[test]
-fn a_point_on_or_by_a_wall_has_a_footing_and_one_inside_has_none() {
+fn a_point_on_or_by_a_wall_has_a_walkable_point_and_one_inside_has_none() {
     let level = room_with_pillar();
     for point in [vec2(0.0, 0.0), vec2(30.0, 20.0), vec2(7.9, 10.0), vec2(12.0, 10.0)] {
-        assert!(level.is_open(level.footing(point).unwrap().point), "{point}");
+        assert!(level.is_open(level.walkable_point(point).unwrap().point), "{point}");
     }
     for point in [vec2(8.1, 10.0), vec2(10.0, 10.0), vec2(-0.1, 5.0), vec2(3e38, -3e38)] {
-        assert!(level.footing(point).is_none(), "{point}");
+        assert!(level.walkable_point(point).is_none(), "{point}");
     }
 }
 
@@ -60,10 +62,10 @@ fn floors_that_touch_are_one_and_floors_apart_have_no_way_between() {
 fn a_random_point_is_within_the_radius_and_can_be_reached() {
     let wall = rectangle(14.0, -1.0, 15.0, 21.0);
     let level = Level::new(&[rectangle(0.0, 0.0, 30.0, 20.0)], &[wall]).unwrap();
-    let (centre, mut dice) = (level.footing(vec2(13.0, 10.0)).unwrap(), Dice::new(1));
+    let (centre, mut rng) = (level.walkable_point(vec2(13.0, 10.0)).unwrap(), seeded(1));
     for radius in [0.0, 5.0, 3e38] {
         for _ in 0..50 {
-            let point = level.scatter(centre, radius, &mut dice);
+            let point = level.scatter(centre, radius, &mut rng);
             assert!(point.x < 14.0 && point.distance(centre.point) <= radius);
             assert_eq!(point == centre.point, radius == 0.0);
         }
@@ -77,8 +79,8 @@ fn outlines_past_a_limit_or_without_room_are_refused_by_name() {
     assert!(refusal(vec![Vec2::ZERO; 20_001]).contains("limit of 20000 corners"));
     assert!(refusal(rectangle(0.0, 0.0, 10.0, 0.1)).contains("wide enough"));
     assert!(refusal(vec![Vec2::ONE; 3]).contains("wide enough"));
-    let mut dice = Dice::new(0);
-    let scribble = (0..2000).map(|_| vec2(dice.unit(), dice.unit()) * 100.0);
+    let mut rng = seeded(0);
+    let scribble = (0..2000).map(|_| vec2(rng.random(), rng.random()) * 100.0);
     assert!(refusal(scribble.collect()).contains("limit of 10000 times"));
 }
 
@@ -86,22 +88,24 @@ fn outlines_past_a_limit_or_without_room_are_refused_by_name() {
 fn check_odd_levels(seeds: std::ops::Range<u64>) {
     let (mut walked, mut pinched) = (0, 0);
     for seed in seeds.clone() {
-        let mut dice = Dice::new(seed);
-        let origin = Vec2::splat([0.0, -15.0, 9000.0][dice.below(3)]);
+        let mut rng = seeded(seed);
+        let origin = Vec2::splat([0.0, -15.0, 9000.0][rng.random_range::<usize, _>(0..3)]);
         let whole = seed % 2 == 0;
         let mut outlines = |most: usize| -> Vec<Vec<Vec2>> {
-            let outline = |dice: &mut Dice| {
-                let corners = (0..dice.below(8)).map(|_| vec2(dice.unit(), dice.unit()) * 30.0);
+            let outline = |rng: &mut Pcg32| {
+                let corners = (0..rng.random_range::<usize, _>(0..8))
+                    .map(|_| vec2(rng.random(), rng.random()) * 30.0);
                 corners
                     .map(|at| origin + if whole { (at / 3.0).round() * 3.0 } else { at })
                     .collect()
             };
-            (0..=dice.below(most)).map(|_| outline(&mut dice)).collect()
+            (0..=rng.random_range::<usize, _>(0..most)).map(|_| outline(&mut rng)).collect()
         };
         let Ok(level) = Level::new(&outlines(6), &outlines(4)) else { continue };
         for _ in 0..60 {
-            let mut footing = || level.footing(origin + vec2(dice.unit(), dice.unit()) * 30.0);
-            let (Some(from), Some(to)) = (footing(), footing()) else { continue };
+            let mut walkable_point =
+                || level.walkable_point(origin + vec2(rng.random(), rng.random()) * 30.0);
+            let (Some(from), Some(to)) = (walkable_point(), walkable_point()) else { continue };
             let is_clear = level.first_wall(from.point, to.point).is_none();
             assert_eq!(level.is_clear(from.point, to.point), is_clear, "seed {seed}");
             let length = walk(&level, from.point, to.point);

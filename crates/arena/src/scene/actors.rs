@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use ronwood::tools::{Reader, Span, Syntax};
 
-use super::cast::{Cast, Group};
+use super::actor_table::{ActorTable, Group};
+use super::bindings;
+use super::context::SceneContext;
 use super::fields::{self, AMOUNT, DISTANCE, Fields, POSITIVE, TIME};
-use super::trees::Trees;
-use super::{ActorKind, Body, Role, Stage, WeaponKind};
+use super::trees::TreeLoader;
+use crate::config::{ActorKind, ActorTemplate, PLAYERS_TEAM, Stats, Weapon};
 use crate::limits;
-use crate::rules::PLAYERS_TEAM;
 
 const KINDS: [(&str, &str); 3] = [
     (
@@ -26,43 +27,49 @@ const KINDS: [(&str, &str); 3] = [
 ];
 
 /// One entry of the list, with what is needed once all of them are known.
-struct Entry<'s> {
+struct ActorEntry<'s> {
     name: String,
     span: Span,
     count: usize,
     fields: Fields<'s>,
 }
 
-pub(super) fn read(reader: &mut Reader<'_>, stage: Stage<'_>, scene: &Fields<'_>) -> Cast {
-    let (mut cast, mut entries) = (Cast::default(), Vec::new());
-    let mut trees = Trees::new();
-    let mut room = limits::ACTORS;
+pub(super) fn read(
+    reader: &mut Reader<'_>,
+    context: SceneContext<'_>,
+    scene: &Fields<'_>,
+) -> ActorTable {
+    let (mut actors, mut entries) = (ActorTable::default(), Vec::new());
+    let mut trees = TreeLoader::new();
+    let mut remaining = limits::ACTORS;
     for value in scene.list(reader, "actors") {
         let Some((kind, fields)) = fields::one_of(reader, value, "kind of actor", &KINDS) else {
             continue;
         };
-        let count = fields.whole(reader, "count", 1).unwrap_or(1) as usize;
-        let Some(left) = room.checked_sub(count) else {
+        let count = fields.integer(reader, "count", 1).unwrap_or(1) as usize;
+        let Some(left) = remaining.checked_sub(count) else {
             let message = format!("the scene has more than the limit of {} actors", limits::ACTORS);
             reader.error(fields.get("count").map_or(value.head(), |v| v.span), message, None);
             break;
         };
-        room = left;
-        let tree = fields.get("tree").and_then(|v| trees.load(reader, v, &mut cast.trees));
-        let role = role(reader, stage, (kind, value.head()), &fields, tree, &mut cast.teams);
-        cast.roles.push(role);
+        remaining = left;
+        let tree = fields.get("tree").and_then(|v| trees.load(reader, v, &mut actors.trees));
+        let template =
+            template(reader, context, (kind, value.head()), &fields, tree, &mut actors.teams);
+        actors.templates.push(template);
         let span = fields.get("name").map_or(value.head(), |name| name.span);
-        entries.push(Entry { name: name(reader, kind, &fields), span, count, fields });
+        entries.push(ActorEntry { name: name(reader, kind, &fields), span, count, fields });
     }
-    christen(reader, &mut cast, &entries);
+    assign_names(reader, &mut actors, &entries);
     for (index, entry) in entries.iter().enumerate() {
-        cast.roles[index].keys = keys(reader, stage, &cast, cast.roles[index].tree, &entry.fields);
+        actors.templates[index].keys =
+            keys(reader, context, &actors, actors.templates[index].tree, &entry.fields);
     }
-    cast
+    actors
 }
 
 fn name(reader: &mut Reader<'_>, kind: &str, fields: &Fields<'_>) -> String {
-    if let Some(name) = fields.get("name").and_then(|value| label(reader, value)) {
+    if let Some(name) = fields.get("name").and_then(|value| checked_name(reader, value)) {
         return name.into();
     }
     let file =
@@ -72,7 +79,7 @@ fn name(reader: &mut Reader<'_>, kind: &str, fields: &Fields<'_>) -> String {
 }
 
 /// The name of an actor or a team.
-fn label<'s>(reader: &mut Reader<'_>, value: &'s Syntax) -> Option<&'s str> {
+fn checked_name<'s>(reader: &mut Reader<'_>, value: &'s Syntax) -> Option<&'s str> {
     const LONGEST: usize = 48;
     let text = reader.text(value)?;
     if text.trim().is_empty() || text.contains(char::is_control) {
@@ -85,20 +92,20 @@ fn label<'s>(reader: &mut Reader<'_>, value: &'s Syntax) -> Option<&'s str> {
     Some(text)
 }
 
-fn role(
+fn template(
     reader: &mut Reader<'_>,
-    stage: Stage<'_>,
+    context: SceneContext<'_>,
     (kind, head): (&str, Span),
     fields: &Fields<'_>,
     tree: Option<usize>,
     teams: &mut Vec<String>,
-) -> Role {
+) -> ActorTemplate {
     let (kind, team) = match kind {
         "Player" => (ActorKind::Player, Some(PLAYERS_TEAM)),
         "Bot" => (ActorKind::Bot, Some("bots")),
         _ => (ActorKind::Vehicle, fields.get("tree").map(|_| "bots")),
     };
-    let team = fields.get("team").and_then(|value| label(reader, value)).or(team);
+    let team = fields.get("team").and_then(|value| checked_name(reader, value)).or(team);
     let team = team.map(|name| {
         let known = teams.iter().position(|team| team == name);
         if known.is_none() && teams.len() == limits::TEAMS {
@@ -109,39 +116,39 @@ fn role(
         }
         known.unwrap_or(teams.len() - 1)
     });
-    let has_rebirths = stage.map.is_some_and(|map| !map.rebirths().is_empty());
-    if fields.get("at").is_none() && stage.level.is_some() && !has_rebirths {
+    let has_rebirths = context.map.is_some_and(|map| !map.rebirths().is_empty());
+    if fields.get("at").is_none() && context.level.is_some() && !has_rebirths {
         let help = "give it `at: (x, y, z)`, or add a `Rebirth` to the map".to_owned();
         reader.error(head, "this actor has nowhere to start", Some(help));
     }
-    let is_group = fields.whole(reader, "count", 1).is_some_and(|count| count > 1);
-    Role {
+    let is_group = fields.integer(reader, "count", 1).is_some_and(|count| count > 1);
+    ActorTemplate {
         kind,
         team,
         tree,
         keys: Vec::new(),
-        at: fields.get("at").and_then(|value| fields::standing(reader, stage.level, value)),
+        at: fields.get("at").and_then(|value| fields::walkable_point(reader, context.level, value)),
         spread: fields.number(reader, "spread", DISTANCE).unwrap_or(if is_group {
             2.0
         } else {
             0.0
         }),
         facing: fields.point(reader, "facing"),
-        body: body(reader, kind, fields),
-        weapon: weapon(reader, stage, kind, fields),
+        stats: stats(reader, kind, fields),
+        weapon: weapon(reader, context, kind, fields),
     }
 }
 
-fn body(reader: &mut Reader<'_>, kind: ActorKind, fields: &Fields<'_>) -> Body {
+fn stats(reader: &mut Reader<'_>, kind: ActorKind, fields: &Fields<'_>) -> Stats {
     let strike =
         fields.get("strike").and_then(|v| Fields::of_record(reader, v, "Strike", "damage time"));
     let strike = strike.unwrap_or_default();
     let (speed, turning) = if kind == ActorKind::Vehicle { (8.0, 120.0) } else { (3.0, 360.0) };
     let max_health = fields.number(reader, "max_health", POSITIVE);
     let health = fields.number(reader, "health", POSITIVE).or(max_health).unwrap_or(100.0);
-    let max_ammo = fields.whole(reader, "max_ammo", 0);
-    let ammo = fields.whole(reader, "ammo", 0).or(max_ammo).unwrap_or(100);
-    Body {
+    let max_ammo = fields.integer(reader, "max_ammo", 0);
+    let ammo = fields.integer(reader, "ammo", 0).or(max_ammo).unwrap_or(100);
+    Stats {
         health,
         max_health: max_health.unwrap_or(100.0).max(health),
         ammo,
@@ -157,37 +164,37 @@ fn body(reader: &mut Reader<'_>, kind: ActorKind, fields: &Fields<'_>) -> Body {
 
 fn weapon(
     reader: &mut Reader<'_>,
-    stage: Stage<'_>,
+    context: SceneContext<'_>,
     kind: ActorKind,
     actor: &Fields<'_>,
-) -> WeaponKind {
+) -> Weapon {
     const FIELDS: &str = "bullet wait max_bullets scatter armed aim_locked";
     let fields = actor.get("weapon").and_then(|v| Fields::of_record(reader, v, "Weapon", FIELDS));
     let fields = fields.unwrap_or_default();
     let bullet = fields.get("bullet").and_then(|value| {
-        let (name, known) = (reader.text(value)?, stage.bullets.iter().map(|kind| &*kind.name));
+        let (name, known) = (reader.text(value)?, context.bullets.iter().map(|kind| &*kind.name));
         let found = known.clone().position(|kind| kind == name);
         found.or_else(|| reader.unknown(value.span, "bullet", name, known))
     });
     let is_vehicle = kind == ActorKind::Vehicle;
-    WeaponKind {
+    Weapon {
         bullet: bullet.unwrap_or(0),
         wait: fields.time(reader, "wait", TIME).unwrap_or(Duration::from_millis(500)),
-        max_bullets: fields.whole(reader, "max_bullets", 1).unwrap_or(8) as usize,
-        armed: fields.switch(reader, "armed").unwrap_or(!is_vehicle),
-        aim_locked: fields.switch(reader, "aim_locked").unwrap_or(is_vehicle),
+        max_bullets: fields.integer(reader, "max_bullets", 1).unwrap_or(8) as usize,
+        armed: fields.bool(reader, "armed").unwrap_or(!is_vehicle),
+        aim_locked: fields.bool(reader, "aim_locked").unwrap_or(is_vehicle),
         scatter: fields.number(reader, "scatter", 0.0..=180.0).unwrap_or(0.0).to_radians(),
     }
 }
 
-/// Numbers the actors that share a name, and files everyone under each name that means them.
-fn christen(reader: &mut Reader<'_>, cast: &mut Cast, entries: &[Entry<'_>]) {
+/// Numbers the actors that share a name, and indexes every actor by each name that refers to it.
+fn assign_names(reader: &mut Reader<'_>, actors: &mut ActorTable, entries: &[ActorEntry<'_>]) {
     let mut totals = BTreeMap::<&str, usize>::new();
     entries.iter().for_each(|entry| *totals.entry(&entry.name).or_default() += entry.count);
     let mut named = BTreeMap::<String, Vec<usize>>::new();
-    for (role, entry) in entries.iter().enumerate() {
+    for (template, entry) in entries.iter().enumerate() {
         for _ in 0..entry.count {
-            let (actor, mut name) = (cast.members.len(), entry.name.clone());
+            let (actor, mut name) = (actors.members.len(), entry.name.clone());
             let group = named.entry(name.clone()).or_default();
             group.push(actor);
             if totals[&*name] > 1 {
@@ -198,32 +205,35 @@ fn christen(reader: &mut Reader<'_>, cast: &mut Cast, entries: &[Entry<'_>]) {
                 }
                 named.entry(name.clone()).or_insert(vec![actor]);
             }
-            cast.members.push((name, role));
+            actors.members.push((name, template));
         }
     }
-    for (index, team) in cast.teams.iter().enumerate() {
-        let on_team = |actor: &usize| cast.roles[cast.members[*actor].1].team == Some(index);
+    for (index, team) in actors.teams.iter().enumerate() {
+        let on_team =
+            |actor: &usize| actors.templates[actors.members[*actor].1].team == Some(index);
         named
             .entry(team.clone())
-            .or_insert_with(|| (0..cast.members.len()).filter(on_team).collect());
+            .or_insert_with(|| (0..actors.members.len()).filter(on_team).collect());
     }
-    for (name, actors) in named {
-        let roles: BTreeSet<usize> = actors.iter().map(|&actor| cast.members[actor].1).collect();
+    for (name, members) in named {
+        let templates: BTreeSet<usize> =
+            members.iter().map(|&actor| actors.members[actor].1).collect();
         let trees: BTreeSet<usize> =
-            roles.iter().filter_map(|&role| cast.roles[role].tree).collect();
-        let lost = |&role: &usize| {
-            cast.roles[role].tree.is_none() && entries[role].fields.get("tree").is_some()
+            templates.iter().filter_map(|&template| actors.templates[template].tree).collect();
+        let tree_failed = |&template: &usize| {
+            actors.templates[template].tree.is_none()
+                && entries[template].fields.get("tree").is_some()
         };
-        let is_broken = roles.iter().any(lost);
-        let group = Group { actors: actors.into(), trees: trees.into_iter().collect(), is_broken };
-        cast.groups.insert(name, group);
+        let is_broken = templates.iter().any(tree_failed);
+        let group = Group { actors: members.into(), trees: trees.into_iter().collect(), is_broken };
+        actors.groups.insert(name, group);
     }
 }
 
 fn keys(
     reader: &mut Reader<'_>,
-    stage: Stage<'_>,
-    cast: &Cast,
+    context: SceneContext<'_>,
+    actors: &ActorTable,
     tree: Option<usize>,
     fields: &Fields<'_>,
 ) -> Vec<(String, ronwood::Value)> {
@@ -232,10 +242,13 @@ fn keys(
         reader.error(given.span, "an actor without a `tree` has no keys", None);
     }
     let entries = reader.entries(given, "key");
-    let Some(wiring) = tree.map(|tree| &cast.trees[tree]) else { return Vec::new() };
+    let Some(bound) = tree.map(|tree| &actors.trees[tree]) else { return Vec::new() };
     let read = entries.into_iter().filter_map(|entry| {
-        let ty = wiring.key_type(reader, entry.span, entry.name)?;
-        Some((entry.name.to_owned(), cast.key_value(reader, stage, (entry.name, ty), entry.value)?))
+        let ty = bindings::key_type(bound, reader, entry.span, entry.name)?;
+        Some((
+            entry.name.to_owned(),
+            actors.key_value(reader, context, (entry.name, ty), entry.value)?,
+        ))
     });
     read.collect()
 }

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use ronwood::tools::{Reader, Syntax};
 
-use super::cast::Cast;
+use super::actor_table::ActorTable;
+use super::context::SceneContext;
 use super::fields::{self, AMOUNT, DISTANCE, Fields, POSITIVE, SHARE, TIME};
-use super::{BulletKind, Entities, Lamp, Pickup, Stage, Supply};
+use crate::config::{BulletKind, Entities, Light, PickupSpawner, Supply};
 use crate::limits;
 
 const KINDS: [(&str, &str); 5] = [
@@ -19,8 +20,8 @@ const KINDS: [(&str, &str); 5] = [
 
 pub(super) fn read(
     reader: &mut Reader<'_>,
-    stage: Stage<'_>,
-    cast: &Cast,
+    context: SceneContext<'_>,
+    actors: &ActorTable,
     scene: &Fields<'_>,
 ) -> Entities {
     let mut all = Entities::default();
@@ -33,26 +34,27 @@ pub(super) fn read(
         let Some((kind, fields)) = fields::one_of(reader, value, "kind of entity", &KINDS) else {
             continue;
         };
-        let at = fields.get("at").and_then(|value| fields::standing(reader, stage.level, value));
-        let at = at.map(|footing| footing.point).unwrap_or_default();
+        let at =
+            fields.get("at").and_then(|value| fields::walkable_point(reader, context.level, value));
+        let at = at.map(|walkable| walkable.point).unwrap_or_default();
         let radius = fields.number(reader, "radius", DISTANCE);
         match kind {
             "Flag" => {
-                let team = fields.get("team").and_then(|value| cast.team(reader, value));
+                let team = fields.get("team").and_then(|value| actors.team(reader, value));
                 if let Some(team) = team.filter(|&team| all.flags.iter().any(|flag| flag.0 == team))
                 {
-                    let message = format!("the team `{}` has a flag already", cast.teams[team]);
+                    let message = format!("the team `{}` has a flag already", actors.teams[team]);
                     reader.error(value.head(), message, None);
                 }
                 all.flags.push((team.unwrap_or(usize::MAX), at));
             }
-            "Health" | "Ammo" => all.pickups.push(Pickup {
+            "Health" | "Ammo" => all.pickups.push(PickupSpawner {
                 supply: if kind == "Health" { Supply::Health } else { Supply::Ammo },
                 at,
-                amount: fields.whole(reader, "amount", 1).unwrap_or(50),
+                amount: fields.integer(reader, "amount", 1).unwrap_or(50),
                 every: fields.time(reader, "every", TIME).unwrap_or(Duration::from_secs(15)),
             }),
-            "Light" => all.lamps.push(Lamp {
+            "Light" => all.lights.push(Light {
                 at,
                 radius: radius.unwrap_or(5.0),
                 brightness: fields.number(reader, "brightness", SHARE).unwrap_or(1.0),

@@ -9,9 +9,9 @@ use std::time::Duration;
 use glam::Vec2;
 use ronwood::tools::{Reader, Syntax};
 
-use crate::level::{Footing, Level};
+use crate::level::{Level, WalkablePoint};
 use crate::limits;
-use crate::plane::{flat, shown};
+use crate::plane::{format_point, to_plane};
 
 pub(super) const AMOUNT: RangeInclusive<f32> = 0.0..=limits::AMOUNT;
 pub(super) const POSITIVE: RangeInclusive<f32> = 0.001..=limits::AMOUNT;
@@ -60,7 +60,7 @@ impl<'s> Fields<'s> {
         self.get(name).and_then(|value| reader.list(value)).unwrap_or_default()
     }
 
-    pub fn switch(&self, reader: &mut Reader<'_>, name: &str) -> Option<bool> {
+    pub fn bool(&self, reader: &mut Reader<'_>, name: &str) -> Option<bool> {
         reader.bool(self.get(name)?)
     }
 
@@ -84,7 +84,7 @@ impl<'s> Fields<'s> {
         reader.fail(value.span, message, None)
     }
 
-    pub fn whole(&self, reader: &mut Reader<'_>, name: &str, least: u32) -> Option<u32> {
+    pub fn integer(&self, reader: &mut Reader<'_>, name: &str, least: u32) -> Option<u32> {
         reader.int::<i128>(self.get(name)?)?;
         self.number(reader, name, least as f32..=limits::AMOUNT).map(|number| number as u32)
     }
@@ -106,7 +106,7 @@ impl<'s> Fields<'s> {
 }
 
 pub(super) fn point(reader: &mut Reader<'_>, value: &Syntax) -> Option<Vec2> {
-    let point = flat(reader.vec3(value)?);
+    let point = to_plane(reader.vec3(value)?);
     if point.abs().max_element() > limits::EXTENT {
         let message = format!("this point is past the limit of {} m", limits::EXTENT);
         return reader.fail(value.span, message, None);
@@ -115,24 +115,24 @@ pub(super) fn point(reader: &mut Reader<'_>, value: &Syntax) -> Option<Vec2> {
 }
 
 /// A point where one can stand. `level` is `None` when the map did not load.
-pub(super) fn standing(
+pub(super) fn walkable_point(
     reader: &mut Reader<'_>,
     level: Option<&Level>,
     value: &Syntax,
-) -> Option<Footing> {
+) -> Option<WalkablePoint> {
     let point = point(reader, value)?;
     let level = level?;
     level
-        .footing(point)
-        .or_else(|| reader.fail(value.span, no_footing(level, "point", point), None))
+        .walkable_point(point)
+        .or_else(|| reader.fail(value.span, not_walkable(level, "point", point), None))
 }
 
-pub(super) fn no_footing(level: &Level, what: &str, point: Vec2) -> String {
+pub(super) fn not_walkable(level: &Level, what: &str, point: Vec2) -> String {
     let fault = match level.is_open(point) {
         true => "in a gap that is too narrow to stand in",
         false => "inside a wall or off the floor",
     };
-    format!("the {what} {} is {fault}", shown(point))
+    format!("the {what} {} is {fault}", format_point(point))
 }
 
 /// The name of `Name(...)` and its arguments, for a `table` of names and their parameters.

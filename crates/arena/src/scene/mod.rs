@@ -1,11 +1,14 @@
 //! Reading and checking scene files. docs/scenes.md is the reference.
 
+mod actor_table;
 mod actors;
-mod cast;
+mod bindings;
+mod context;
 mod entities;
 mod fields;
-mod ground;
-mod plan;
+mod included;
+mod map;
+mod rules;
 mod script;
 mod trees;
 
@@ -14,19 +17,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ronwood::map::Map;
-use ronwood::tools::{Reader, Report, Source, Span, Syntax};
+use ronwood::tools::{Reader, Report, Source, Syntax};
 use ronwood::{Diagnostic, Error};
 
-use crate::level::Level;
-use crate::rules::{HORDE_TEAM, Mode, Settings};
-use cast::Cast;
-use fields::{Fields, PERIOD, SHARE, TIME};
-pub(crate) use plan::*;
-pub use plan::{ActorKind, Supply};
+use crate::config::{Mode, SceneConfig};
+use context::SceneContext;
+use fields::{Fields, SHARE};
 
 /// A scene file with its map and trees, checked and ready to run. Cheap to clone.
 #[derive(Clone)]
-pub struct Scene(pub(crate) Arc<Plan>);
+pub struct Scene(pub(crate) Arc<SceneConfig>);
 
 impl Scene {
     /// Reads a scene, its map and its trees. The error lists every mistake in them with its place.
@@ -42,10 +42,10 @@ impl Scene {
     fn from_source(source: &Source) -> Result<Self, Error> {
         let file = Syntax::parse(source)?;
         let mut report = Report::default();
-        let plan = read(&mut Reader::new(source, &mut report), &file);
+        let config = read(&mut Reader::new(source, &mut report), &file);
         let warnings = report.finish()?;
-        let plan = plan.expect("a scene that cannot be read has an error");
-        Ok(Self(Arc::new(Plan { warnings, ..plan })))
+        let config = config.expect("a scene that cannot be read has an error");
+        Ok(Self(Arc::new(SceneConfig { warnings, ..config })))
     }
 
     /// The warnings about the scene, its map and its trees.
@@ -80,109 +80,44 @@ impl Scene {
 
     /// How many actors there are. Everything else names an actor by its index.
     pub fn actors(&self) -> usize {
-        self.0.cast.len()
+        self.0.actors.len()
     }
 
     /// An actor's name, which no other has.
     pub fn name(&self, actor: usize) -> &str {
-        &self.0.cast[actor].0
+        &self.0.actors[actor].0
     }
 }
 
-/// Adds the diagnostics of a file that the scene names at `span`.
-fn take_in<T>(
-    reader: &mut Reader<'_>,
-    span: Span,
-    what: &str,
-    loaded: Result<T, Error>,
-    warnings: impl Fn(&T) -> &[Diagnostic],
-) -> Option<T> {
-    let found = loaded.as_ref().map_or_else(Error::diagnostics, warnings);
-    found.iter().for_each(|diagnostic| reader.report.add(diagnostic.clone()));
-    if let Err(error) = &loaded
-        && found.is_empty()
-    {
-        let help = "a path starts from the folder of the scene file".to_owned();
-        reader.error(span, format!("cannot load the {what}: {error}"), Some(help));
-    }
-    loaded.ok()
-}
-
-/// What the parts of a scene that are read later are checked against.
-#[derive(Clone, Copy)]
-struct Stage<'a> {
-    map: Option<&'a Map>,
-    /// `None` if the map did not load. Then nothing is checked against it.
-    level: Option<&'a Level>,
-    bullets: &'a [BulletKind],
-}
-
-fn read(reader: &mut Reader<'_>, file: &Syntax) -> Option<Plan> {
+fn read(reader: &mut Reader<'_>, file: &Syntax) -> Option<SceneConfig> {
     const FIELDS: &str = "actors! version map mode seconds step seed light frag_limit \
         capture_limit friendly_fire respawn_delay scoring bullets entities script";
     if file.name().is_none_or(|name| name == "Scene") && !reader.version(file) {
         return None;
     }
     let scene = Fields::of_record(reader, file, "Scene", FIELDS)?;
-    let (map, level) = ground::read(reader, scene.get("map"));
+    let (map, level) = map::read(reader, scene.get("map"));
     let bullets = entities::bullets(reader, scene.get("bullets"));
-    let stage = Stage { map: map.as_ref(), level: level.as_ref(), bullets: &bullets };
-    let cast = actors::read(reader, stage, &scene);
-    let entities = entities::read(reader, stage, &cast, &scene);
-    let mode = scene.get("mode").and_then(|value| mode(reader, value, &cast, &entities));
-    let script = script::read(reader, stage, &cast, &entities, &scene);
-    Some(Plan {
+    let context = SceneContext { map: map.as_ref(), level: level.as_ref(), bullets: &bullets };
+    let actors = actors::read(reader, context, &scene);
+    let entities = entities::read(reader, context, &actors, &scene);
+    let mode = scene.get("mode").and_then(|value| rules::mode(reader, value, &actors, &entities));
+    let script = script::read(reader, context, &actors, &entities, &scene);
+    Some(SceneConfig {
         step: scene.time(reader, "step", 0.001..=1.0).unwrap_or(Duration::from_millis(50)),
         seed: scene.get("seed").and_then(|value| reader.int(value)).unwrap_or(0),
         mode: mode.unwrap_or(Mode::Stealth),
-        settings: settings(reader, &scene),
-        light: scene.number(reader, "light", SHARE).unwrap_or(1.0),
+        settings: rules::settings(reader, &scene),
+        ambient_light: scene.number(reader, "light", SHARE).unwrap_or(1.0),
         level: level?,
         map,
         bullets,
-        teams: cast.teams,
-        trees: cast.trees,
-        roles: cast.roles,
-        cast: cast.members,
+        teams: actors.teams,
+        trees: actors.trees,
+        templates: actors.templates,
+        actors: actors.members,
         entities,
         script,
         warnings: Vec::new(),
     })
-}
-
-fn settings(reader: &mut Reader<'_>, scene: &Fields<'_>) -> Settings {
-    const SCORING: &str = "carrier_bonus flag_return flag_capture suicide";
-    let scoring =
-        scene.get("scoring").and_then(|v| Fields::of_record(reader, v, "Scoring", SCORING));
-    let scoring = scoring.unwrap_or_default();
-    Settings {
-        time_limit: scene.time(reader, "seconds", PERIOD).unwrap_or(Duration::from_secs(60)),
-        frag_limit: scene.whole(reader, "frag_limit", 1),
-        capture_limit: scene.whole(reader, "capture_limit", 1).unwrap_or(3),
-        friendly_fire: scene.switch(reader, "friendly_fire").unwrap_or(false),
-        respawn_delay: scene.time(reader, "respawn_delay", TIME).unwrap_or(Duration::from_secs(3)),
-        carrier_bonus: scoring.whole(reader, "carrier_bonus", 0).unwrap_or(2),
-        flag_return: scoring.whole(reader, "flag_return", 0).unwrap_or(1),
-        flag_capture: scoring.whole(reader, "flag_capture", 0).unwrap_or(5),
-        suicide: scoring.whole(reader, "suicide", 0).unwrap_or(1),
-    }
-}
-
-/// A mode that this scene has the pieces for.
-fn mode(reader: &mut Reader<'_>, value: &Syntax, cast: &Cast, entities: &Entities) -> Option<Mode> {
-    let mode = Mode::ALL[reader.choice(value, "mode", &Mode::ALL.map(Mode::name))?];
-    Fields::of(reader, value, "");
-    let (lack, help) = match mode {
-        Mode::CaptureTheFlag if entities.flags.len() < 2 => {
-            ("two flags".to_owned(), "add `Flag(team: ..., at: ...)` to `entities` for each team")
-        }
-        Mode::Horde if !cast.teams.iter().any(|team| team == HORDE_TEAM) => {
-            (format!("a team named `{HORDE_TEAM}`"), "give the attackers that `team`")
-        }
-        Mode::TeamFrags | Mode::Horde if cast.teams.len() < 2 => {
-            ("two teams".to_owned(), "give the actors a `team`")
-        }
-        _ => return Some(mode),
-    };
-    reader.fail(value.span, format!("`{}` needs {lack}", mode.name()), Some(help.into()))
 }

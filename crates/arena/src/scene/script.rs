@@ -3,11 +3,11 @@
 use ronwood::Type;
 use ronwood::tools::{Form, Reader, Syntax};
 
-use super::cast::{Cast, Group};
+use super::actor_table::{ActorTable, Group};
+use super::context::SceneContext;
 use super::fields::{self, DISTANCE, Fields, PERIOD, POSITIVE, TIME};
-use super::{Action, ActorKind, Cue, Entities, Motion, Spot, Stage};
-use crate::minds::Wiring;
-use crate::world::NOISE_RADIUS;
+use super::{bindings, rules};
+use crate::config::{Action, ActorKind, BoundTree, Cue, Entities, Motion, NOISE_RADIUS, Target};
 
 const CUES: [(&str, &str); 2] =
     [("At", "time! who! action!"), ("Every", "seconds! who! action! from")];
@@ -43,32 +43,32 @@ const MOTIONS: [(&str, &str); 5] = [
     ("Mode", "mode!"),
 ];
 
-struct Script<'a, 'r> {
+struct ScriptReader<'a, 'r> {
     reader: &'a mut Reader<'r>,
-    stage: Stage<'a>,
-    cast: &'a Cast,
+    context: SceneContext<'a>,
+    actors: &'a ActorTable,
     entities: &'a Entities,
 }
 
 pub(super) fn read(
     reader: &mut Reader<'_>,
-    stage: Stage<'_>,
-    cast: &Cast,
+    context: SceneContext<'_>,
+    actors: &ActorTable,
     entities: &Entities,
     scene: &Fields<'_>,
 ) -> Vec<Cue> {
     let values = scene.list(reader, "script");
-    let mut script = Script { reader, stage, cast, entities };
+    let mut script = ScriptReader { reader, context, actors, entities };
     values.iter().filter_map(|value| script.cue(value)).collect()
 }
 
-impl<'a> Script<'a, '_> {
+impl<'a> ScriptReader<'a, '_> {
     fn cue(&mut self, value: &Syntax) -> Option<Cue> {
         let (_, fields) = fields::one_of(self.reader, value, "cue", &CUES)?;
         let every = fields.time(self.reader, "seconds", PERIOD);
         let time =
             fields.time(self.reader, "time", TIME).or(fields.time(self.reader, "from", TIME));
-        let who = fields.get("who").and_then(|value| self.cast.group(self.reader, value));
+        let who = fields.get("who").and_then(|value| self.actors.group(self.reader, value));
         let action = self.action(fields.get("action")?, who)?;
         if every.is_some() && matches!(action, Action::Vote(_)) {
             let help = "use `At`: repeated votes could keep a run going for ever".to_owned();
@@ -87,12 +87,13 @@ impl<'a> Script<'a, '_> {
                     Syntax { form: Form::List(points), .. } if !points.is_empty() => points,
                     point => std::slice::from_ref(point),
                 };
-                let stops =
-                    stops.iter().filter_map(|v| fields::standing(reader, self.stage.level, v));
-                Action::Walk { stops: stops.map(|footing| footing.point).collect(), speed }
+                let stops = stops
+                    .iter()
+                    .filter_map(|v| fields::walkable_point(reader, self.context.level, v));
+                Action::Walk { stops: stops.map(|walkable| walkable.point).collect(), speed }
             }
             "Stop" => Action::Stop,
-            "Face" => Action::Face(self.spot(fields.get("at")?)?),
+            "Face" => Action::Face(self.target(fields.get("at")?)?),
             "Noise" => Action::Noise {
                 radius: fields.number(reader, "radius", DISTANCE).unwrap_or(NOISE_RADIUS),
                 at: fields.point(reader, "at"),
@@ -100,9 +101,9 @@ impl<'a> Script<'a, '_> {
             "Alarm" => Action::Alarm(fields.point(reader, "at")),
             "Send" => self.send(value, &fields, who?)?,
             "Set" => self.set(&fields, who?)?,
-            "Shoot" => Action::Shoot(fields.get("at").and_then(|value| self.spot(value))),
-            "Trigger" => Action::Trigger(fields.switch(reader, "held")?),
-            "Arm" => Action::Arm(fields.switch(reader, "armed")?),
+            "Shoot" => Action::Shoot(fields.get("at").and_then(|value| self.target(value))),
+            "Trigger" => Action::Trigger(fields.bool(reader, "held")?),
+            "Arm" => Action::Arm(fields.bool(reader, "armed")?),
             "Board" => Action::Board(self.actor(fields.get("vehicle")?, true)?),
             "Leave" => Action::Leave,
             "TakeFlag" => Action::TakeFlag,
@@ -110,7 +111,7 @@ impl<'a> Script<'a, '_> {
             "CaptureFlag" => Action::CaptureFlag,
             "Spawn" => Action::Spawn,
             "Suicide" => Action::Suicide,
-            "ChangeTeam" => Action::ChangeTeam(self.cast.team(reader, fields.get("team")?)?),
+            "ChangeTeam" => Action::ChangeTeam(self.actors.team(reader, fields.get("team")?)?),
             "Kick" => Action::Kick,
             _ => Action::Vote(self.motion(fields.get("motion")?)?),
         })
@@ -122,34 +123,36 @@ impl<'a> Script<'a, '_> {
         Some(match name {
             "Kick" => {
                 let actor = self.actor(fields.get("who")?, false)?;
-                Motion::Kick(actor, self.cast.members[actor].0.clone())
+                Motion::Kick(actor, self.actors.members[actor].0.clone())
             }
-            "FragLimit" => Motion::FragLimit(fields.whole(reader, "frags", 1)?),
+            "FragLimit" => Motion::FragLimit(fields.integer(reader, "frags", 1)?),
             "TimeLeft" => Motion::TimeLeft(fields.time(reader, "seconds", TIME)?),
-            "FriendlyFire" => Motion::FriendlyFire(fields.switch(reader, "on")?),
-            _ => Motion::Mode(super::mode(reader, fields.get("mode")?, self.cast, self.entities)?),
+            "FriendlyFire" => Motion::FriendlyFire(fields.bool(reader, "on")?),
+            _ => {
+                Motion::Mode(rules::mode(reader, fields.get("mode")?, self.actors, self.entities)?)
+            }
         })
     }
 
     fn actor(&mut self, value: &Syntax, vehicle: bool) -> Option<usize> {
-        let actor = self.cast.actor(self.reader, value)?;
-        let (name, role) = &self.cast.members[actor];
-        if (self.cast.roles[*role].kind == ActorKind::Vehicle) != vehicle {
+        let actor = self.actors.actor(self.reader, value)?;
+        let (name, template) = &self.actors.members[actor];
+        if (self.actors.templates[*template].kind == ActorKind::Vehicle) != vehicle {
             let wanted = if vehicle { "a vehicle" } else { "a player or a bot" };
             return self.reader.fail(value.span, format!("`{name}` is not {wanted}"), None);
         }
         Some(actor)
     }
 
-    fn spot(&mut self, value: &Syntax) -> Option<Spot> {
+    fn target(&mut self, value: &Syntax) -> Option<Target> {
         match value.as_text() {
-            Some(_) => self.cast.actor(self.reader, value).map(Spot::Actor),
-            None => fields::point(self.reader, value).map(Spot::Point),
+            Some(_) => self.actors.actor(self.reader, value).map(Target::Actor),
+            None => fields::point(self.reader, value).map(Target::Point),
         }
     }
 
     /// The trees that `Send` or `Set` would reach, if all of them loaded.
-    fn trees(&mut self, who: &Group, name: &Syntax) -> Option<Vec<&'a Wiring>> {
+    fn trees(&mut self, who: &Group, name: &Syntax) -> Option<Vec<&'a BoundTree>> {
         if who.is_broken {
             return None;
         }
@@ -157,16 +160,17 @@ impl<'a> Script<'a, '_> {
             let help = "only an actor with a `tree` has keys and events".to_owned();
             return self.reader.fail(name.span, "there is no tree to take this", Some(help));
         }
-        Some(who.trees.iter().map(|&tree| &self.cast.trees[tree]).collect())
+        Some(who.trees.iter().map(|&tree| &self.actors.trees[tree]).collect())
     }
 
     fn send(&mut self, call: &Syntax, fields: &Fields<'_>, who: &Group) -> Option<Action> {
         let (written, given) = (fields.get("event")?, fields.get("payload"));
         let (name, mut payload) = (self.reader.text(written)?, None);
-        for wiring in self.trees(who, written)? {
-            let declared: Option<&Type> = wiring.payload_type(self.reader, written.span, name)?;
+        for bound in self.trees(who, written)? {
+            let declared: Option<&Type> =
+                bindings::payload_type(bound, self.reader, written.span, name)?;
             payload = match (declared, given) {
-                (Some(ty), Some(value)) => Some(self.cast.value(self.reader, ty, value)?),
+                (Some(ty), Some(value)) => Some(self.actors.value(self.reader, ty, value)?),
                 (None, None) => None,
                 (Some(ty), None) => {
                     let message = format!("the event `{name}` needs a payload of type {ty}");
@@ -184,9 +188,9 @@ impl<'a> Script<'a, '_> {
     fn set(&mut self, fields: &Fields<'_>, who: &Group) -> Option<Action> {
         let (written, given) = (fields.get("key")?, fields.get("value")?);
         let (name, mut value) = (self.reader.text(written)?, None);
-        for wiring in self.trees(who, written)? {
-            let ty = wiring.key_type(self.reader, written.span, name)?;
-            value = Some(self.cast.key_value(self.reader, self.stage, (name, ty), given)?);
+        for bound in self.trees(who, written)? {
+            let ty = bindings::key_type(bound, self.reader, written.span, name)?;
+            value = Some(self.actors.key_value(self.reader, self.context, (name, ty), given)?);
         }
         Some(Action::Set(name.into(), value?))
     }

@@ -6,21 +6,22 @@ use std::path::{Path, PathBuf};
 use ronwood::tools::{KnownTasks, Reader, Span, Syntax, beside, tasks_called};
 use ronwood::{Signatures, Tree};
 
-use super::take_in;
-use crate::minds::Wiring;
+use super::bindings;
+use super::included::report_loaded;
+use crate::config::BoundTree;
 
 /// Loads each tree file once.
-pub(super) struct Trees {
+pub(super) struct TreeLoader {
     standard: Signatures,
     /// Only for telling why a tree does not load.
-    games: KnownTasks,
+    game_tasks: KnownTasks,
     loaded: BTreeMap<PathBuf, Option<usize>>,
 }
 
-impl Trees {
+impl TreeLoader {
     pub fn new() -> Self {
         let standard = Signatures::standard();
-        Self { standard, games: KnownTasks::default(), loaded: BTreeMap::new() }
+        Self { standard, game_tasks: KnownTasks::default(), loaded: BTreeMap::new() }
     }
 
     /// The tree's index in `all`.
@@ -28,14 +29,14 @@ impl Trees {
         &mut self,
         reader: &mut Reader<'_>,
         name: &Syntax,
-        all: &mut Vec<Wiring>,
+        all: &mut Vec<BoundTree>,
     ) -> Option<usize> {
         let path = beside(reader.source.path(), reader.text(name)?);
         if let Some(&index) = self.loaded.get(&path) {
             return index;
         }
         let index = self.read(reader, name.span, &path).map(|tree| {
-            all.push(Wiring::new(tree, reader, name.span));
+            all.push(bindings::bind(tree, reader, name.span));
             all.len() - 1
         });
         self.loaded.insert(path, index);
@@ -45,11 +46,11 @@ impl Trees {
     fn read(&self, reader: &mut Reader<'_>, span: Span, path: &Path) -> Option<Tree> {
         let loaded = Tree::load(path, &self.standard);
         if loaded.as_ref().err().is_none_or(|error| error.diagnostics().is_empty()) {
-            return take_in(reader, span, "tree", loaded, Tree::warnings);
+            return report_loaded(reader, span, "tree", loaded, Tree::warnings);
         }
         // The tree's own mistakes are those that it has with its game's tasks.
-        let tasks = take_in(reader, span, "tasks", self.games.for_file(path), |_| &[])?;
-        let tree = take_in(reader, span, "tree", Tree::load(path, &tasks), Tree::warnings)?;
+        let tasks = report_loaded(reader, span, "tasks", self.game_tasks.for_file(path), |_| &[])?;
+        let tree = report_loaded(reader, span, "tree", Tree::load(path, &tasks), Tree::warnings)?;
         let own = tasks_called(&tree).iter().filter(|it| self.standard.get(it.name()) != Some(it));
         let own: Vec<_> = own.map(|task| format!("`{}`", task.name())).collect();
         let mut message = "the arena cannot run this tree: it needs the game's own ".to_owned();

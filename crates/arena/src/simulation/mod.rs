@@ -1,25 +1,26 @@
 //! One run of a scene.
 
-mod digest;
+mod hash;
 mod script;
 
 use std::time::Duration;
 
 use ronwood::{AgentId, Error, Runtime, Tree};
 
+use crate::agents::{Agents, StateTime};
 use crate::event::Event;
-use crate::minds::{Minds, StateTime};
 use crate::picture::Picture;
 use crate::scene::Scene;
+use crate::systems::{self, outcome, spawning};
 use crate::world::World;
-use script::Agenda;
+use script::CueQueue;
 
 /// One run of a scene: call [`step`](Self::step) until there is an [`outcome`](Self::outcome).
 pub struct Simulation {
     scene: Scene,
     world: World,
-    minds: Minds,
-    agenda: Agenda,
+    agents: Agents,
+    cues: CueQueue,
     ticks: u64,
     stops_at: Duration,
 }
@@ -28,8 +29,9 @@ impl Simulation {
     /// Puts the actors in place. No tree is ticked yet, so recording can start from the beginning.
     pub fn new(scene: &Scene, seed: u64) -> Result<Self, Error> {
         let mut world = World::new(scene.0.clone(), seed);
-        let (minds, agenda) = (Minds::new(&mut world, seed)?, Agenda::new(&scene.0.script));
-        Ok(Self { scene: scene.clone(), world, minds, agenda, ticks: 0, stops_at: Duration::MAX })
+        (0..scene.actors()).for_each(|actor| spawning::spawn_at_start(&mut world, actor));
+        let (agents, cues) = (Agents::new(&mut world, seed)?, CueQueue::new(&scene.0.script));
+        Ok(Self { scene: scene.clone(), world, agents, cues, ticks: 0, stops_at: Duration::MAX })
     }
 
     /// Replaces the scene's time limit. No vote makes the run last longer.
@@ -48,11 +50,12 @@ impl Simulation {
         }
         if self.outcome().is_none() {
             self.ticks += 1;
-            self.world.now += self.world.plan.step;
-            self.run_script()?;
-            self.world.advance();
-            self.minds.think(&mut self.world)?;
-            self.world.judge(self.world.now >= self.stops_at);
+            self.world.now += self.world.config.step;
+            script::run(&mut self.cues, &mut self.world, &mut self.agents)?;
+            systems::run(&mut self.world);
+            self.agents.tick(&mut self.world)?;
+            let is_cut_short = self.world.now >= self.stops_at;
+            outcome::check_match_end(&mut self.world, is_cut_short);
         }
         Ok(self.events())
     }
@@ -84,43 +87,43 @@ impl Simulation {
 
     /// A hash of the world and of every agent.
     pub fn hash(&self) -> u64 {
-        digest::digest(&self.world, self.minds.runtime.state_hash())
+        hash::hash_of(&self.world, self.agents.runtime.state_hash())
     }
 
     /// The world as it is now.
     pub fn picture(&self) -> Picture<'_> {
-        Picture::of(&self.world, &self.minds)
+        Picture::of(&self.world, &self.agents)
     }
 
     /// The time so far in each variant of each tree's enum keys, in the order declared.
     pub fn state_times(&self) -> Vec<StateTime> {
-        self.minds.state_times(&self.world.plan)
+        self.agents.state_times(&self.world.config)
     }
 
     /// The agent of an actor that has a tree. It is the same for the whole run: dying resets it,
     /// and it is not ticked while its actor is dead.
     pub fn agent(&self, actor: usize) -> Option<AgentId> {
-        self.minds.agent(actor)
+        self.agents.agent(actor)
     }
 
     /// The inverse of [`agent`](Self::agent).
     pub fn actor(&self, agent: AgentId) -> Option<usize> {
-        self.minds.actor(agent)
+        self.agents.actor(agent)
     }
 
     /// The tree of an actor that has one.
     pub fn tree(&self, actor: usize) -> Option<&Tree> {
-        let plan = &self.world.plan;
-        Some(&plan.trees[plan.roles[plan.cast.get(actor)?.1].tree?].tree)
+        let config = &self.world.config;
+        Some(&config.trees[config.templates[config.actors.get(actor)?.1].tree?].tree)
     }
 
     /// The runtime that ticks the trees.
     pub fn runtime(&self) -> &Runtime<World> {
-        &self.minds.runtime
+        &self.agents.runtime
     }
 
     /// The runtime, for recording, observing and profiling.
     pub fn runtime_mut(&mut self) -> &mut Runtime<World> {
-        &mut self.minds.runtime
+        &mut self.agents.runtime
     }
 }

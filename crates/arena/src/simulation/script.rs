@@ -6,17 +6,17 @@ use std::time::Duration;
 
 use ronwood::Error;
 
-use super::Simulation;
+use crate::agents::{Agents, send};
+use crate::config::{Action, ActorKind, Cue, Target};
 use crate::event::EventKind;
-use crate::minds::send;
-use crate::plane::shown;
-use crate::scene::{Action, ActorKind, Cue, Spot};
-use crate::world::{Presence, Refusal, Route, World};
+use crate::plane::format_point;
+use crate::systems::{damage, flags, movement, noise, spawning, teams, vehicles, votes, weapons};
+use crate::world::{LifeState, Refusal, Route, World};
 
 /// When each cue is next due. Those of one time run in the order of the file.
-pub(super) struct Agenda(BinaryHeap<Reverse<(Duration, usize)>>);
+pub(super) struct CueQueue(BinaryHeap<Reverse<(Duration, usize)>>);
 
-impl Agenda {
+impl CueQueue {
     pub fn new(script: &[Cue]) -> Self {
         Self(script.iter().enumerate().map(|(index, cue)| Reverse((cue.time, index))).collect())
     }
@@ -32,76 +32,87 @@ impl Agenda {
     }
 }
 
-impl Simulation {
-    pub(super) fn run_script(&mut self) -> Result<(), Error> {
-        let plan = self.world.plan.clone();
-        while let Some(cue) = self.agenda.next_due(&plan.script, self.world.now) {
-            for &actor in cue.who.iter() {
-                self.perform(actor, &cue.action)?;
-            }
-            self.world.count_votes();
-            // Now, or the reset would wipe what a later cue of this step sends or sets.
-            self.minds.forget(&mut self.world)?;
+/// Performs the cues that are due.
+pub(super) fn run(
+    cues: &mut CueQueue,
+    world: &mut World,
+    agents: &mut Agents,
+) -> Result<(), Error> {
+    let config = world.config.clone();
+    while let Some(cue) = cues.next_due(&config.script, world.now) {
+        for &actor in cue.who.iter() {
+            perform(world, agents, actor, &cue.action)?;
         }
-        Ok(())
+        votes::count_votes(world);
+        // Now, or the reset would wipe what a later cue of this step sends or sets.
+        agents.reset_despawned(world)?;
     }
+    Ok(())
+}
 
-    fn perform(&mut self, actor: usize, action: &Action) -> Result<(), Error> {
-        let agent = self.minds.agent(actor).filter(|_| self.world.actors[actor].is_alive());
-        match (action, agent) {
-            (Action::Send(event, payload), Some(agent)) => {
-                send(&mut self.minds.runtime, agent, event, payload.clone())?;
-                let detail =
-                    payload.as_ref().map_or(event.clone(), |value| format!("{event} {value}"));
-                self.world.tell(actor, EventKind::Order, detail);
-            }
-            (Action::Set(key, value), Some(agent)) => {
-                self.minds.runtime.set(agent, key.as_str(), value.clone())?;
-            }
-            (Action::Send(..) | Action::Set(..), None) => {}
-            _ => {
-                let done = act(&mut self.world, actor, action);
-                self.world.note_refusal(actor, done);
-            }
+fn perform(
+    world: &mut World,
+    agents: &mut Agents,
+    actor: usize,
+    action: &Action,
+) -> Result<(), Error> {
+    let agent = agents.agent(actor).filter(|_| world.actors[actor].is_alive());
+    match (action, agent) {
+        (Action::Send(event, payload), Some(agent)) => {
+            send(&mut agents.runtime, agent, event, payload.clone())?;
+            let detail = payload.as_ref().map_or(event.clone(), |value| format!("{event} {value}"));
+            world.add_event(actor, EventKind::Order, detail);
         }
-        Ok(())
+        (Action::Set(key, value), Some(agent)) => {
+            agents.runtime.set(agent, key.as_str(), value.clone())?;
+        }
+        (Action::Send(..) | Action::Set(..), None) => {}
+        _ => {
+            let done = act(world, actor, action);
+            world.report_refusal(actor, done);
+        }
     }
+    Ok(())
 }
 
 fn act(world: &mut World, actor: usize, action: &Action) -> Result<(), Refusal> {
     use Action::*;
-    let (presence, kind) = (world.actors[actor].presence, world.actors[actor].kind);
+    let (life, kind) = (world.actors[actor].life, world.actors[actor].kind);
     match action {
-        _ if presence == Presence::Kicked => return Err("it has left the match"),
+        _ if life == LifeState::Kicked => return Err("it has left the match"),
         Vote(_) | ChangeTeam(_) | Suicide | TakeFlag | ReturnFlag | CaptureFlag
             if kind == ActorKind::Vehicle =>
         {
             return Err("a vehicle takes no part in the match");
         }
-        Spawn => world.request_spawn(actor),
-        Kick => world.kick(actor),
-        ChangeTeam(team) => world.change_team(actor, *team)?,
-        Vote(motion) => world.vote(actor, motion)?,
+        Spawn => spawning::respawn_later(world, actor),
+        Kick => teams::kick(world, actor),
+        ChangeTeam(team) => teams::change_team(world, actor, *team)?,
+        Vote(motion) => votes::vote(world, actor, motion)?,
         Arm(armed) => world.actors[actor].weapon.armed = *armed,
-        _ if presence != Presence::Alive => return Err("it is dead"),
+        _ if life != LifeState::Alive => return Err("it is dead"),
         Walk { stops, speed } => {
-            let speed = speed.unwrap_or(world.actors[actor].body.speed);
+            let speed = speed.unwrap_or(world.actors[actor].stats.speed);
             let later = stops[1..].iter().rev().copied().collect();
-            world.set_out(actor, Route { later, ..Route::new(Spot::Point(stops[0]), speed) })?;
-            world.tell(actor, EventKind::Walk, shown(stops[stops.len() - 1]));
+            movement::start_walk(
+                world,
+                actor,
+                Route { later, ..Route::new(Target::Point(stops[0]), speed) },
+            )?;
+            world.add_event(actor, EventKind::Walk, format_point(stops[stops.len() - 1]));
         }
-        Stop => world.end_walk(actor, false),
-        Face(spot) => _ = world.face(actor, *spot, None),
-        Noise { radius, at } => world.make_noise(actor, *at, *radius),
-        Alarm(at) => world.raise_alarm(actor, *at),
-        Shoot(target) => world.fire(actor, *target)?,
+        Stop => movement::end_walk(world, actor, false),
+        Face(target) => _ = movement::face(world, actor, *target, None),
+        Noise { radius, at } => noise::make_noise(world, actor, *at, *radius),
+        Alarm(at) => noise::raise_alarm(world, actor, *at),
+        Shoot(target) => weapons::fire(world, actor, *target)?,
         Trigger(held) => world.actors[actor].trigger = *held,
-        Board(vehicle) => world.board(actor, Some(*vehicle))?,
-        Leave => world.leave_vehicle(actor)?,
-        TakeFlag => world.take_flag(actor, world.enemy_flag(actor))?,
-        ReturnFlag => world.return_flag(actor)?,
-        CaptureFlag => world.capture_flag(actor)?,
-        Suicide => world.commit_suicide(actor),
+        Board(vehicle) => vehicles::board(world, actor, Some(*vehicle))?,
+        Leave => vehicles::leave_vehicle(world, actor)?,
+        TakeFlag => flags::take_flag(world, actor, world.enemy_flag(actor))?,
+        ReturnFlag => flags::return_flag(world, actor)?,
+        CaptureFlag => flags::capture_flag(world, actor)?,
+        Suicide => damage::commit_suicide(world, actor),
         Send(..) | Set(..) => unreachable!("these go to the runtime"),
     }
     Ok(())

@@ -1,22 +1,20 @@
-//! Whatever a player or a tree can control.
+//! The state of a player, a bot or a vehicle.
 
-use std::collections::VecDeque;
 use std::time::Duration;
 
 use glam::Vec2;
 use ronwood::Ticket;
 
-use super::weapons::Bullet;
-use crate::rules::Score;
-use crate::scene::{ActorKind, Body, Role, Spot, Supply, WeaponKind};
+use super::match_state::Score;
+use crate::config::{ActorKind, ActorTemplate, Stats, Supply, Target, Weapon};
 
-pub(crate) struct Actor {
+pub(crate) struct ActorState {
     pub kind: ActorKind,
-    pub body: Body,
-    pub weapon: WeaponKind,
+    pub stats: Stats,
+    pub weapon: Weapon,
     pub team: Option<usize>,
     pub score: Score,
-    pub presence: Presence,
+    pub life: LifeState,
     /// Where it first entered the level.
     pub start: Vec2,
 
@@ -26,7 +24,7 @@ pub(crate) struct Actor {
     /// The way that it looks and fires: a unit vector.
     pub aim: Vec2,
     pub route: Option<Route>,
-    pub gaze: Gaze,
+    pub aim_mode: AimMode,
     /// For a driver its vehicle, and for a vehicle its driver.
     pub partner: Option<usize>,
 
@@ -34,21 +32,19 @@ pub(crate) struct Actor {
     pub ammo: u32,
     pub trigger: bool,
     pub last_shot: Option<Duration>,
-    /// Oldest first.
-    pub bullets: VecDeque<Bullet>,
     /// An enemy has hurt it, or has fired while seeing it.
     pub is_under_fire: bool,
 
     /// False if no key of its tree depends on sight.
-    pub has_eyes: bool,
+    pub needs_sight: bool,
     /// The enemies in sight, in the order in which they came into it.
     pub seen: Vec<usize>,
     /// `seen` changed in this step.
-    pub has_new_view: bool,
+    pub seen_changed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Presence {
+pub(crate) enum LifeState {
     Alive,
     /// With the time at which it comes back, if it does.
     Dead(Option<Duration>),
@@ -56,7 +52,7 @@ pub(crate) enum Presence {
 }
 
 pub(crate) struct Route {
-    pub goal: Spot,
+    pub goal: Target,
     /// Where the goal was when `corners` were found.
     pub planned_for: Vec2,
     /// The next corner is the last.
@@ -70,11 +66,11 @@ pub(crate) struct Route {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Gaze {
-    /// The way that it goes.
+pub(crate) enum AimMode {
+    /// In the direction of its movement.
     Ahead,
-    Turning(Spot, Option<Ticket>),
-    /// Until then it keeps its aim, so that one who walks can aim from turn to turn.
+    Turning(Target, Option<Ticket>),
+    /// Until then it keeps its aim, so that a walking actor can aim between two turns.
     Held(Duration),
     Sweeping {
         centre: Vec2,
@@ -85,7 +81,7 @@ pub(crate) enum Gaze {
     },
 }
 
-impl Gaze {
+impl AimMode {
     pub fn ticket(self) -> Option<Ticket> {
         match self {
             Self::Turning(_, ticket) => ticket,
@@ -95,37 +91,36 @@ impl Gaze {
     }
 }
 
-impl Actor {
-    /// One that has yet to enter the level.
-    pub fn new(role: &Role) -> Self {
+impl ActorState {
+    /// An actor that has yet to enter the level.
+    pub fn new(template: &ActorTemplate) -> Self {
         Self {
-            kind: role.kind,
-            body: role.body,
-            weapon: role.weapon,
-            team: role.team,
+            kind: template.kind,
+            stats: template.stats,
+            weapon: template.weapon,
+            team: template.team,
             score: Score::default(),
-            presence: Presence::Dead(None),
+            life: LifeState::Dead(None),
             start: Vec2::ZERO,
             position: Vec2::ZERO,
             heading: Vec2::X,
             aim: Vec2::X,
             route: None,
-            gaze: Gaze::Ahead,
+            aim_mode: AimMode::Ahead,
             partner: None,
             health: 0.0,
             ammo: 0,
             trigger: false,
             last_shot: None,
-            bullets: VecDeque::new(),
             is_under_fire: false,
-            has_eyes: false,
+            needs_sight: false,
             seen: Vec::new(),
-            has_new_view: false,
+            seen_changed: false,
         }
     }
 
     pub fn is_alive(&self) -> bool {
-        self.presence == Presence::Alive
+        self.life == LifeState::Alive
     }
 
     /// The vehicle that it drives.
@@ -135,8 +130,15 @@ impl Actor {
 
     pub fn lacks(&self, supply: Supply) -> bool {
         match supply {
-            Supply::Health => self.health < self.body.max_health,
-            Supply::Ammo => self.ammo < self.body.max_ammo,
+            Supply::Health => self.health < self.stats.max_health,
+            Supply::Ammo => self.ammo < self.stats.max_ammo,
         }
+    }
+}
+
+impl Route {
+    pub fn new(goal: Target, speed: f32) -> Self {
+        let (corners, later) = (Vec::new(), Vec::new());
+        Self { goal, planned_for: Vec2::ZERO, corners, later, speed, radius: 0.0, ticket: None }
     }
 }

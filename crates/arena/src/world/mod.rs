@@ -1,55 +1,54 @@
-//! The state of a run apart from its trees, and the physics that moves it on.
+//! The state of a run apart from its trees, and queries on it. The rules are in `systems`.
 
 mod actor;
-mod crowd;
-mod mail;
-mod movement;
-mod sight;
-mod vehicles;
-mod weapons;
+mod bullets;
+mod match_state;
+mod pending;
+mod spatial_index;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use glam::Vec2;
+use rand_pcg::Pcg32;
 use ronwood::Entity;
 
-use crate::dice::Dice;
+use crate::config::{ActorKind, SceneConfig, Target};
 use crate::event::{Event, EventKind};
-use crate::plane::shown;
-use crate::rules::Match;
-use crate::scene::{ActorKind, Plan, Spot, Supply};
-pub(crate) use actor::{Actor, Gaze, Presence, Route};
-use crowd::Crowd;
-use mail::Mail;
-pub(crate) use mail::{NOTICES, Notice};
+use crate::random::seeded;
+pub(crate) use actor::{ActorState, AimMode, LifeState, Route};
+pub(crate) use bullets::BulletState;
+use bullets::Bullets;
+pub use match_state::Score;
+pub(crate) use match_state::{FlagPlace, FlagState, Match};
+use pending::PendingInputs;
+use spatial_index::SpatialIndex;
 
-/// The radius of a noise that is given none.
-pub(crate) const NOISE_RADIUS: f32 = 10.0;
 /// How near an actor must come to a flag or a pickup.
-pub(crate) const TOUCH: f32 = 1.0;
+const TOUCH_DISTANCE: f32 = 1.0;
 
 /// The game's state, as the runtime's tasks see it. It is read through a
 /// [`Picture`](crate::picture::Picture).
 pub struct World {
-    pub(crate) plan: Arc<Plan>,
+    pub(crate) config: Arc<SceneConfig>,
     pub(crate) now: Duration,
-    pub(crate) dice: Dice,
-    pub(crate) actors: Vec<Actor>,
+    pub(crate) rng: Pcg32,
+    pub(crate) actors: Vec<ActorState>,
     pub(crate) vehicles: Vec<usize>,
     /// Where the actors stood after they last moved.
-    pub(crate) crowd: Crowd,
+    pub(crate) spatial_index: SpatialIndex,
     pub(crate) game: Match,
-    /// How many have been fired.
+    pub(crate) bullets: Bullets,
+    /// How many bullets have been fired.
     pub(crate) shots: u64,
-    /// When each pickup is next there.
-    pub(crate) restocked: Vec<Duration>,
-    /// Made since the trees last listened.
+    /// When each pickup is next available.
+    pub(crate) pickup_ready_at: Vec<Duration>,
+    /// Those that no tree has been told of yet.
     pub(crate) sounds: Vec<Sound>,
     /// Those that the trees were told of in this step.
     pub(crate) heard: Vec<Sound>,
     pub(crate) events: Vec<Event>,
-    pub(crate) mail: Mail,
+    pub(crate) pending: PendingInputs,
 }
 
 #[derive(Clone, Copy)]
@@ -62,44 +61,30 @@ pub(crate) struct Sound {
 /// Why an action cannot be done.
 pub(crate) type Refusal = &'static str;
 
-/// Entity 0 is left unused, because that is what an agent without an entity has.
-pub(crate) fn entity_of(actor: usize) -> Entity {
-    Entity(actor as u64 + 1)
-}
-
 impl World {
-    pub(crate) fn new(plan: Arc<Plan>, seed: u64) -> Self {
-        let is_vehicle = |&actor: &usize| plan.roles[plan.cast[actor].1].kind == ActorKind::Vehicle;
-        let mut world = Self {
-            vehicles: (0..plan.cast.len()).filter(is_vehicle).collect(),
+    /// No actor has entered the level yet.
+    pub(crate) fn new(config: Arc<SceneConfig>, seed: u64) -> Self {
+        let is_vehicle = |&actor: &usize| config.template_of(actor).kind == ActorKind::Vehicle;
+        Self {
+            vehicles: (0..config.actors.len()).filter(is_vehicle).collect(),
             now: Duration::ZERO,
-            dice: Dice::new(seed),
-            actors: plan.cast.iter().map(|&(_, role)| Actor::new(&plan.roles[role])).collect(),
-            crowd: Crowd::default(),
-            game: Match::new(&plan, plan.mode, plan.settings, Duration::ZERO),
+            rng: seeded(seed),
+            actors: config
+                .actors
+                .iter()
+                .map(|&(_, template)| ActorState::new(&config.templates[template]))
+                .collect(),
+            spatial_index: SpatialIndex::default(),
+            game: Match::new(&config, config.mode, config.settings, Duration::ZERO),
+            bullets: Bullets::new(config.actors.len()),
             shots: 0,
-            restocked: vec![Duration::ZERO; plan.entities.pickups.len()],
+            pickup_ready_at: vec![Duration::ZERO; config.entities.pickups.len()],
             sounds: Vec::new(),
             heard: Vec::new(),
             events: Vec::new(),
-            mail: Mail::new(plan.cast.len()),
-            plan,
-        };
-        (0..world.actors.len()).for_each(|actor| world.enter_at_start(actor));
-        world
-    }
-
-    /// Everything that happens in a step between the script and the trees.
-    pub(crate) fn advance(&mut self) {
-        self.respawn();
-        self.move_actors();
-        self.crowd.refile(&self.actors);
-        self.pull_triggers();
-        self.fly_bullets();
-        self.take_pickups();
-        self.touch_flags();
-        self.look();
-        self.listen();
+            pending: PendingInputs::new(config.actors.len()),
+            config,
+        }
     }
 
     pub(crate) fn actor_of(&self, entity: Entity) -> Option<usize> {
@@ -107,51 +92,48 @@ impl World {
     }
 
     pub(crate) fn name(&self, actor: usize) -> String {
-        self.plan.cast[actor].0.clone()
+        self.config.actors[actor].0.clone()
     }
 
-    pub(crate) fn locate(&self, spot: Spot) -> Vec2 {
-        match spot {
-            Spot::Point(point) => point,
-            Spot::Actor(actor) => self.actors[actor].position,
+    pub(crate) fn locate(&self, target: Target) -> Vec2 {
+        match target {
+            Target::Point(point) => point,
+            Target::Actor(actor) => self.actors[actor].position,
         }
     }
 
-    pub(crate) fn tell(&mut self, actor: usize, kind: EventKind, detail: impl Into<String>) {
-        self.announce(Some(actor), kind, detail.into());
-    }
-
-    pub(crate) fn announce(&mut self, actor: Option<usize>, kind: EventKind, detail: String) {
-        self.events.push(Event { time: self.now, actor, kind, detail });
+    /// Adds a line to the timeline. With no actor, it is about the match.
+    pub(crate) fn add_event(
+        &mut self,
+        actor: impl Into<Option<usize>>,
+        kind: EventKind,
+        detail: impl Into<String>,
+    ) {
+        self.events.push(Event {
+            time: self.now,
+            actor: actor.into(),
+            kind,
+            detail: detail.into(),
+        });
     }
 
     /// Puts a refusal on the timeline.
-    pub(crate) fn note_refusal(&mut self, actor: usize, done: Result<(), Refusal>) {
+    pub(crate) fn report_refusal(&mut self, actor: usize, done: Result<(), Refusal>) {
         if let Err(why) = done {
-            self.tell(actor, EventKind::Refused, why);
+            self.add_event(actor, EventKind::Refused, why);
         }
-    }
-
-    pub(crate) fn make_noise(&mut self, maker: usize, at: Option<Vec2>, radius: f32) {
-        let at = at.unwrap_or(self.actors[maker].position);
-        self.sounds.push(Sound { maker, at, radius });
-        self.tell(maker, EventKind::Sound, shown(at));
-    }
-
-    pub(crate) fn raise_alarm(&mut self, raiser: usize, at: Option<Vec2>) {
-        let at = at.unwrap_or(self.actors[raiser].position);
-        self.mail.post_alarm(raiser, at);
-        self.tell(raiser, EventKind::Alarm, shown(at));
     }
 
     pub(crate) fn are_enemies(&self, one: usize, other: usize) -> bool {
         let (a, b) = (&self.actors[one], &self.actors[other]);
-        one != other && (!self.game.mode.rules().has_teams() || a.team != b.team)
+        one != other && (!self.game.mode.has_teams() || a.team != b.team)
     }
 
-    /// The living players and bots within `radius` of `centre`, in no order that means anything.
+    /// The living players and bots within `radius` of `centre`, in no particular order.
     pub(crate) fn around(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = usize> {
-        self.crowd.around(centre, radius, None).filter(|&actor| self.actors[actor].is_alive())
+        self.spatial_index
+            .around(centre, radius, None)
+            .filter(|&actor| self.actors[actor].is_alive())
     }
 
     /// As [`World::around`], for the enemies of `actor`. Its teammates are not even visited.
@@ -161,12 +143,12 @@ impl World {
         centre: Vec2,
         radius: f32,
     ) -> impl Iterator<Item = usize> {
-        let own = self.actors[actor].team.filter(|_| self.game.mode.rules().has_teams());
-        let near = self.crowd.around(centre, radius, own);
+        let own = self.actors[actor].team.filter(|_| self.game.mode.has_teams());
+        let near = self.spatial_index.around(centre, radius, own);
         near.filter(move |&other| other != actor && self.actors[other].is_alive())
     }
 
-    /// The nearest of `candidates` to `point`; of two as near, the earlier actor.
+    /// The nearest of `candidates` to `point`; on a tie, the earlier actor.
     pub(crate) fn nearest(
         &self,
         point: Vec2,
@@ -179,32 +161,57 @@ impl World {
     /// Those who are near enough to `point` to pick up what lies there.
     pub(crate) fn touching(&self, point: Vec2) -> impl Iterator<Item = usize> {
         let in_reach =
-            move |&actor: &usize| self.plan.level.is_clear(self.actors[actor].position, point);
-        self.around(point, TOUCH).filter(in_reach)
+            move |&actor: &usize| self.config.level.is_clear(self.actors[actor].position, point);
+        self.around(point, TOUCH_DISTANCE).filter(in_reach)
     }
 
     /// The players and bots that are in the match, alive or not.
-    pub(crate) fn competitors(&self) -> impl Iterator<Item = (usize, &Actor)> + Clone {
-        let competes =
-            |actor: &Actor| actor.kind != ActorKind::Vehicle && actor.presence != Presence::Kicked;
+    pub(crate) fn competitors(&self) -> impl Iterator<Item = (usize, &ActorState)> + Clone {
+        let competes = |actor: &ActorState| {
+            actor.kind != ActorKind::Vehicle && actor.life != LifeState::Kicked
+        };
         self.actors.iter().enumerate().filter(move |(_, actor)| competes(actor))
     }
 
-    fn take_pickups(&mut self) {
-        let plan = self.plan.clone();
-        for (index, pickup) in plan.entities.pickups.iter().enumerate() {
-            if self.restocked[index] > self.now {
-                continue;
-            }
-            let in_need = self.touching(pickup.at).filter(|&a| self.actors[a].lacks(pickup.supply));
-            let Some(taker) = self.nearest(pickup.at, in_need) else { continue };
-            let Actor { health, ammo, body, .. } = &mut self.actors[taker];
-            match pickup.supply {
-                Supply::Health => *health = (*health + pickup.amount as f32).min(body.max_health),
-                Supply::Ammo => *ammo = (*ammo + pickup.amount).min(body.max_ammo),
-            }
-            self.restocked[index] = self.now + pickup.every;
-            self.tell(taker, EventKind::Pickup, pickup.supply.name());
+    pub(crate) fn flag_position(&self, flag: &FlagState) -> Vec2 {
+        match flag.place {
+            FlagPlace::Stand => flag.stand,
+            FlagPlace::Carrier(actor) => self.actors[actor].position,
+            FlagPlace::Ground(point) => point,
+        }
+    }
+
+    pub(crate) fn flag_carried_by(&self, actor: usize) -> Option<usize> {
+        self.game.flags.iter().position(|flag| flag.place == FlagPlace::Carrier(actor))
+    }
+
+    pub(crate) fn own_flag(&self, actor: usize) -> Option<usize> {
+        self.game.flags.iter().position(|flag| Some(flag.team) == self.actors[actor].team)
+    }
+
+    /// The nearest flag of another team.
+    pub(crate) fn enemy_flag(&self, actor: usize) -> Option<usize> {
+        let (flags, actor) = (&self.game.flags, &self.actors[actor]);
+        let distance = |&flag: &usize| self.flag_position(&flags[flag]).distance(actor.position);
+        let others = (0..flags.len()).filter(|&flag| Some(flags[flag].team) != actor.team);
+        others.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+
+    /// The vehicle that an actor drives, or else the actor. Its speed and turning apply.
+    pub(crate) fn moving_body(&self, actor: usize) -> usize {
+        self.actors[actor].vehicle().unwrap_or(actor)
+    }
+
+    pub(crate) fn direction_to(&self, actor: usize, target: Target) -> Vec2 {
+        let actor = &self.actors[actor];
+        (self.locate(target) - actor.position).normalize_or(actor.aim)
+    }
+
+    /// Changes an actor's score, and its team's with it.
+    pub(crate) fn update_score(&mut self, actor: usize, change: impl Fn(&mut Score)) {
+        change(&mut self.actors[actor].score);
+        if let Some(team) = self.actors[actor].team {
+            change(&mut self.game.teams[team]);
         }
     }
 }

@@ -1,0 +1,56 @@
+//! The kinds of match, and the settings that they share.
+
+use std::time::Duration;
+
+use strum::{IntoStaticStr, VariantArray};
+
+/// The team of a player that names none. In the stealth game, a bot on it is an intruder too.
+pub(crate) const PLAYERS_TEAM: &str = "players";
+
+/// The team that attacks in the horde game.
+pub(crate) const HORDE_TEAM: &str = "horde";
+
+/// The kind of match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, IntoStaticStr, VariantArray)]
+#[non_exhaustive]
+pub enum Mode {
+    /// Everyone against everyone, for frags.
+    Deathmatch,
+    /// Team against team, for frags.
+    TeamFrags,
+    /// Team against team, for captures.
+    CaptureTheFlag,
+    /// Intruders make for an exit without being shot at.
+    Stealth,
+    /// Survivors with one life each hold out against a team that keeps coming back.
+    Horde,
+}
+
+impl Mode {
+    /// The name that scenes use.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    /// Whether teams count for anything. If not, everyone is everyone's enemy.
+    pub fn has_teams(self) -> bool {
+        self != Self::Deathmatch
+    }
+
+    pub(crate) fn has_flags(self) -> bool {
+        self == Self::CaptureTheFlag
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Settings {
+    pub time_limit: Duration,
+    pub frag_limit: Option<u32>,
+    pub capture_limit: u32,
+    pub friendly_fire: bool,
+    pub respawn_delay: Duration,
+    pub carrier_bonus: u32,
+    pub flag_return: u32,
+    pub flag_capture: u32,
+    pub suicide: u32,
+}

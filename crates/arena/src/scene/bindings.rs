@@ -1,0 +1,77 @@
+//! Checking a tree's keys and events against those that the arena and the scene use.
+
+use ronwood::tools::{Form, Reader, Source, Span, Syntax};
+use ronwood::{Tree, Type};
+use strum::VariantArray;
+
+use crate::config::{BoundTree, Sense, TRIGGER, TreeEvent};
+
+/// Reports each of the arena's names that the tree declares with another type. `named_at` is
+/// where the scene names the tree.
+pub(super) fn bind(tree: Tree, reader: &mut Reader<'_>, named_at: Span) -> BoundTree {
+    let mut check = |section: &str, what: &str, name: &str, found: &Type, wanted: Type| {
+        if *found != wanted {
+            let message = format!("in the arena, {what} `{name}` is of type {wanted}, not {found}");
+            let help = Some("declare it so, or give it a name that the arena does not use".into());
+            let (source, span) = declaration(&tree, section, name)
+                .unwrap_or_else(|| (reader.source.clone(), named_at));
+            reader.report.error(&source, span, message, help);
+        }
+    };
+    let (mut senses, mut states, mut has_trigger) = (Vec::new(), Vec::new(), false);
+    for (name, ty) in tree.keys() {
+        if let Ok(sense) = name.parse::<Sense>() {
+            check("blackboard", "the key", name, ty, sense.ty());
+            senses.push(sense);
+        } else if name == TRIGGER {
+            check("blackboard", "the key", name, ty, Type::Bool);
+            has_trigger = true;
+        } else if let Type::Enum(variants) = ty {
+            states.push((name.into(), variants.clone()));
+        }
+    }
+    let events = TreeEvent::VARIANTS.iter().map(|&event| {
+        let event: &str = event.into();
+        let (_, payload) = tree.events().find(|&(name, _)| name == event)?;
+        payload.inspect(|ty| check("events", "the payload of", event, ty, Type::Vec3));
+        Some(payload.is_some())
+    });
+    let events = events.collect();
+    BoundTree { tree, senses, events, has_trigger, states }
+}
+
+/// The type of a key that the scene writes at `span`.
+pub(super) fn key_type<'t>(
+    bound: &'t BoundTree,
+    reader: &mut Reader<'_>,
+    span: Span,
+    name: &str,
+) -> Option<&'t Type> {
+    if bound.senses.iter().any(|sense| sense.key() == name) {
+        reader.warning(span, format!("the arena overwrites `{name}`"), None);
+    }
+    let found = bound.tree.keys().find(|&(key, _)| key == name).map(|(_, ty)| ty);
+    let known = || bound.tree.keys().map(|(key, _)| key).collect::<Vec<_>>();
+    found.or_else(|| reader.unknown(span, "key", name, known()))
+}
+
+/// The payload of an event that the scene sends at `span`.
+pub(super) fn payload_type<'t>(
+    bound: &'t BoundTree,
+    reader: &mut Reader<'_>,
+    span: Span,
+    name: &str,
+) -> Option<Option<&'t Type>> {
+    let found = bound.tree.events().find(|&(event, _)| event == name).map(|(_, ty)| ty);
+    let known = || bound.tree.events().map(|(event, _)| event).collect::<Vec<_>>();
+    found.or_else(|| reader.unknown(span, "event", name, known()))
+}
+
+/// Where a tree's file declares a key or an event. A loaded tree does not keep that.
+fn declaration(tree: &Tree, section: &str, name: &str) -> Option<(Source, Span)> {
+    let source = Source::read(tree.path()).ok()?;
+    let file = Syntax::parse(&source).ok()?;
+    let Form::Map(entries) = &file.field(section)?.form else { return None };
+    let (_, value) = entries.iter().find(|(key, _)| key.as_text() == Some(name))?;
+    Some((source, value.field("payload").unwrap_or(value).span))
+}
