@@ -2,30 +2,15 @@
 
 use std::ffi::c_char;
 
-use ronwood::{AgentId, Entity, Spawn, Status, Ticket, Value};
+use ronwood::{Entity, Spawn, Status, Value};
 
-use crate::arguments::{Desc, Out, at_most, text};
+use crate::arguments::{Desc, OutParam, at_most, text};
+use crate::callback::{RW_FAILURE, RW_RUNNING, RW_SUCCESS, rw_progress};
 use crate::error::{Result, rw_result};
-use crate::host::{RW_FAILURE, RW_RUNNING, RW_SUCCESS, rw_progress};
+use crate::ids::{rw_agent, rw_ticket};
 use crate::runtime::rw_runtime;
 use crate::tree::rw_tree;
 use crate::value::{rw_entity, rw_named_value, rw_value};
-
-/// One of a runtime's agents. Snapshots keep it, so it can go in a save game. In an unrelated
-/// runtime it may stand for another agent.
-#[repr(C)]
-#[derive(Clone, Copy, Default)]
-pub struct rw_agent {
-    pub id: u64,
-}
-
-/// One run of a task. It survives snapshots and reloads, and is refused once the run has ended.
-#[repr(C)]
-#[derive(Clone, Copy, Default)]
-pub struct rw_ticket {
-    pub agent: rw_agent,
-    pub run: u64,
-}
 
 #[repr(C)]
 pub struct rw_spawn_desc {
@@ -45,31 +30,6 @@ pub struct rw_spawn_desc {
 // SAFETY: it is `repr(C)`, and holds only a pointer, numbers and a bool.
 unsafe impl Desc for rw_spawn_desc {}
 
-impl From<AgentId> for rw_agent {
-    fn from(agent: AgentId) -> Self {
-        Self { id: agent.to_bits() }
-    }
-}
-
-impl From<rw_agent> for AgentId {
-    fn from(agent: rw_agent) -> Self {
-        Self::from_bits(agent.id)
-    }
-}
-
-impl From<Ticket> for rw_ticket {
-    fn from(ticket: Ticket) -> Self {
-        let [id, run] = ticket.to_bits();
-        Self { agent: rw_agent { id }, run }
-    }
-}
-
-impl From<rw_ticket> for Ticket {
-    fn from(ticket: rw_ticket) -> Self {
-        Self::from_bits([ticket.agent.id, ticket.run])
-    }
-}
-
 fn ticks(interval: usize) -> Result<u16> {
     Ok(at_most(interval, u16::MAX.into(), "interval")? as u16)
 }
@@ -87,7 +47,7 @@ pub unsafe extern "C" fn rw_spawn(
         let (keys, desc, agent) = unsafe {
             let desc = rw_spawn_desc::read_or_zero(desc, "desc")?;
             let keys = rw_named_value::read_all(desc.keys, desc.key_count, "keys")?;
-            (keys, desc, Out::new(agent, "agent")?)
+            (keys, desc, OutParam::new(agent, "agent")?)
         };
         let spawn = Spawn::new().entity(Entity(desc.entity)).interval(ticks(desc.interval)?);
         let spawn = if desc.has_seed { spawn.seed(desc.seed) } else { spawn };
@@ -125,9 +85,10 @@ pub unsafe extern "C" fn rw_agent_entity(
     agent: rw_agent,
     entity: *mut rw_entity,
 ) -> rw_result {
-    // SAFETY: the contract.
-    runtime
-        .with(|it| unsafe { Out::new(entity, "entity") }?.put(it.runtime.entity(agent.into())?.0))
+    runtime.with(|it| {
+        // SAFETY: the contract.
+        unsafe { OutParam::new(entity, "entity") }?.put(it.runtime.entity(agent.into())?.0)
+    })
 }
 
 /// What an agent's root last answered: `RW_SUCCESS`, `RW_FAILURE`, or else `RW_RUNNING`.
@@ -139,7 +100,7 @@ pub unsafe extern "C" fn rw_agent_status(
 ) -> rw_result {
     runtime.with(|it| {
         // SAFETY: the contract.
-        unsafe { Out::new(status, "status") }?.put(match it.runtime.status(agent.into())? {
+        unsafe { OutParam::new(status, "status") }?.put(match it.runtime.status(agent.into())? {
             Some(Status::Success) => RW_SUCCESS,
             Some(Status::Failure) => RW_FAILURE,
             Some(Status::Running) | None => RW_RUNNING,
@@ -158,9 +119,9 @@ pub unsafe extern "C" fn rw_agent_branches(
     runtime.with(|it| {
         let branches = it.runtime.active_branches(agent.into())?.into();
         // SAFETY: the contract.
-        let names = unsafe { Out::new(names, "names") }?;
+        let names = unsafe { OutParam::new(names, "names") }?;
         it.branches.clear();
-        names.put(it.branches.value(&branches))
+        names.put(it.branches.add(&branches))
     })
 }
 
@@ -187,10 +148,10 @@ pub unsafe extern "C" fn rw_get(
 ) -> rw_result {
     runtime.with(|it| {
         // SAFETY: the contract.
-        let (key, value) = unsafe { (text(key, "key")?, Out::new(value, "value")?) };
+        let (key, value) = unsafe { (text(key, "key")?, OutParam::new(value, "value")?) };
         let read: Value = it.runtime.get(agent.into(), key)?;
         it.key.clear();
-        value.put(it.key.value(&read))
+        value.put(it.key.add(&read))
     })
 }
 

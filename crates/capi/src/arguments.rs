@@ -6,23 +6,23 @@ use std::ptr::NonNull;
 use std::time::Duration;
 
 use crate::error::{
-    Failure, RW_ERROR_ARGUMENT, RW_ERROR_LIMIT, RW_ERROR_NULL, RW_ERROR_UTF8, Result,
+    CallError, RW_ERROR_ARGUMENT, RW_ERROR_LIMIT, RW_ERROR_NULL, RW_ERROR_UTF8, Result,
 };
 
 /// A `size` above this was never set.
 const DESC_LIMIT: usize = 4096;
 
-pub(crate) fn null(name: &str) -> Failure {
-    Failure::new(RW_ERROR_NULL, format!("`{name}` is null"))
+pub(crate) fn null(name: &str) -> CallError {
+    CallError::new(RW_ERROR_NULL, format!("`{name}` is null"))
 }
 
-pub(crate) fn out_of_range(name: &str, number: i32, ty: &str) -> Failure {
-    Failure::new(RW_ERROR_ARGUMENT, format!("`{name}` is {number}, which is not an {ty}"))
+pub(crate) fn out_of_range(name: &str, number: i32, ty: &str) -> CallError {
+    CallError::new(RW_ERROR_ARGUMENT, format!("`{name}` is {number}, which is not an {ty}"))
 }
 
 pub(crate) fn at_most(count: usize, limit: usize, name: &str) -> Result<usize> {
     if count > limit {
-        return Err(Failure::new(
+        return Err(CallError::new(
             RW_ERROR_LIMIT,
             format!("`{name}` is {count}; the limit is {limit}"),
         ));
@@ -33,7 +33,7 @@ pub(crate) fn at_most(count: usize, limit: usize, name: &str) -> Result<usize> {
 pub(crate) fn duration(seconds: f64, name: &str) -> Result<Duration> {
     Duration::try_from_secs_f64(seconds).map_err(|_| {
         let message = format!("`{name}` is {seconds}; a time is finite and not negative");
-        Failure::new(RW_ERROR_ARGUMENT, message)
+        CallError::new(RW_ERROR_ARGUMENT, message)
     })
 }
 
@@ -47,11 +47,11 @@ pub(crate) unsafe fn optional_text<'a>(
     if start.is_null() {
         return Ok(None);
     }
-    // SAFETY: it is not null, and the caller vouches for the rest.
+    // SAFETY: it is not null, and the caller guarantees the rest.
     let text = unsafe { CStr::from_ptr(start) }.to_str();
     text.map(Some).map_err(|cause| {
         let message = format!("`{name}` is not UTF-8 from byte {}", cause.valid_up_to());
-        Failure::new(RW_ERROR_UTF8, message)
+        CallError::new(RW_ERROR_UTF8, message)
     })
 }
 
@@ -71,17 +71,17 @@ pub(crate) unsafe fn array<'a, T>(start: *const T, count: usize, name: &str) -> 
         0 => Ok(&[]),
         _ if start.is_null() => Err(null(name)),
         _ if count > isize::MAX as usize / size_of::<T>() => {
-            Err(Failure::new(RW_ERROR_ARGUMENT, format!("`{name}` cannot have {count} elements")))
+            Err(CallError::new(RW_ERROR_ARGUMENT, format!("`{name}` cannot have {count} elements")))
         }
-        // SAFETY: it is not null nor too long, and the caller vouches for the rest.
+        // SAFETY: it is not null nor too long, and the caller guarantees the rest.
         _ => Ok(unsafe { std::slice::from_raw_parts(start, count) }),
     }
 }
 
 /// An out parameter. It is checked before the work is done, and written after.
-pub(crate) struct Out<T>(NonNull<T>);
+pub(crate) struct OutParam<T>(NonNull<T>);
 
-impl<T> Out<T> {
+impl<T> OutParam<T> {
     /// # Safety
     ///
     /// `place` is null, or can be written for as long as this lives.
@@ -109,7 +109,7 @@ pub(crate) unsafe trait Desc: Sized {
     ///
     /// `start` is null, or as long as that field says.
     unsafe fn read(start: *const Self, name: &str) -> Result<Self> {
-        // SAFETY: the caller vouches for the first field.
+        // SAFETY: the caller guarantees the first field.
         let size = *unsafe { start.cast::<usize>().as_ref() }.ok_or_else(|| null(name))?;
         // SAFETY: and for `size` bytes.
         unsafe { Self::read_sized(start, size, name) }
@@ -132,14 +132,14 @@ pub(crate) unsafe trait Desc: Sized {
         // A size that cut a pointer in two would make another pointer of it.
         if size == 0 || size > DESC_LIMIT || !size.is_multiple_of(size_of::<usize>()) {
             let message = format!("the size of `{name}` is given as {size}; set it to the sizeof");
-            return Err(Failure::new(RW_ERROR_ARGUMENT, message));
+            return Err(CallError::new(RW_ERROR_ARGUMENT, message));
         }
         let (start, known) = (start.cast::<u8>(), size.min(size_of::<Self>()));
         // SAFETY: these are the last of the `size` bytes.
         let newer = unsafe { array(start.add(known), size - known, name) }?;
         if newer.iter().any(|&byte| byte != 0) {
             let message = format!("`{name}` sets an option that only a newer Ronwood has");
-            return Err(Failure::new(RW_ERROR_ARGUMENT, message));
+            return Err(CallError::new(RW_ERROR_ARGUMENT, message));
         }
         let mut desc = MaybeUninit::<Self>::zeroed();
         // SAFETY: `known` bytes fit both. They are whole fields, and the others are valid as zero.

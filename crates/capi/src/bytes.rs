@@ -1,7 +1,7 @@
 //! Buffers that the game keeps until it frees them.
 
-use crate::error::{guard, rw_result};
-use crate::handles::Table;
+use crate::error::{catch_errors, rw_result};
+use crate::handles::HandleKind;
 
 /// Bytes that last until `rw_bytes_destroy`. A NUL follows them, so text can be used as a string.
 #[repr(C)]
@@ -12,7 +12,7 @@ pub struct rw_bytes {
     pub size: usize,
 }
 
-static BUFFERS: Table<Vec<u8>> = Table::new("rw_bytes");
+static BUFFERS: HandleKind<Vec<u8>> = HandleKind::new("rw_bytes");
 
 impl From<Vec<u8>> for rw_bytes {
     fn from(mut bytes: Vec<u8>) -> Self {
@@ -25,5 +25,5 @@ impl From<Vec<u8>> for rw_bytes {
 /// Frees bytes. Like every `destroy`, it accepts a zeroed handle.
 #[unsafe(no_mangle)]
 pub extern "C" fn rw_bytes_destroy(bytes: rw_bytes) -> rw_result {
-    guard(|| BUFFERS.remove(bytes.id))
+    catch_errors(|| BUFFERS.remove(bytes.id))
 }

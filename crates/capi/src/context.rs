@@ -6,12 +6,12 @@ use std::ptr;
 
 use ronwood::{Context, In, Value};
 
-use crate::agent::{rw_agent, rw_ticket};
-use crate::arguments::Out;
-use crate::error::{Failure, RW_ERROR_ARGUMENT, RW_ERROR_STALE, Result, guard, rw_result};
-use crate::handles::next_generation;
-use crate::port::Handles;
-use crate::value::{Loan, rw_entity, rw_value};
+use crate::arguments::OutParam;
+use crate::error::{CallError, RW_ERROR_ARGUMENT, RW_ERROR_STALE, Result, catch_errors, rw_result};
+use crate::handles::next_context_id;
+use crate::ids::{rw_agent, rw_ticket};
+use crate::port::PortAccess;
+use crate::value::{ValueStore, rw_entity, rw_value};
 
 /// A task's access to its agent. It is good only in the callback that was given it.
 #[repr(C)]
@@ -63,21 +63,21 @@ impl rw_call {
     }
 }
 
-struct Lent<'a> {
+struct ActiveCall<'a> {
     cx: Context<'a>,
-    ports: &'a [Handles],
-    inputs: Loan,
+    ports: &'a [PortAccess],
+    inputs: ValueStore,
 }
 
 thread_local! {
-    /// The id of the innermost callback on this thread, and its `Lent`.
+    /// The id of the innermost callback on this thread, and its `ActiveCall`.
     static CURRENT: Cell<(u64, *mut c_void)> = const { Cell::new((0, ptr::null_mut())) };
 }
 
 /// Makes `cx` reachable by a handle while `callback` runs.
-pub(crate) fn lend<T>(
+pub(crate) fn with_context<T>(
     cx: &mut Context<'_>,
-    ports: &[Handles],
+    ports: &[PortAccess],
     callback: impl FnOnce(rw_context) -> T,
 ) -> T {
     struct Restore((u64, *mut c_void));
@@ -88,34 +88,35 @@ pub(crate) fn lend<T>(
         }
     }
 
-    let mut lent = Lent { cx: cx.reborrow(), ports, inputs: Loan::default() };
-    let id = next_generation();
-    let _outer = Restore(CURRENT.replace((id, (&raw mut lent).cast())));
+    let mut active = ActiveCall { cx: cx.reborrow(), ports, inputs: ValueStore::default() };
+    let id = next_context_id();
+    let _outer = Restore(CURRENT.replace((id, (&raw mut active).cast())));
     callback(rw_context { id })
 }
 
 impl rw_context {
-    /// `work` must call nothing of the game's.
-    fn with(self, work: impl FnOnce(&mut Lent<'_>) -> Result) -> rw_result {
-        guard(|| {
-            let (id, lent) = CURRENT.get();
-            // SAFETY: `CURRENT` is null, or points into a `lend` further up this thread's stack,
+    /// `work` must not call the game.
+    fn with(self, work: impl FnOnce(&mut ActiveCall<'_>) -> Result) -> rw_result {
+        catch_errors(|| {
+            let (id, active) = CURRENT.get();
+            // SAFETY: `CURRENT` is null, or points into a `with_context` further up this thread's stack,
             // which leaves it alone. `work` cannot come back here, so this is the only borrow.
-            let lent = unsafe { lent.cast::<Lent<'_>>().as_mut() }.filter(|_| id == self.id);
+            let active =
+                unsafe { active.cast::<ActiveCall<'_>>().as_mut() }.filter(|_| id == self.id);
             let message = "the rw_context is used outside the callback that was given it";
-            work(lent.ok_or_else(|| Failure::new(RW_ERROR_STALE, message))?)
+            work(active.ok_or_else(|| CallError::new(RW_ERROR_STALE, message))?)
         })
     }
 }
 
-impl Lent<'_> {
+impl ActiveCall<'_> {
     fn input(&self, port: usize) -> Result<In<Value>> {
         self.ports.get(port).and_then(|port| port.input).ok_or_else(|| no_port("input", port))
     }
 }
 
-fn no_port(wanted: &str, port: usize) -> Failure {
-    Failure::new(RW_ERROR_ARGUMENT, format!("the task has no {wanted} at index {port}"))
+fn no_port(wanted: &str, port: usize) -> CallError {
+    CallError::new(RW_ERROR_ARGUMENT, format!("the task has no {wanted} at index {port}"))
 }
 
 /// Reads an input as it was when this call began. Text and lists last until the callback returns.
@@ -125,10 +126,10 @@ pub unsafe extern "C" fn rw_context_get(
     port: usize,
     value: *mut rw_value,
 ) -> rw_result {
-    context.with(|lent| {
-        let read = lent.cx.get(lent.input(port)?);
+    context.with(|active| {
+        let read = active.cx.get(active.input(port)?);
         // SAFETY: the contract.
-        unsafe { Out::new(value, "value") }?.put(lent.inputs.value(&read))
+        unsafe { OutParam::new(value, "value") }?.put(active.inputs.add(&read))
     })
 }
 
@@ -139,9 +140,9 @@ pub unsafe extern "C" fn rw_context_changed(
     port: usize,
     changed: *mut bool,
 ) -> rw_result {
-    context.with(|lent| {
+    context.with(|active| {
         // SAFETY: the contract.
-        unsafe { Out::new(changed, "changed") }?.put(lent.cx.changed(lent.input(port)?))
+        unsafe { OutParam::new(changed, "changed") }?.put(active.cx.changed(active.input(port)?))
     })
 }
 
@@ -152,11 +153,11 @@ pub unsafe extern "C" fn rw_context_set(
     port: usize,
     value: rw_value,
 ) -> rw_result {
-    context.with(|lent| {
-        let output = lent.ports.get(port).and_then(|port| port.output);
+    context.with(|active| {
+        let output = active.ports.get(port).and_then(|port| port.output);
         // SAFETY: the contract.
         let value = unsafe { value.read() }?;
-        Ok(lent.cx.try_set(output.ok_or_else(|| no_port("output", port))?, value)?)
+        Ok(active.cx.try_set(output.ok_or_else(|| no_port("output", port))?, value)?)
     })
 }
 
@@ -164,7 +165,7 @@ pub unsafe extern "C" fn rw_context_set(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rw_context_random(context: rw_context, unit: *mut f32) -> rw_result {
     // SAFETY: the contract.
-    context.with(|lent| unsafe { Out::new(unit, "unit") }?.put(lent.cx.random()))
+    context.with(|active| unsafe { OutParam::new(unit, "unit") }?.put(active.cx.random()))
 }
 
 /// Draws a number below `count` from the same stream, or 0 if `count` is.
@@ -174,6 +175,8 @@ pub unsafe extern "C" fn rw_context_random_below(
     count: u32,
     number: *mut u32,
 ) -> rw_result {
-    // SAFETY: the contract.
-    context.with(|lent| unsafe { Out::new(number, "number") }?.put(lent.cx.random_below(count)))
+    context.with(|active| {
+        // SAFETY: the contract.
+        unsafe { OutParam::new(number, "number") }?.put(active.cx.random_below(count))
+    })
 }

@@ -1,13 +1,14 @@
-//! Error codes, each thread's last error, and the barrier that no panic crosses.
+//! Error codes, each thread's last error, and catching panics before they reach C.
 
 use std::cell::RefCell;
 use std::ffi::c_char;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr;
 
-use ronwood::{Diagnostic, Error, ErrorKind, Severity};
+use ronwood::{Diagnostic, Error, ErrorKind};
 
-use crate::value::Loan;
+use crate::diagnostic::{Diagnostics, rw_diagnostic};
+use crate::strings::StringStore;
 
 /// What a call answers. Treat a code that you do not know as a failure.
 #[repr(i32)]
@@ -51,66 +52,15 @@ pub enum rw_result {
 
 pub(crate) use rw_result::*;
 
-/// An error or a warning about a place in a file.
-#[repr(C)]
-pub struct rw_diagnostic {
-    /// The file, by the path that it was loaded with.
-    pub file: *const c_char,
-    /// Counted from 1.
-    pub line: usize,
-    /// In characters, counted from 1.
-    pub column: usize,
-    /// What is wrong.
-    pub message: *const c_char,
-    /// What to write in its place. It may be empty.
-    pub help: *const c_char,
-    /// All of the above with the source line, ready to print.
-    pub rendered: *const c_char,
-    /// False for an error.
-    pub is_warning: bool,
-}
+pub(crate) type Result<T = (), E = CallError> = std::result::Result<T, E>;
 
-/// Diagnostics as C reads them.
-pub(crate) struct Diagnostics {
-    all: Vec<rw_diagnostic>,
-    _strings: Loan,
-}
-
-// SAFETY: the pointers in `all` lead into `_strings`, which moves with them and never changes.
-unsafe impl Send for Diagnostics {}
-// SAFETY: as above; nothing is written after `new`.
-unsafe impl Sync for Diagnostics {}
-
-impl Diagnostics {
-    pub(crate) fn new(found: &[Diagnostic]) -> Self {
-        let mut strings = Loan::default();
-        let convert = |found: &Diagnostic| rw_diagnostic {
-            file: strings.text(&found.path().to_string_lossy()),
-            line: found.line(),
-            column: found.column(),
-            message: strings.text(found.message()),
-            help: strings.text(found.help().unwrap_or_default()),
-            rendered: strings.text(&found.to_string()),
-            is_warning: found.severity() == Severity::Warning,
-        };
-        Self { all: found.iter().map(convert).collect(), _strings: strings }
-    }
-
-    /// Null past the last.
-    pub(crate) fn get(&self, index: usize) -> *const rw_diagnostic {
-        self.all.get(index).map_or(ptr::null(), ptr::from_ref)
-    }
-}
-
-pub(crate) type Result<T = (), E = Failure> = std::result::Result<T, E>;
-
-pub(crate) struct Failure {
+pub(crate) struct CallError {
     pub code: rw_result,
     pub message: String,
     diagnostics: Vec<Diagnostic>,
 }
 
-impl Failure {
+impl CallError {
     #[cold]
     pub(crate) fn new(code: rw_result, message: impl Into<String>) -> Self {
         Self { code, message: message.into(), diagnostics: Vec::new() }
@@ -121,7 +71,7 @@ impl Failure {
     }
 }
 
-impl From<Error> for Failure {
+impl From<Error> for CallError {
     fn from(error: Error) -> Self {
         let code = match error.kind() {
             ErrorKind::Invalid => RW_ERROR_INVALID,
@@ -140,41 +90,42 @@ impl From<Error> for Failure {
     }
 }
 
-struct Last {
+struct LastError {
     message: *const c_char,
     diagnostics: Diagnostics,
-    _message: Loan,
+    _message: StringStore,
 }
 
 thread_local! {
     // Always reached by `try_with`: a C++ destructor may call in after this has been dropped.
-    static LAST: RefCell<Option<Last>> = const { RefCell::new(None) };
+    static LAST: RefCell<Option<LastError>> = const { RefCell::new(None) };
 }
 
-/// Runs the body of an exported function.
-pub(crate) fn guard(body: impl FnOnce() -> Result) -> rw_result {
+/// Runs the body of an exported function. An error or a panic becomes the thread's last error.
+pub(crate) fn catch_errors(body: impl FnOnce() -> Result) -> rw_result {
     // What a panic can leave half done is a runtime, which then refuses further calls itself.
     match catch_unwind(AssertUnwindSafe(body)) {
         Ok(Ok(())) => RW_OK,
-        Ok(Err(failure)) => remember(&failure),
+        Ok(Err(error)) => set_last_error(&error),
         Err(payload) => {
             let cause = payload.downcast_ref::<String>().map(String::as_str);
             let cause = cause.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
-            remember(&Failure::new(RW_ERROR_PANIC, format!("panic: {cause}")))
+            set_last_error(&CallError::new(RW_ERROR_PANIC, format!("panic: {cause}")))
         }
     }
 }
 
 #[cold]
-fn remember(failure: &Failure) -> rw_result {
-    let mut loan = Loan::default();
+fn set_last_error(error: &CallError) -> rw_result {
+    let mut strings = StringStore::default();
     let (message, diagnostics) =
-        (loan.text(&failure.message), Diagnostics::new(&failure.diagnostics));
-    let _ = LAST.try_with(|last| last.replace(Some(Last { message, diagnostics, _message: loan })));
-    failure.code
+        (strings.add(&error.message), Diagnostics::new(&error.diagnostics));
+    let _ = LAST
+        .try_with(|last| last.replace(Some(LastError { message, diagnostics, _message: strings })));
+    error.code
 }
 
-fn last<T>(read: impl FnOnce(&Last) -> T) -> Option<T> {
+fn last<T>(read: impl FnOnce(&LastError) -> T) -> Option<T> {
     LAST.try_with(|last| last.borrow().as_ref().map(read)).ok().flatten()
 }
 

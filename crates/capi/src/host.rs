@@ -10,40 +10,20 @@ use ronwood::{AgentId, Progress, Ticket};
 
 use crate::abilities::rw_abilities_desc;
 use crate::arguments::{duration, out_of_range};
-use crate::error::Failure;
+use crate::callback::{
+    RW_FAILURE, RW_PARK, RW_RUNNING, RW_SLEEP, RW_SUCCESS, UserPointer, rw_progress,
+};
+use crate::error::CallError;
 use crate::map::{LoadedMap, rw_map};
 
-/// A callback that is wrong is wrong on every tick, and a game need not take its outputs.
+/// A faulty callback adds a problem on every tick, and a game need not take its outputs.
 const PROBLEM_LIMIT: usize = 1000;
 
-/// What a lasting task or an ability answers. Any other number is a failure, and is reported as an
-/// `RW_OUTPUT_PROBLEM`. A change to an input wakes a task that sleeps or is parked.
-pub type rw_progress = i32;
-/// The run has ended badly.
-pub const RW_FAILURE: rw_progress = 0;
-/// The run has ended well.
-pub const RW_SUCCESS: rw_progress = 1;
-/// Call again on the next tick.
-pub const RW_RUNNING: rw_progress = 2;
-/// Call again after the time in the `sleep` field.
-pub const RW_SLEEP: rw_progress = 3;
-/// Do not call again: the game will finish or wake the ticket.
-pub const RW_PARK: rw_progress = 4;
-
-/// A pointer of the game's.
-#[derive(Clone, Copy)]
-pub(crate) struct Opaque(pub *mut c_void);
-
-// SAFETY: it is never followed, only handed back on the thread that the game called from.
-unsafe impl Send for Opaque {}
-// SAFETY: as above.
-unsafe impl Sync for Opaque {}
-
 pub(crate) struct Host {
-    pub world: Opaque,
+    pub world: UserPointer,
     pub abilities: rw_abilities_desc,
-    /// What callbacks answered that makes no sense.
-    pub problems: RefCell<VecDeque<(Option<AgentId>, Failure)>>,
+    /// The invalid answers of callbacks.
+    pub problems: RefCell<VecDeque<(Option<AgentId>, CallError)>>,
     /// The maps that tasks have borrowed during this call, which the game may destroy meanwhile.
     maps: RefCell<Vec<Arc<LoadedMap>>>,
 }
@@ -51,7 +31,7 @@ pub(crate) struct Host {
 impl Host {
     pub(crate) fn new(world: *mut c_void, abilities: rw_abilities_desc) -> Self {
         let (problems, maps) = Default::default();
-        Self { world: Opaque(world), abilities, problems, maps }
+        Self { world: UserPointer(world), abilities, problems, maps }
     }
 
     pub(crate) fn progress(
@@ -69,16 +49,16 @@ impl Host {
             RW_PARK => Ok(Progress::Park),
             other => Err(out_of_range("answer", other, "rw_progress")),
         };
-        progress.unwrap_or_else(|failure| {
-            self.report(ticket.map(Ticket::agent), callback, failure);
+        progress.unwrap_or_else(|error| {
+            self.report(ticket.map(Ticket::agent), callback, error);
             Progress::Failure
         })
     }
 
-    fn report(&self, agent: Option<AgentId>, callback: &str, failure: Failure) {
+    fn report(&self, agent: Option<AgentId>, callback: &str, error: CallError) {
         let mut problems = self.problems.borrow_mut();
         if problems.len() < PROBLEM_LIMIT {
-            problems.push_back((agent, failure.within(&format!("callback `{callback}`"))));
+            problems.push_back((agent, error.within(&format!("callback `{callback}`"))));
         }
     }
 
@@ -87,7 +67,7 @@ impl Host {
         if map.id == 0 {
             return None;
         }
-        let loaded = map.get().map_err(|failure| self.report(None, "map", failure)).ok()?;
+        let loaded = map.get().map_err(|error| self.report(None, "map", error)).ok()?;
         let borrowed = &raw const loaded.map;
         let mut maps = self.maps.borrow_mut();
         if !maps.iter().any(|held| Arc::ptr_eq(held, &loaded)) {

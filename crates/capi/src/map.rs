@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use ronwood::map::{Map, Outline, Track};
 
-use crate::arguments::{Out, array, text};
+use crate::arguments::{OutParam, array, text};
+use crate::diagnostic::{Diagnostics, rw_diagnostic};
 use crate::error::{
-    Diagnostics, Failure, RW_ERROR_ARGUMENT, RW_ERROR_UNKNOWN_NAME, Result, guard, rw_diagnostic,
-    rw_result,
+    CallError, RW_ERROR_ARGUMENT, RW_ERROR_UNKNOWN_NAME, Result, catch_errors, rw_result,
 };
-use crate::handles::Table;
+use crate::handles::HandleKind;
 use crate::value::rw_vec3;
 
 /// A level's rebirth points, tracks and outlines. It never changes. Whatever its functions point
@@ -43,7 +43,7 @@ pub(crate) struct LoadedMap {
     warnings: Diagnostics,
 }
 
-static MAPS: Table<LoadedMap> = Table::new("rw_map");
+static MAPS: HandleKind<LoadedMap> = HandleKind::new("rw_map");
 
 impl rw_map {
     fn new(map: Map) -> Self {
@@ -67,13 +67,13 @@ impl rw_map {
 impl LoadedMap {
     fn track(&self, name: &str) -> Result<&Track> {
         let unknown =
-            || Failure::new(RW_ERROR_UNKNOWN_NAME, format!("the map has no track `{name}`"));
+            || CallError::new(RW_ERROR_UNKNOWN_NAME, format!("the map has no track `{name}`"));
         self.map.track(name).ok_or_else(unknown)
     }
 }
 
-fn missing(what: &str, index: usize) -> Failure {
-    Failure::new(RW_ERROR_ARGUMENT, format!("there is no {what} {index}"))
+fn missing(what: &str, index: usize) -> CallError {
+    CallError::new(RW_ERROR_ARGUMENT, format!("there is no {what} {index}"))
 }
 
 /// Points C at the map's own numbers.
@@ -81,13 +81,14 @@ fn missing(what: &str, index: usize) -> Failure {
 /// # Safety
 ///
 /// The contract, and `T` is `N` floats.
-unsafe fn lend_points<T, const N: usize>(
+unsafe fn put_points<T, const N: usize>(
     all: &[[f32; N]],
     points: *mut *const T,
     count: *mut usize,
 ) -> Result {
     // SAFETY: the contract.
-    let (points, count) = unsafe { (Out::new(points, "points")?, Out::new(count, "count")?) };
+    let (points, count) =
+        unsafe { (OutParam::new(points, "points")?, OutParam::new(count, "count")?) };
     points.put(all.as_ptr().cast()).and(count.put(all.len()))
 }
 
@@ -98,7 +99,9 @@ fn corners<'a>(outlines: &'a [Outline], what: &str, index: usize) -> Result<&'a 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rw_map_load(path: *const c_char, map: *mut rw_map) -> rw_result {
     // SAFETY: the contract.
-    guard(|| unsafe { Out::new(map, "map")?.put(rw_map::new(Map::load(text(path, "path")?)?)) })
+    catch_errors(|| unsafe {
+        OutParam::new(map, "map")?.put(rw_map::new(Map::load(text(path, "path")?)?))
+    })
 }
 
 /// Reads a map from the game's asset store. `path` only names it in messages.
@@ -109,10 +112,14 @@ pub unsafe extern "C" fn rw_map_from_bytes(
     size: usize,
     map: *mut rw_map,
 ) -> rw_result {
-    guard(|| {
+    catch_errors(|| {
         // SAFETY: the contract.
         let (path, bytes, map) = unsafe {
-            (text(path, "path")?, array(data.cast::<u8>(), size, "data")?, Out::new(map, "map")?)
+            (
+                text(path, "path")?,
+                array(data.cast::<u8>(), size, "data")?,
+                OutParam::new(map, "map")?,
+            )
         };
         map.put(rw_map::new(Map::from_bytes(path, bytes)?))
     })
@@ -120,7 +127,7 @@ pub unsafe extern "C" fn rw_map_from_bytes(
 
 #[unsafe(no_mangle)]
 pub extern "C" fn rw_map_destroy(map: rw_map) -> rw_result {
-    guard(|| MAPS.remove(map.id))
+    catch_errors(|| MAPS.remove(map.id))
 }
 
 /// Gives one of a map's warnings, or null past the last.
@@ -130,14 +137,16 @@ pub unsafe extern "C" fn rw_map_warning(
     index: usize,
     warning: *mut *const rw_diagnostic,
 ) -> rw_result {
-    // SAFETY: the contract.
-    guard(|| unsafe { Out::new(warning, "warning") }?.put(map.get()?.warnings.get(index)))
+    catch_errors(|| {
+        // SAFETY: the contract.
+        unsafe { OutParam::new(warning, "warning") }?.put(map.get()?.warnings.get(index))
+    })
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rw_map_count(map: rw_map, counts: *mut *const rw_map_counts) -> rw_result {
     // SAFETY: the contract.
-    guard(|| unsafe { Out::new(counts, "counts") }?.put(&raw const map.get()?.counts))
+    catch_errors(|| unsafe { OutParam::new(counts, "counts") }?.put(&raw const map.get()?.counts))
 }
 
 /// The points where players and enemies respawn.
@@ -148,7 +157,7 @@ pub unsafe extern "C" fn rw_map_rebirths(
     count: *mut usize,
 ) -> rw_result {
     // SAFETY: the contract, and an `rw_vec3` is three floats.
-    guard(|| unsafe { lend_points(map.get()?.map.rebirths(), points, count) })
+    catch_errors(|| unsafe { put_points(map.get()?.map.rebirths(), points, count) })
 }
 
 #[unsafe(no_mangle)]
@@ -157,10 +166,10 @@ pub unsafe extern "C" fn rw_map_track_name(
     index: usize,
     name: *mut *const c_char,
 ) -> rw_result {
-    guard(|| {
+    catch_errors(|| {
         let found = map.get()?.track_names.get(index).map(|name| name.as_ptr());
         // SAFETY: the contract.
-        unsafe { Out::new(name, "name") }?.put(found.ok_or_else(|| missing("track", index))?)
+        unsafe { OutParam::new(name, "name") }?.put(found.ok_or_else(|| missing("track", index))?)
     })
 }
 
@@ -173,8 +182,8 @@ pub unsafe extern "C" fn rw_map_waypoints(
     count: *mut usize,
 ) -> rw_result {
     // SAFETY: the contract, and an `rw_vec3` is three floats.
-    guard(|| unsafe {
-        lend_points(map.get()?.track(text(track, "track")?)?.waypoints(), points, count)
+    catch_errors(|| unsafe {
+        put_points(map.get()?.track(text(track, "track")?)?.waypoints(), points, count)
     })
 }
 
@@ -186,14 +195,15 @@ pub unsafe extern "C" fn rw_map_closest_waypoint(
     position: rw_vec3,
     id: *mut usize,
 ) -> rw_result {
-    guard(|| {
+    catch_errors(|| {
         // SAFETY: the contract.
-        let (name, id) = unsafe { (text(track, "track")?, Out::new(id, "id")?) };
+        let (name, id) = unsafe { (text(track, "track")?, OutParam::new(id, "id")?) };
         let position = <[f32; 3]>::from(position);
         if !position.iter().all(|axis| axis.is_finite()) {
-            return Err(Failure::new(RW_ERROR_ARGUMENT, "`position` is not finite"));
+            return Err(CallError::new(RW_ERROR_ARGUMENT, "`position` is not finite"));
         }
-        let empty = || Failure::new(RW_ERROR_ARGUMENT, format!("track `{name}` has no waypoints"));
+        let empty =
+            || CallError::new(RW_ERROR_ARGUMENT, format!("track `{name}` has no waypoints"));
         id.put(map.get()?.track(name)?.closest(position).ok_or_else(empty)?)
     })
 }
@@ -207,8 +217,8 @@ pub unsafe extern "C" fn rw_map_floor(
     count: *mut usize,
 ) -> rw_result {
     // SAFETY: the contract, and an `rw_corner` is two floats.
-    guard(|| unsafe {
-        lend_points(corners(map.get()?.map.floors(), "floor", index)?, points, count)
+    catch_errors(|| unsafe {
+        put_points(corners(map.get()?.map.floors(), "floor", index)?, points, count)
     })
 }
 
@@ -221,7 +231,7 @@ pub unsafe extern "C" fn rw_map_blocked(
     count: *mut usize,
 ) -> rw_result {
     // SAFETY: the contract, and an `rw_corner` is two floats.
-    guard(|| unsafe {
-        lend_points(corners(map.get()?.map.blocked(), "blocked zone", index)?, points, count)
+    catch_errors(|| unsafe {
+        put_points(corners(map.get()?.map.blocked(), "blocked zone", index)?, points, count)
     })
 }

@@ -45,7 +45,7 @@ pub struct rw_port {
 unsafe impl Desc for rw_port {}
 
 /// How a call reads and writes one port.
-pub(crate) struct Handles {
+pub(crate) struct PortAccess {
     pub input: Option<In<Value>>,
     pub output: Option<Out<Value>>,
 }
@@ -54,7 +54,7 @@ impl rw_port {
     /// # Safety
     ///
     /// The contract.
-    pub(crate) unsafe fn add_to(&self, signature: &mut Signature) -> Result<Handles> {
+    pub(crate) unsafe fn add_to(&self, signature: &mut Signature) -> Result<PortAccess> {
         // SAFETY: the contract.
         let (name, doc, key, default, variants) = unsafe {
             let variants = array(self.variants, self.variant_count, "variants")?.iter();
@@ -90,11 +90,11 @@ impl rw_port {
             port = port.optional();
         }
         match self.direction {
-            RW_IN => Ok(Handles { input: Some(signature.input(port)), output: None }),
-            RW_OUT => Ok(Handles { input: None, output: Some(signature.output(port)) }),
+            RW_IN => Ok(PortAccess { input: Some(signature.input(port)), output: None }),
+            RW_OUT => Ok(PortAccess { input: None, output: Some(signature.output(port)) }),
             RW_IN_OUT => {
                 let (input, output) = signature.in_out(port);
-                Ok(Handles { input: Some(input), output: Some(output) })
+                Ok(PortAccess { input: Some(input), output: Some(output) })
             }
             other => Err(out_of_range("direction", other, "rw_direction")),
         }

@@ -4,7 +4,7 @@ use std::ffi::c_char;
 
 use ronwood::standard::{Animation, Move, Shot, Strike, Sweep, Turn};
 
-use crate::agent::rw_ticket;
+use crate::ids::rw_ticket;
 use crate::value::{rw_entity, rw_vec3};
 
 /// Walk to a point.

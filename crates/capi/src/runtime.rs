@@ -5,14 +5,14 @@ use std::sync::{Mutex, TryLockError};
 
 use ronwood::Runtime;
 
-use crate::agent::rw_agent;
-use crate::arguments::{Desc, Out, duration};
-use crate::error::{Failure, RW_ERROR_BUSY, Result, guard, rw_result};
-use crate::handles::Table;
+use crate::arguments::{Desc, OutParam, duration};
+use crate::error::{CallError, RW_ERROR_BUSY, Result, catch_errors, rw_result};
+use crate::handles::HandleKind;
 use crate::host::Host;
-use crate::output::Outbox;
+use crate::ids::rw_agent;
+use crate::output_queue::OutputQueue;
 use crate::tasks::rw_tasks;
-use crate::value::Loan;
+use crate::value::ValueStore;
 
 /// Many agents on one clock.
 #[repr(C)]
@@ -43,42 +43,42 @@ pub struct rw_stats {
     pub awake: usize,
 }
 
-pub(crate) struct Running {
+pub(crate) struct RuntimeState {
     pub runtime: Runtime<Host>,
     pub host: Host,
-    pub outbox: Outbox,
+    pub outputs: OutputQueue,
     /// What the last `rw_get` gave.
-    pub key: Loan,
+    pub key: ValueStore,
     /// What the last `rw_agent_branches` gave.
-    pub branches: Loan,
+    pub branches: ValueStore,
     /// What the last `rw_runtime_agents` gave.
     agents: Vec<rw_agent>,
     /// What the last `rw_runtime_stats` gave.
     stats: rw_stats,
 }
 
-/// `None` is a runtime that was destroyed while another thread was on its way to it.
-static RUNTIMES: Table<Mutex<Option<Running>>> = Table::new("rw_runtime");
+/// `None` is a runtime that was destroyed after another thread had looked it up.
+static RUNTIMES: HandleKind<Mutex<Option<RuntimeState>>> = HandleKind::new("rw_runtime");
 
 impl rw_runtime {
-    fn lock(self, work: impl FnOnce(&mut Option<Running>) -> Result) -> Result {
+    fn lock(self, work: impl FnOnce(&mut Option<RuntimeState>) -> Result) -> Result {
         let shared = RUNTIMES.get(self.id)?;
         let mut running = match shared.try_lock() {
             Ok(running) => running,
-            // The runtime knows best whether a panic has harmed it, and a restore mends that.
+            // The runtime itself tracks whether a panic has damaged it, and a restore repairs it.
             Err(TryLockError::Poisoned(poisoned)) => poisoned.into_inner(),
             Err(TryLockError::WouldBlock) => {
                 let message = "the runtime is in another call: it cannot be used from its own \
                                callbacks, or from two threads at once";
-                return Err(Failure::new(RW_ERROR_BUSY, message));
+                return Err(CallError::new(RW_ERROR_BUSY, message));
             }
         };
         work(&mut running)
     }
 
     /// Runs the body of an exported function.
-    pub(crate) fn with(self, work: impl FnOnce(&mut Running) -> Result) -> rw_result {
-        guard(|| {
+    pub(crate) fn with(self, work: impl FnOnce(&mut RuntimeState) -> Result) -> rw_result {
+        catch_errors(|| {
             self.lock(|running| {
                 let running = running.as_mut().ok_or_else(|| RUNTIMES.stale(self.id))?;
                 let result = work(running);
@@ -96,18 +96,18 @@ pub unsafe extern "C" fn rw_runtime_create(
     desc: *const rw_runtime_desc,
     runtime: *mut rw_runtime,
 ) -> rw_result {
-    guard(|| {
+    catch_errors(|| {
         // SAFETY: the contract.
         let (desc, runtime) = unsafe {
-            (rw_runtime_desc::read_or_zero(desc, "desc")?, Out::new(runtime, "runtime")?)
+            (rw_runtime_desc::read_or_zero(desc, "desc")?, OutParam::new(runtime, "runtime")?)
         };
-        let registered = tasks.copy()?;
-        let running = Running {
-            runtime: Runtime::with_seed(registered.tasks, desc.seed),
-            host: Host::new(desc.world, registered.abilities.unwrap_or_default()),
-            outbox: Outbox::default(),
-            key: Loan::default(),
-            branches: Loan::default(),
+        let set = tasks.copy()?;
+        let running = RuntimeState {
+            runtime: Runtime::with_seed(set.tasks, desc.seed),
+            host: Host::new(desc.world, set.abilities.unwrap_or_default()),
+            outputs: OutputQueue::default(),
+            key: ValueStore::default(),
+            branches: ValueStore::default(),
             agents: Vec::new(),
             stats: rw_stats::default(),
         };
@@ -121,7 +121,7 @@ pub extern "C" fn rw_runtime_destroy(runtime: rw_runtime) -> rw_result {
     if runtime.id == 0 {
         return rw_result::RW_OK;
     }
-    guard(|| {
+    catch_errors(|| {
         runtime.lock(|running| {
             let _ended_on_this_thread = running.take();
             RUNTIMES.remove(runtime.id)
@@ -166,7 +166,7 @@ pub unsafe extern "C" fn rw_runtime_stats(
         let (now, ticks) = (it.runtime.now().as_secs_f64(), it.runtime.ticks());
         it.stats = rw_stats { now, ticks, awake: it.runtime.awake() };
         // SAFETY: the contract.
-        unsafe { Out::new(stats, "stats") }?.put(&raw const it.stats)
+        unsafe { OutParam::new(stats, "stats") }?.put(&raw const it.stats)
     })
 }
 
@@ -179,7 +179,8 @@ pub unsafe extern "C" fn rw_runtime_agents(
 ) -> rw_result {
     runtime.with(|it| {
         // SAFETY: the contract.
-        let (agents, count) = unsafe { (Out::new(agents, "agents")?, Out::new(count, "count")?) };
+        let (agents, count) =
+            unsafe { (OutParam::new(agents, "agents")?, OutParam::new(count, "count")?) };
         it.agents.clear();
         it.agents.extend(it.runtime.agents().map(rw_agent::from));
         agents.put(it.agents.as_ptr()).and(count.put(it.agents.len()))

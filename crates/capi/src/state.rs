@@ -4,10 +4,10 @@ use std::ffi::c_void;
 
 use ronwood::Snapshot;
 
-use crate::agent::rw_agent;
-use crate::arguments::{Out, array};
+use crate::arguments::{OutParam, array};
 use crate::bytes::rw_bytes;
-use crate::error::{Failure, RW_ERROR_FORMAT, Result, rw_result};
+use crate::error::{CallError, RW_ERROR_FORMAT, Result, rw_result};
+use crate::ids::rw_agent;
 use crate::runtime::rw_runtime;
 use crate::tree::rw_tree;
 
@@ -17,12 +17,12 @@ const MAGIC: &[u8] = b"RWSNAP\0\x01";
 fn encode(snapshot: &Snapshot) -> Result<rw_bytes> {
     let bytes = postcard::to_extend(snapshot, MAGIC.to_vec());
     bytes.map(Into::into).map_err(|cause| {
-        Failure::new(RW_ERROR_FORMAT, format!("cannot write the snapshot: {cause}"))
+        CallError::new(RW_ERROR_FORMAT, format!("cannot write the snapshot: {cause}"))
     })
 }
 
 fn decode(bytes: &[u8]) -> Result<Snapshot> {
-    let refused = |cause| Failure::new(RW_ERROR_FORMAT, cause);
+    let refused = |cause| CallError::new(RW_ERROR_FORMAT, cause);
     let body = bytes.strip_prefix(MAGIC).ok_or_else(|| refused("the bytes are not a snapshot"))?;
     match postcard::take_from_bytes(body) {
         Ok((snapshot, [])) => Ok(snapshot),
@@ -36,7 +36,8 @@ fn decode(bytes: &[u8]) -> Result<Snapshot> {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rw_snapshot(runtime: rw_runtime, bytes: *mut rw_bytes) -> rw_result {
     // SAFETY: the contract.
-    runtime.with(|it| unsafe { Out::new(bytes, "bytes") }?.put(encode(&it.runtime.snapshot()?)?))
+    runtime
+        .with(|it| unsafe { OutParam::new(bytes, "bytes") }?.put(encode(&it.runtime.snapshot()?)?))
 }
 
 /// Replaces the clock and all agents with a snapshot's, and calls no task. Its trees are looked
@@ -55,7 +56,7 @@ pub unsafe extern "C" fn rw_restore(
         let (bytes, trees) =
             unsafe { (array(data.cast(), size, "data")?, array(trees, tree_count, "trees")?) };
         let trees = trees.iter().map(|tree| tree.get()).collect::<Result<Vec<_>>>()?;
-        it.outbox.report_losses(it.runtime.restore(&decode(bytes)?, &trees)?);
+        it.outputs.report_losses(it.runtime.restore(&decode(bytes)?, &trees)?);
         Ok(())
     })
 }
@@ -69,7 +70,8 @@ pub unsafe extern "C" fn rw_snapshot_agent(
 ) -> rw_result {
     runtime.with(|it| {
         // SAFETY: the contract.
-        unsafe { Out::new(bytes, "bytes") }?.put(encode(&it.runtime.snapshot_agent(agent.into())?)?)
+        unsafe { OutParam::new(bytes, "bytes") }?
+            .put(encode(&it.runtime.snapshot_agent(agent.into())?)?)
     })
 }
 
@@ -85,7 +87,7 @@ pub unsafe extern "C" fn rw_restore_agent(
     runtime.with(|it| {
         // SAFETY: the contract.
         let snapshot = decode(unsafe { array(data.cast(), size, "data") }?)?;
-        it.outbox.report_losses([it.runtime.restore_agent(agent.into(), &snapshot)?]);
+        it.outputs.report_losses([it.runtime.restore_agent(agent.into(), &snapshot)?]);
         Ok(())
     })
 }
@@ -94,7 +96,7 @@ pub unsafe extern "C" fn rw_restore_agent(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rw_state_hash(runtime: rw_runtime, hash: *mut u64) -> rw_result {
     // SAFETY: the contract.
-    runtime.with(|it| unsafe { Out::new(hash, "hash") }?.put(it.runtime.state_hash()))
+    runtime.with(|it| unsafe { OutParam::new(hash, "hash") }?.put(it.runtime.state_hash()))
 }
 
 /// Moves every agent of one tree to another, usually the same file loaded again. Keys and running
@@ -102,7 +104,7 @@ pub unsafe extern "C" fn rw_state_hash(runtime: rw_runtime, hash: *mut u64) -> r
 #[unsafe(no_mangle)]
 pub extern "C" fn rw_reload(runtime: rw_runtime, from: rw_tree, to: rw_tree) -> rw_result {
     runtime.with(|it| {
-        it.outbox.report_losses(it.runtime.reload(&from.get()?, &to.get()?, &mut it.host)?);
+        it.outputs.report_losses(it.runtime.reload(&from.get()?, &to.get()?, &mut it.host)?);
         Ok(())
     })
 }

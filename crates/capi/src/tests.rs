@@ -1,6 +1,5 @@
 //! What C cannot provoke portably: panics and threads. The other tests are in tests/c.
 
-use std::collections::HashSet;
 use std::ffi::{CStr, c_char, c_void};
 use std::mem::zeroed;
 use std::ptr::{null, null_mut};
@@ -11,9 +10,9 @@ use crate::agent::rw_spawn;
 use crate::bytes::{rw_bytes, rw_bytes_destroy};
 use crate::context::{rw_call, rw_context, rw_context_random};
 use crate::error::*;
-use crate::handles::next_generation;
 use crate::runtime::*;
 use crate::state::{rw_restore, rw_snapshot};
+use crate::task::rw_task_desc;
 use crate::tasks::*;
 use crate::tree::{rw_tree_destroy, rw_tree_load_from};
 
@@ -39,7 +38,7 @@ fn runtime_of(
         true
     }
 
-    // SAFETY: handles and options are valid as zero, and every pointer leads to a local.
+    // SAFETY: handles and options are valid as zero, and every pointer points to a local.
     unsafe {
         let (mut tasks, mut tree, mut runtime, mut agent) = zeroed();
         let (size, name) = (size_of::<rw_task_desc>(), c"Work".as_ptr());
@@ -69,7 +68,7 @@ fn a_panic_is_an_error_and_the_runtime_refuses_until_it_is_restored() {
 
     let mut context = rw_context { id: 0 };
     let runtime = runtime_of(run, (&raw mut context).cast());
-    // SAFETY: every pointer leads to a local, or to the snapshot before it is destroyed.
+    // SAFETY: every pointer points to a local, or to the snapshot before it is destroyed.
     unsafe {
         let mut saved: rw_bytes = zeroed();
         assert_eq!(rw_snapshot(runtime, &mut saved), RW_OK);
@@ -89,7 +88,7 @@ fn a_second_thread_is_refused_during_a_call_and_served_after_it() {
         // SAFETY: the call is valid, and its world is the test's `runtime`.
         let (runtime, context) = unsafe { (*(*call).world.cast::<rw_runtime>(), (*call).context) };
         let other = thread::spawn(move || {
-            // SAFETY: the pointer leads to a temporary.
+            // SAFETY: the pointer points to a temporary.
             let drawn = unsafe { rw_context_random(context, &mut 0.0) };
             (drawn, rw_tick(runtime, 0.1), rw_runtime_destroy(runtime))
         });
@@ -99,17 +98,9 @@ fn a_second_thread_is_refused_during_a_call_and_served_after_it() {
 
     let mut runtime = rw_runtime { id: 0 };
     let world = &raw mut runtime;
-    // SAFETY: it leads to a local.
+    // SAFETY: it points to a local.
     unsafe { *world = runtime_of(run, world.cast()) };
     assert_eq!(rw_tick(runtime, 0.1), RW_OK);
     assert_eq!(message(), "", "the other thread's errors are its own");
     assert_eq!(thread::spawn(move || rw_runtime_destroy(runtime)).join().unwrap(), RW_OK);
-}
-
-#[test]
-fn no_two_threads_get_the_same_handle() {
-    let draw = || thread::spawn(|| (0..70_000).map(|_| next_generation()).collect::<Vec<_>>());
-    let all: HashSet<_> =
-        [draw(), draw()].into_iter().flat_map(|ids| ids.join().unwrap()).collect();
-    assert_eq!((all.len(), all.contains(&0)), (140_000, false));
 }

@@ -5,10 +5,10 @@ use std::io::{self, Write};
 
 use ronwood::Destination;
 
-use crate::agent::rw_agent;
 use crate::arguments::{Desc, duration, null, optional_text, text};
-use crate::error::{Failure, RW_ERROR_ARGUMENT, Result, guard, rw_result};
-use crate::host::Opaque;
+use crate::callback::UserPointer;
+use crate::error::{CallError, RW_ERROR_ARGUMENT, Result, catch_errors, rw_result};
+use crate::ids::rw_agent;
 use crate::runtime::rw_runtime;
 
 /// Where a trace goes: to either `path` or `write`.
@@ -31,7 +31,7 @@ pub struct rw_trace_desc {
 // SAFETY: it is `repr(C)`, and holds only nullable pointers and a number.
 unsafe impl Desc for rw_trace_desc {}
 
-struct Writer(unsafe extern "C-unwind" fn(*mut c_void, *const c_char, usize) -> bool, Opaque);
+struct Writer(unsafe extern "C-unwind" fn(*mut c_void, *const c_char, usize) -> bool, UserPointer);
 
 impl Write for Writer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
@@ -56,10 +56,13 @@ unsafe fn destination(desc: *const rw_trace_desc) -> Result<Destination> {
     };
     let to = match (path, desc.write) {
         (Some(path), None) => Destination::file(path),
-        (None, Some(write)) => Destination::writer(Writer(write, Opaque(desc.user))),
+        (None, Some(write)) => Destination::writer(Writer(write, UserPointer(desc.user))),
         (None, None) => return Err(null("path").within("the trace has no `write`")),
         (Some(_), Some(_)) => {
-            return Err(Failure::new(RW_ERROR_ARGUMENT, "a trace has `path` or `write`, not both"));
+            return Err(CallError::new(
+                RW_ERROR_ARGUMENT,
+                "a trace has `path` or `write`, not both",
+            ));
         }
     };
     Ok(tree_file.into_iter().fold(to, Destination::tree_file))
@@ -105,5 +108,5 @@ pub extern "C" fn rw_stop_recording(runtime: rw_runtime, agent: rw_agent) -> rw_
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rw_replay(path: *const c_char) -> rw_result {
     // SAFETY: the contract.
-    guard(|| Ok(ronwood::replay(unsafe { text(path, "path") }?).map(drop)?))
+    catch_errors(|| Ok(ronwood::replay(unsafe { text(path, "path") }?).map(drop)?))
 }

@@ -6,11 +6,12 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use ronwood::Tree;
 
-use crate::arguments::{Out, array, null, text};
-use crate::error::{Diagnostics, Result, guard, rw_diagnostic, rw_result};
-use crate::handles::Table;
+use crate::arguments::{OutParam, array, null, text};
+use crate::diagnostic::{Diagnostics, rw_diagnostic};
+use crate::error::{Result, catch_errors, rw_result};
+use crate::handles::HandleKind;
+use crate::strings::StringStore;
 use crate::tasks::rw_tasks;
-use crate::value::Loan;
 
 /// A tree that has been checked. Any number of agents and runtimes can share it.
 #[repr(C)]
@@ -31,7 +32,7 @@ pub type rw_read_fn = Option<
     ) -> bool,
 >;
 
-static TREES: Table<(Tree, Diagnostics)> = Table::new("rw_tree");
+static TREES: HandleKind<(Tree, Diagnostics)> = HandleKind::new("rw_tree");
 
 impl rw_tree {
     fn new(tree: Tree) -> Self {
@@ -51,9 +52,9 @@ pub unsafe extern "C" fn rw_tree_load(
     path: *const c_char,
     tree: *mut rw_tree,
 ) -> rw_result {
-    guard(|| {
+    catch_errors(|| {
         // SAFETY: the contract.
-        let (path, tree) = unsafe { (text(path, "path")?, Out::new(tree, "tree")?) };
+        let (path, tree) = unsafe { (text(path, "path")?, OutParam::new(tree, "tree")?) };
         tree.put(rw_tree::new(Tree::load(path, tasks.copy()?.tasks.signatures())?))
     })
 }
@@ -67,20 +68,21 @@ pub unsafe extern "C" fn rw_tree_load_from(
     user: *mut c_void,
     tree: *mut rw_tree,
 ) -> rw_result {
-    guard(|| {
+    catch_errors(|| {
         // SAFETY: the contract. The path is copied, since the callback may reuse its memory.
-        let (path, tree) = unsafe { (text(path, "path")?.to_owned(), Out::new(tree, "tree")?) };
+        let (path, tree) =
+            unsafe { (text(path, "path")?.to_owned(), OutParam::new(tree, "tree")?) };
         let read = read.ok_or_else(|| null("read"))?;
         let fetch = |file: &Path| {
-            let (mut loan, mut data, mut size) = (Loan::default(), std::ptr::null(), 0);
-            let file = loan.text(&file.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
-            // SAFETY: the contract. The pointers lead to locals.
+            let (mut strings, mut data, mut size) = (StringStore::default(), std::ptr::null(), 0);
+            let file = strings.add(&file.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
+            // SAFETY: the contract. The pointers point to locals.
             if !unsafe { read(user, file, &raw mut data, &raw mut size) } {
                 return Err(io::Error::new(io::ErrorKind::NotFound, "the game has no such file"));
             }
             // SAFETY: the contract; the bytes are copied at once.
             let bytes = unsafe { array(data.cast::<u8>(), size, "data") };
-            bytes.map(<[u8]>::to_vec).map_err(|failure| io::Error::other(failure.message))
+            bytes.map(<[u8]>::to_vec).map_err(|error| io::Error::other(error.message))
         };
         tree.put(rw_tree::new(Tree::load_from(path, tasks.copy()?.tasks.signatures(), fetch)?))
     })
@@ -93,12 +95,14 @@ pub unsafe extern "C" fn rw_tree_warning(
     index: usize,
     warning: *mut *const rw_diagnostic,
 ) -> rw_result {
-    // SAFETY: the contract.
-    guard(|| unsafe { Out::new(warning, "warning") }?.put(TREES.get(tree.id)?.1.get(index)))
+    catch_errors(|| {
+        // SAFETY: the contract.
+        unsafe { OutParam::new(warning, "warning") }?.put(TREES.get(tree.id)?.1.get(index))
+    })
 }
 
 /// Agents that run the tree go on running it.
 #[unsafe(no_mangle)]
 pub extern "C" fn rw_tree_destroy(tree: rw_tree) -> rw_result {
-    guard(|| TREES.remove(tree.id))
+    catch_errors(|| TREES.remove(tree.id))
 }

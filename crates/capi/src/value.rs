@@ -5,7 +5,8 @@ use std::ffi::c_char;
 use ronwood::{Entity, List, Value};
 
 use crate::arguments::{array, out_of_range, text};
-use crate::error::{Failure, RW_ERROR_WRONG_TYPE, Result};
+use crate::error::{CallError, RW_ERROR_WRONG_TYPE, Result};
+use crate::strings::StringStore;
 
 /// The game's own id for one of its things. Any number will do.
 pub type rw_entity = u64;
@@ -96,24 +97,27 @@ impl rw_value {
     ///
     /// The contract.
     pub(crate) unsafe fn read(&self) -> Result<Value> {
-        let held = &self.r#as;
+        let payload = &self.r#as;
         // SAFETY: by the contract, `kind` names the member that is filled in, and its pointers
         // are valid. A bool is read as a byte, so that any number is one.
         unsafe {
             Ok(match self.kind {
                 RW_UNSET => Value::Unset,
-                RW_BOOL => Value::Bool((&raw const held.boolean).cast::<u8>().read() != 0),
-                RW_INT => Value::Int(held.integer),
-                RW_FLOAT => Value::Float(held.number),
-                RW_TEXT => Value::Text(text(held.text, "as.text")?.into()),
-                RW_ENUM => Value::Enum(text(held.text, "as.text")?.into()),
-                RW_VEC3 => Value::Vec3(held.vec3.into()),
-                RW_ENTITY => Value::Entity(Entity(held.entity)),
+                RW_BOOL => Value::Bool((&raw const payload.boolean).cast::<u8>().read() != 0),
+                RW_INT => Value::Int(payload.integer),
+                RW_FLOAT => Value::Float(payload.number),
+                RW_TEXT => Value::Text(text(payload.text, "as.text")?.into()),
+                RW_ENUM => Value::Enum(text(payload.text, "as.text")?.into()),
+                RW_VEC3 => Value::Vec3(payload.vec3.into()),
+                RW_ENTITY => Value::Entity(Entity(payload.entity)),
                 RW_LIST => {
-                    let items = array(held.list.items, held.list.count, "as.list.items")?;
+                    let items = array(payload.list.items, payload.list.count, "as.list.items")?;
                     // Refused before it is read: a list may hold itself.
                     if items.iter().any(|item| item.kind == RW_LIST) {
-                        return Err(Failure::new(RW_ERROR_WRONG_TYPE, "a list cannot hold lists"));
+                        return Err(CallError::new(
+                            RW_ERROR_WRONG_TYPE,
+                            "a list cannot hold lists",
+                        ));
                     }
                     Value::List(items.iter().map(|item| item.read()).collect::<Result<List>>()?)
                 }
@@ -140,40 +144,33 @@ impl rw_named_value {
     }
 }
 
-/// Keeps what C has been lent. Each piece has a block of its own, which never moves.
+/// Owns the texts and lists that values given to C point to. They never move.
 #[derive(Default)]
-pub(crate) struct Loan {
-    texts: Vec<Vec<u8>>,
+pub(crate) struct ValueStore {
+    pub strings: StringStore,
     lists: Vec<Vec<rw_value>>,
 }
 
-// SAFETY: the pointers in `lists` lead into `texts`, which moves with them.
-unsafe impl Send for Loan {}
+// SAFETY: the pointers in `lists` point into `strings`, which moves with them.
+unsafe impl Send for ValueStore {}
 
-impl Loan {
+impl ValueStore {
     pub(crate) fn clear(&mut self) {
-        self.texts.clear();
+        self.strings.clear();
         self.lists.clear();
     }
 
-    /// A NUL would cut the text short, so it becomes U+FFFD.
-    pub(crate) fn text(&mut self, text: &str) -> *const c_char {
-        let mut bytes = text.replace('\0', "\u{fffd}").into_bytes();
-        bytes.push(0);
-        self.texts.push_mut(bytes).as_ptr().cast()
-    }
-
-    pub(crate) fn value(&mut self, value: &Value) -> rw_value {
+    pub(crate) fn add(&mut self, value: &Value) -> rw_value {
         match value {
             Value::Bool(value) => rw_value_bool(*value),
             Value::Int(value) => rw_value_int(*value),
             Value::Float(value) => rw_value_float(*value),
-            Value::Text(text) => rw_value_text(self.text(text)),
-            Value::Enum(name) => rw_value_enum(self.text(name)),
+            Value::Text(text) => rw_value_text(self.strings.add(text)),
+            Value::Enum(name) => rw_value_enum(self.strings.add(name)),
             Value::Vec3(point) => rw_value_vec3((*point).into()),
             Value::Entity(entity) => rw_value_entity(entity.0),
             Value::List(items) => {
-                let items = items.iter().map(|item| self.value(item)).collect();
+                let items = items.iter().map(|item| self.add(item)).collect();
                 let items = self.lists.push_mut(items);
                 rw_value_list(items.as_ptr(), items.len())
             }
