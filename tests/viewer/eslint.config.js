@@ -9,7 +9,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "no-eval": "error", "prefer-const": ["error", { destructuring: "all" }] } },
   {
-    files: ["crates/cli/src/view/page/*.js"],
+    files: ["crates/tools/src/view/page/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-restricted-properties": ["error", ...MARKUP.map((property) => ({ property, message: "Users' text must stay text." }))],

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { layOut } from "../../crates/cli/src/view/page/layout.js";
+import { layOut } from "../../crates/tools/src/view/page/layout.js";
 
 test("in random trees no two stacks overlap, and children keep their order to the right of their parent", () => {
   let seed = 1;

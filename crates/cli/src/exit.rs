@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use crate::output::{Output, style};
+pub use crate::stop::Stop;
 
 pub const HELP: &str = "Exit codes: 0 all is well, 1 a problem in your files, 2 wrong usage.";
 
@@ -18,19 +19,6 @@ pub enum Verdict {
     Problem,
 }
 
-/// Why a subcommand ended early. [`code`] prints it.
-#[derive(Debug)]
-pub enum Stop {
-    /// Exit code 1.
-    Error(ronwood::Error),
-    /// Exit code 1.
-    Problem(String),
-    /// Exit code 2.
-    Usage(String),
-    /// Nobody reads the output any more.
-    ClosedPipe,
-}
-
 impl Verdict {
     pub fn well_if(well: bool) -> Self {
         if well { Self::Well } else { Self::Problem }
@@ -42,12 +30,6 @@ impl Verdict {
             Ok(()) | Err(Stop::ClosedPipe) => Ok(self),
             Err(stop) => Err(stop),
         }
-    }
-}
-
-impl From<ronwood::Error> for Stop {
-    fn from(error: ronwood::Error) -> Self {
-        Self::Error(error)
     }
 }
 

@@ -14,6 +14,7 @@ mod progress;
 mod replay;
 mod search;
 mod sim;
+mod stop;
 mod test;
 mod view;
 

@@ -8,7 +8,7 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::Style;
 use ronwood::Diagnostic;
 
-use crate::exit::Stop;
+use crate::stop::Stop;
 
 /// The command's palette.
 pub mod style {

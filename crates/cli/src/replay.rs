@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use ronwood::tools::{Found, KnownTasks, is_trace};
+use ronwood::tools::{Found, KnownTasks, Narrator, is_trace};
 use ronwood::{Error, Replay, Replayed};
+use ronwood_tools::view::failed_replays;
 
 use crate::exit::{Outcome, Stop, Verdict};
 use crate::findings::Findings;
-use crate::output::{Output, count};
+use crate::output::{Output, count, style};
 use crate::overwrite;
 use crate::progress::Progress;
 use crate::search::{search, unread_note};
@@ -63,7 +64,7 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     let well = failed == 0 && unread.is_empty();
     let mut report = || {
         for trace in traces.iter().filter(|_| args.explain) {
-            view::explain(trace, &args.replay(trace, &tasks), out)?;
+            explain(trace, &args.replay(trace, &tasks), out)?;
         }
         let mut errors = Findings::default();
         unread.iter().for_each(|error| errors.add_error(None, error));
@@ -78,7 +79,8 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     let verdict = Verdict::well_if(well).after(report().and_then(|()| out.flush()));
     if let Some(page) = &args.view {
         let failed = traces.iter().zip(&results).filter(|(_, result)| result.is_err());
-        view::failed_replays(failed.map(|(trace, _)| (trace, args.replay(trace, &tasks))), page)?;
+        let failed = failed.map(|(trace, _)| (trace.as_path(), args.replay(trace, &tasks)));
+        view::save_failures(&failed_replays(failed), page)?;
     }
     verdict
 }
@@ -92,4 +94,24 @@ fn note(result: &Result<Replayed, Error>) -> String {
         format!("; the edited tree took up a recorded state at tick {tick}, which can hide an edit")
     });
     format!(" ({ticks}, to {seconds:.2} s{ending}{taken_up})")
+}
+
+/// Prints why the agent of a trace did what it did, as it is replayed.
+fn explain(trace: &Path, replay: &Replay, out: &mut Output) -> Result<(), Stop> {
+    out.labelled(style::STRONG, trace.display(), "")?;
+    let (mut narrator, mut printed, mut tick) = (Narrator::default(), Ok(()), 0);
+    // The replay's own report follows, with any error.
+    let _ = narrator.replay(replay, &mut |passage| {
+        tick = passage.tick;
+        if printed.is_ok() {
+            printed = passage.headlines().try_for_each(|line| out.line(format_args!("  {line}")));
+        }
+    });
+    printed?;
+    let standing = narrator.standing();
+    if !standing.is_empty() {
+        out.labelled(style::STRONG, format_args!("  at the end, on tick {tick}:"), "")?;
+    }
+    standing.iter().try_for_each(|line| out.line(format_args!("  {line}")))?;
+    out.line("")
 }

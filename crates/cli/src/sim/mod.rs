@@ -1,7 +1,6 @@
 //! `ronwood sim`.
 
 mod profile;
-mod record;
 mod scoreboard;
 mod seeds;
 mod table;
@@ -10,13 +9,17 @@ mod timeline;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use ronwood_arena::{LONGEST_TIME, Scene, Simulation};
+use ronwood_arena::{LONGEST_TIME, Scene};
+use ronwood_tools::sim::{Match, SceneRunner, Summary};
 
-use crate::exit::{Outcome, Stop, Verdict};
+use crate::exit::{Outcome, Verdict};
 use crate::output::{Output, count};
 use crate::overwrite;
 use crate::progress::Progress;
-use crate::view::Camera;
+use crate::view;
+
+/// The limit of `--seeds`.
+const MOST_SEEDS: i64 = 100_000;
 
 /// Run a scene in the arena and print who did what
 #[derive(clap::Args)]
@@ -34,7 +37,7 @@ pub struct Args {
     json: bool,
     /// Run N matches on all cores, from the seed upwards, and print a summary
     #[arg(long, value_name = "N", conflicts_with = "profile")]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=seeds::MOST))]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=MOST_SEEDS))]
     seeds: Option<u32>,
     /// Write NAME.trace.ron there for each agent (with --seeds, in a folder for each seed)
     #[arg(long, value_name = "DIR")]
@@ -66,26 +69,29 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     scene.warnings().iter().try_for_each(|warning| err.diagnostic(warning))?;
     err.flush()?;
     let seed = args.seed.unwrap_or(scene.seed());
+    let runner = SceneRunner {
+        scene: &scene,
+        time_limit: args.seconds,
+        record: args.record.as_deref(),
+        check_output: overwrite::check,
+    };
+    let progress =
+        Progress::new("simulating", runner.most_steps() * u64::from(args.seeds.unwrap_or(1)));
+    let advance = |steps| progress.advance(steps);
     if let Some(matches) = args.seeds {
-        seeds::run(&scene, &args, seed, matches, out)?;
+        let runs = runner.run_seeds(seed, matches, advance)?;
+        drop(progress);
+        let summary = Summary::of(&runs);
+        if args.json { out.json(&summary) } else { seeds::print(&summary, out) }?;
         return Ok(Verdict::Well);
     }
 
-    let mut simulation = start(&scene, &args, seed)?;
-    simulation.runtime_mut().set_profiling(args.profile);
-    let mut events = Vec::new();
-    let camera = args.view.as_ref().map(|_| Camera::new(&args.scene, seed, &mut simulation));
-    let mut camera = camera.transpose()?;
-    let progress = Progress::new("simulating", most_steps(&scene, &args));
-    let traces = record::during(&mut simulation, args.record.as_deref(), 1, |simulation| {
-        play(simulation, &progress, |simulation| {
-            events.extend_from_slice(simulation.events());
-            camera.iter_mut().for_each(|camera| camera.watch(simulation));
-        })
-    })?;
+    let view_of = args.view.is_some().then_some(&*args.scene);
+    let Match { simulation, events, traces, view } =
+        runner.run(seed, args.profile, view_of, advance)?;
     drop(progress);
-    if let Some((camera, page)) = camera.zip(args.view.as_ref()) {
-        camera.finish(&simulation).deliver(page)?;
+    if let Some((view, page)) = view.zip(args.view.as_ref()) {
+        view::save(&view, page)?;
     }
 
     if args.json {
@@ -102,36 +108,4 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
         err.flush()?;
     }
     Ok(Verdict::Well)
-}
-
-fn start(scene: &Scene, args: &Args, seed: u64) -> Result<Simulation, Stop> {
-    let simulation = Simulation::new(scene, seed)?;
-    Ok(match args.seconds {
-        Some(time) => simulation.lasting(time),
-        None => simulation,
-    })
-}
-
-/// The steps of a match that runs to its time limit.
-fn most_steps(scene: &Scene, args: &Args) -> u64 {
-    args.seconds.unwrap_or(scene.time_limit()).as_nanos().div_ceil(scene.step().as_nanos()) as u64
-}
-
-/// Runs to the end, and calls `watch` after each step.
-fn play(
-    simulation: &mut Simulation,
-    progress: &Progress,
-    mut watch: impl FnMut(&mut Simulation),
-) -> Result<(), Stop> {
-    while simulation.outcome().is_none() {
-        simulation.step()?;
-        watch(simulation);
-        progress.advance(1);
-    }
-    Ok(())
-}
-
-/// Text, because JSON readers round numbers this large.
-fn hash(simulation: &Simulation) -> String {
-    format!("{:016x}", simulation.hash())
 }

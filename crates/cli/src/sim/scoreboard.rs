@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use ronwood_arena::picture::{Actor, Picture};
 use ronwood_arena::{ActorKind, Score, Simulation};
+use ronwood_tools::sim::{hash_text, seconds};
 
 use super::table::{self, row};
-use super::timeline::seconds;
 use crate::exit::Stop;
 use crate::output::{Output, count, style};
 
@@ -43,8 +43,7 @@ pub fn print(simulation: &Simulation, seed: u64, out: &mut Output) -> Result<(),
 
     out.line("")?;
     let (time, ticks) = (seconds(simulation.now()), count(simulation.ticks() as usize, "tick"));
-    let rest =
-        format!(" after {time:.2} s ({ticks}, seed {seed}, hash {})", super::hash(simulation));
+    let rest = format!(" after {time:.2} s ({ticks}, seed {seed}, hash {})", hash_text(simulation));
     out.labelled(
         style::STRONG,
         format_args!("Outcome: {}", simulation.outcome().unwrap_or_default()),

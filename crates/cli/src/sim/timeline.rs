@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use ronwood_arena::{Event, EventKind, Scene, Simulation};
+use ronwood_tools::sim::{hash_text, seconds};
 use serde::Serialize;
 
 use crate::exit::Stop;
@@ -41,15 +42,10 @@ impl<'a> Json<'a> {
         Self {
             outcome: simulation.outcome().unwrap_or_default(),
             ticks: simulation.ticks(),
-            hash: super::hash(simulation),
+            hash: hash_text(simulation),
             events: events.collect(),
         }
     }
-}
-
-/// With one rounding, so that 1.15 is not printed as 1.1499999999999999.
-pub fn seconds(time: Duration) -> f64 {
-    time.as_nanos() as f64 / 1e9
 }
 
 /// Leaves out hits and all but the first shot of a burst. Actors that do the same thing in one
@@ -58,14 +54,14 @@ pub fn print(scene: &Scene, events: &[Event], out: &mut Output) -> Result<(), St
     let longest = (0..scene.actors()).map(|actor| scene.name(actor).chars().count()).max();
     let width = longest.unwrap_or(0).clamp("match".len(), WIDEST_NAME);
     let mut last_shots = vec![None; scene.actors()];
-    let mut is_told = |event: &&Event| match (event.kind, event.actor) {
+    let mut is_shown = |event: &&Event| match (event.kind, event.actor) {
         (EventKind::Shot, Some(actor)) => {
             last_shots[actor].replace(event.time).is_none_or(|last| event.time - last >= BURST)
         }
         (kind, _) => kind != EventKind::Hit,
     };
     for step in events.chunk_by(|a, b| a.time == b.time) {
-        for (event, others) in merged(step.iter().filter(&mut is_told)) {
+        for (event, others) in merged(step.iter().filter(&mut is_shown)) {
             let name = event.actor.map_or("match", |actor| scene.name(actor));
             out.styled(style::FAINT, format_args!("{:>8.2}  ", seconds(event.time)))?;
             let company = match others[..] {

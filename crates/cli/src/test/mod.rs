@@ -9,6 +9,7 @@ use ronwood::tools::{
     run_file, search_files,
 };
 use ronwood::{Error, Tree};
+use ronwood_tools::view::failed_tests;
 
 use crate::exit::{Outcome, Stop, Verdict};
 use crate::findings::Findings;
@@ -117,9 +118,11 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     };
     let verdict = Verdict::well_if(well).after(report().and_then(|()| out.flush()));
     if let Some(page) = &args.view {
-        let loaded =
-            files.iter().zip(&results).filter_map(|(path, ran)| Some((path, ran.as_ref().ok()?)));
-        view::failed_tests(loaded, &tasks, page)?;
+        let loaded = files
+            .iter()
+            .zip(&results)
+            .filter_map(|(path, ran)| Some((&**path, ran.as_ref().ok()?)));
+        view::save_failures(&failed_tests(loaded, &tasks)?, page)?;
     }
     verdict
 }

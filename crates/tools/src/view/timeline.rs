@@ -8,68 +8,69 @@ use ronwood::Text;
 use ronwood::tools::{Chart, Note, Passage, Topic, Verb, Writer};
 use serde::{Serialize, Serializer};
 
-use super::table::{Curve, Strings, Table};
+use super::series::{Polyline, StringTable, TimeSeries};
 
 /// An agent, an actor without a tree, or a tree without a run.
 #[derive(Default)]
-pub struct Lane {
+pub struct AgentTimeline {
     pub name: String,
-    /// What trees call it.
+    /// The entity by which trees refer to it.
     pub entity: Option<ronwood::Entity>,
-    /// Where a test or a replay went wrong.
-    pub fault: Option<Fault>,
+    pub failure: Option<FailurePoint>,
     /// A tree that is shown without a run.
     pub chart: Option<Arc<Chart>>,
-    pub band: Band,
-    pub record: Record,
-    /// The state that its narrator told last.
+    pub overview: Overview,
+    pub details: Details,
+    /// The latest state in its reports.
     state: Text,
-    /// Shown in place of the state.
+    /// Why the actor is out of play. It is shown in place of the state.
     pub absence: Option<&'static str>,
     tick: i64,
 }
 
+/// Where a test or a replay went wrong.
 #[derive(Serialize)]
-pub struct Fault {
+pub struct FailurePoint {
     pub tick: u64,
     pub message: String,
     /// The node to select there, in the tree of that tick.
     pub node: Option<u32>,
 }
 
-/// What the timeline shows of a lane.
+/// An agent's row in the page's timeline.
 #[derive(Default, Serialize)]
-pub struct Band {
-    strings: Strings,
+pub struct Overview {
+    strings: StringTable,
     /// Tick and nanoseconds.
-    clock: Curve<2>,
+    clock: Polyline<2>,
     /// Tick and state.
-    states: Table<2>,
+    states: TimeSeries<2>,
     /// Tick, kind and detail.
-    marks: Table<3>,
+    marks: TimeSeries<3>,
 }
 
-/// What the page needs of the agent that is looked at.
+/// What the page needs of the selected agent.
 #[derive(Default, Serialize)]
-pub struct Record {
-    strings: Strings,
-    pub chapters: Vec<Chapter>,
+pub struct Details {
+    strings: StringTable,
+    #[serde(rename = "chapters")]
+    pub periods: Vec<TreePeriod>,
 }
 
 /// The time spent on one tree. A reload begins the next.
 #[derive(Serialize)]
-pub struct Chapter {
+pub struct TreePeriod {
     #[serde(skip)]
     pub chart: Arc<Chart>,
     from: i64,
     /// Tick, text and a code that depends on the series.
-    series: BTreeMap<Series, Table<3>>,
+    series: BTreeMap<SeriesName, TimeSeries<3>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Series(&'static str, u32);
+struct SeriesName(&'static str, u32);
 
-impl Serialize for Series {
+impl Serialize for SeriesName {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(&format_args!("{} {}", self.0, self.1))
     }
@@ -78,18 +79,20 @@ impl Serialize for Series {
 const BY_GAME: i64 = -1;
 const BY_NOBODY: i64 = -2;
 
-/// The series and the code of a topic. page/format.d.ts is the other side of this.
-fn filed(topic: Topic) -> Option<(Series, i64)> {
+/// The series and the code of a topic. page/format.d.ts lists them.
+fn series_of(topic: Topic) -> Option<(SeriesName, i64)> {
     Some(match topic {
-        Topic::Did(node, verb) => (Series("did", node), verb as i64),
-        Topic::Headline(node, verb) => (Series("headline", 0), i64::from(node) * 4 + verb as i64),
-        Topic::Idle(node) => (Series("idle", node), 0),
-        Topic::Others(node) => (Series("others", node), 0),
-        Topic::Key(key, Writer::Nobody) => (Series("key", key), BY_NOBODY),
-        Topic::Key(key, Writer::Game) => (Series("key", key), BY_GAME),
-        Topic::Key(key, Writer::Node(node)) => (Series("key", key), node.into()),
-        Topic::Formula(formula) => (Series("formula", formula), 0),
-        Topic::Turned(formula, holds) => (Series("turned", formula), holds.into()),
+        Topic::Did(node, verb) => (SeriesName("did", node), verb as i64),
+        Topic::Headline(node, verb) => {
+            (SeriesName("headline", 0), i64::from(node) * 4 + verb as i64)
+        }
+        Topic::Idle(node) => (SeriesName("idle", node), 0),
+        Topic::Others(node) => (SeriesName("others", node), 0),
+        Topic::Key(key, Writer::Nobody) => (SeriesName("key", key), BY_NOBODY),
+        Topic::Key(key, Writer::Game) => (SeriesName("key", key), BY_GAME),
+        Topic::Key(key, Writer::Node(node)) => (SeriesName("key", key), node.into()),
+        Topic::Formula(formula) => (SeriesName("formula", formula), 0),
+        Topic::Turned(formula, holds) => (SeriesName("turned", formula), holds.into()),
         Topic::State | Topic::Sent | Topic::Emitted => return None,
     })
 }
@@ -99,44 +102,44 @@ pub fn tick_number(tick: u64) -> i64 {
     tick.min(1 << 53) as i64
 }
 
-impl Lane {
+impl AgentTimeline {
     pub fn new(name: impl Into<String>) -> Self {
         Self { name: name.into(), ..Self::default() }
     }
 
     pub fn has_run(&self) -> bool {
-        self.band.clock.last().is_some()
+        self.overview.clock.last().is_some()
     }
 
-    /// Moves the lane on to a tick.
-    pub fn reach(&mut self, tick: u64, time: Duration) {
+    /// Moves the timeline on to a tick.
+    pub fn advance_to(&mut self, tick: u64, time: Duration) {
         self.tick = tick_number(tick);
         let nanos = time.as_nanos().try_into().unwrap_or(i64::MAX);
-        self.band.clock.sample([self.tick, nanos], 0.0);
-        let state = self.band.strings.number(self.absence.unwrap_or(&self.state));
-        let states = &mut self.band.states;
+        self.overview.clock.sample([self.tick, nanos], 0.0);
+        let state = self.overview.strings.number(self.absence.unwrap_or(&self.state));
+        let states = &mut self.overview.states;
         states.0.pop_if(|last| last[0] == self.tick);
-        states.change([self.tick, state]);
+        states.push_if_changed([self.tick, state]);
     }
 
     /// Adds an event at the present tick.
     pub fn mark(&mut self, kind: &str, detail: &str) {
-        let [kind, detail] = [kind, detail].map(|text| self.band.strings.number(text));
-        self.band.marks.push([self.tick, kind, detail]);
+        let [kind, detail] = [kind, detail].map(|text| self.overview.strings.number(text));
+        self.overview.marks.push([self.tick, kind, detail]);
     }
 
     pub fn add(&mut self, passage: Passage) {
         let (tick, latest) = (tick_number(passage.tick), self.tick);
         self.tick = tick;
         if tick < latest {
-            self.forget_after(tick);
+            self.truncate_after(tick);
             self.mark("rollback", &format!("from tick {latest}"));
         }
-        let chapters = &mut self.record.chapters;
-        if chapters.last().is_none_or(|last| !Arc::ptr_eq(&last.chart, &passage.chart)) {
+        let periods = &mut self.details.periods;
+        if periods.last().is_none_or(|last| !Arc::ptr_eq(&last.chart, &passage.chart)) {
             let (chart, series) = (passage.chart.clone(), BTreeMap::new());
-            chapters.push(Chapter { chart, from: tick, series });
-            if chapters.len() > 1 {
+            periods.push(TreePeriod { chart, from: tick, series });
+            if periods.len() > 1 {
                 self.mark("reload", &passage.chart.files[0].0);
             }
         }
@@ -148,24 +151,24 @@ impl Lane {
                 _ => {}
             }
         }
-        self.record.add(tick, &passage, tick < latest);
-        self.reach(passage.tick, passage.time);
+        self.details.add(tick, &passage, tick < latest);
+        self.advance_to(passage.tick, passage.time);
     }
 
-    /// A view shows the ticks that stood, and not those that a rollback undid.
-    fn forget_after(&mut self, tick: i64) {
-        let Band { clock, states, marks, .. } = &mut self.band;
-        clock.forget_after(tick);
-        states.forget_after(tick);
-        marks.forget_after(tick);
-        self.record.chapters.retain(|chapter| chapter.from <= tick);
-        let series = self.record.chapters.last_mut().into_iter();
-        series.flat_map(|last| last.series.values_mut()).for_each(|rows| rows.forget_after(tick));
+    /// A view leaves out the ticks that a rollback undid.
+    fn truncate_after(&mut self, tick: i64) {
+        let Overview { clock, states, marks, .. } = &mut self.overview;
+        clock.truncate_after(tick);
+        states.truncate_after(tick);
+        marks.truncate_after(tick);
+        self.details.periods.retain(|chapter| chapter.from <= tick);
+        let series = self.details.periods.last_mut().into_iter();
+        series.flat_map(|last| last.series.values_mut()).for_each(|rows| rows.truncate_after(tick));
     }
 }
 
 /// When the game replaces an agent's state and then sets a key, no tick has the value in between.
-fn append(rows: &mut Table<3>, series: Series, row: [i64; 3]) {
+fn append(rows: &mut TimeSeries<3>, series: SeriesName, row: [i64; 3]) {
     let [tick, text, code] = row;
     let is_setup = series.0 == "key"
         && code == BY_GAME
@@ -175,12 +178,12 @@ fn append(rows: &mut Table<3>, series: Series, row: [i64; 3]) {
     }
 }
 
-impl Record {
+impl Details {
     fn add(&mut self, tick: i64, passage: &Passage, is_rollback: bool) {
-        let Some(Chapter { series, .. }) = self.chapters.last_mut() else { return };
+        let Some(TreePeriod { series, .. }) = self.periods.last_mut() else { return };
         let ending = passage.afresh.as_ref().map(|reason| self.strings.number(reason));
         let rows = passage.notes.iter().filter_map(|Note { topic, text }| {
-            let (name, code) = filed(*topic)?;
+            let (name, code) = series_of(*topic)?;
             Some((name, [tick, self.strings.number(text), code]))
         });
         let Some(ending) = ending else {

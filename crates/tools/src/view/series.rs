@@ -1,21 +1,16 @@
 //! How a view stores what changes over time: rows of numbers, and each text once.
 
 use std::collections::HashMap;
-use std::io::{self, BufWriter};
 
-use base64::engine::general_purpose::STANDARD;
-use base64::write::EncoderStringWriter;
-use flate2::Compression;
-use flate2::write::ZlibEncoder;
 use ronwood::Text;
 use serde::{Serialize, Serializer};
 
 /// Rows in the order of their first column, which is a tick. It is written as columns of
 /// differences, which compress well.
 #[derive(Clone, Default, PartialEq)]
-pub struct Table<const N: usize>(pub Vec<[i64; N]>);
+pub struct TimeSeries<const N: usize>(pub Vec<[i64; N]>);
 
-impl<const N: usize> Table<N> {
+impl<const N: usize> TimeSeries<N> {
     pub fn last(&self) -> Option<&[i64; N]> {
         self.0.last()
     }
@@ -25,18 +20,18 @@ impl<const N: usize> Table<N> {
     }
 
     /// Adds a row unless it differs from the last only in its tick.
-    pub fn change(&mut self, row: [i64; N]) {
+    pub fn push_if_changed(&mut self, row: [i64; N]) {
         if self.last().is_none_or(|last| last[1..] != row[1..]) {
             self.push(row);
         }
     }
 
-    pub fn forget_after(&mut self, tick: i64) {
+    pub fn truncate_after(&mut self, tick: i64) {
         self.0.truncate(self.0.partition_point(|row| row[0] <= tick));
     }
 }
 
-impl<const N: usize> Serialize for Table<N> {
+impl<const N: usize> Serialize for TimeSeries<N> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let column = |index: usize| {
             let before = std::iter::once(0).chain(self.0.iter().map(move |row| row[index]));
@@ -46,10 +41,10 @@ impl<const N: usize> Serialize for Table<N> {
     }
 }
 
-/// A table that the page reads by drawing straight lines between its rows. It keeps only the rows
+/// A series that the page reads by drawing straight lines between its rows. It keeps only the rows
 /// that are needed for those lines to pass near every sample.
-pub struct Curve<const N: usize> {
-    rows: Table<N>,
+pub struct Polyline<const N: usize> {
+    rows: TimeSeries<N>,
     /// For each column, the least and the greatest slope from the last row but one that stay near
     /// all the samples since.
     slopes: [(f64, f64); N],
@@ -57,13 +52,13 @@ pub struct Curve<const N: usize> {
 
 const ANY_SLOPE: (f64, f64) = (f64::NEG_INFINITY, f64::INFINITY);
 
-impl<const N: usize> Default for Curve<N> {
+impl<const N: usize> Default for Polyline<N> {
     fn default() -> Self {
-        Self { rows: Table::default(), slopes: [ANY_SLOPE; N] }
+        Self { rows: TimeSeries::default(), slopes: [ANY_SLOPE; N] }
     }
 }
 
-impl<const N: usize> Curve<N> {
+impl<const N: usize> Polyline<N> {
     pub fn last(&self) -> Option<&[i64; N]> {
         self.rows.last()
     }
@@ -94,31 +89,31 @@ impl<const N: usize> Curve<N> {
         self.rows.push(row);
     }
 
-    pub fn forget_after(&mut self, tick: i64) {
-        self.rows.forget_after(tick);
+    pub fn truncate_after(&mut self, tick: i64) {
+        self.rows.truncate_after(tick);
         self.slopes = [(f64::INFINITY, f64::NEG_INFINITY); N];
     }
 }
 
-impl<const N: usize> Serialize for Curve<N> {
+impl<const N: usize> Serialize for Polyline<N> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.rows.serialize(serializer)
     }
 }
 
 /// Texts by number. Zero is the empty text.
-pub struct Strings {
+pub struct StringTable {
     list: Vec<Text>,
     numbers: HashMap<Text, i64>,
 }
 
-impl Default for Strings {
+impl Default for StringTable {
     fn default() -> Self {
         Self { list: vec![Text::default()], numbers: HashMap::from([(Text::default(), 0)]) }
     }
 }
 
-impl Strings {
+impl StringTable {
     pub fn number(&mut self, text: &str) -> i64 {
         if let Some(&known) = self.numbers.get(text) {
             return known;
@@ -130,18 +125,10 @@ impl Strings {
     }
 }
 
-impl Serialize for Strings {
+impl Serialize for StringTable {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.list.serialize(serializer)
     }
-}
-
-/// JSON, deflated, in base 64. The page unpacks a part only when it is looked at.
-pub fn pack(value: &impl Serialize) -> io::Result<String> {
-    let deflater = ZlibEncoder::new(EncoderStringWriter::new(&STANDARD), Compression::new(4));
-    let mut json = BufWriter::new(deflater);
-    serde_json::to_writer(&mut json, value)?;
-    Ok(json.into_inner()?.finish()?.into_inner())
 }
 
 #[cfg(test)]
@@ -149,15 +136,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_curve_passes_near_every_sample_and_keeps_few_of_them() {
+    fn a_polyline_passes_near_every_sample_and_keeps_few_of_them() {
         let place = |tick: i64| match tick {
             ..300 => tick * 7,
             300..600 => 9000,
             _ => (500.0 * (tick as f64 / 40.0).sin()) as i64,
         };
-        let mut curve = Curve::<2>::default();
-        (0..1000).for_each(|tick| curve.sample([tick, place(tick)], 3.0));
-        let rows = &curve.rows.0;
+        let mut line = Polyline::<2>::default();
+        (0..1000).for_each(|tick| line.sample([tick, place(tick)], 3.0));
+        let rows = &line.rows.0;
         assert!(rows.len() < 60, "{} rows", rows.len());
         assert_eq!((rows[0][0], rows[rows.len() - 1][0]), (0, 999));
         for &[[from, a], [to, b]] in rows.array_windows() {

@@ -1,4 +1,4 @@
-// What the command writes into a page. The Rust side is in html.rs, lane.rs and level.rs.
+// What the command writes into a page. The Rust side is in html.rs, timeline.rs and level.rs.
 
 /** JSON, deflated, in base 64. */
 type Packed = string;

@@ -1,23 +1,13 @@
 //! `ronwood view`, and the views that other subcommands write.
-//!
-//! All that the page says about a run is worked out here and in the library's narrator. The page
-//! only looks it up by tick.
-
-mod diagram;
-mod html;
-mod lane;
-mod level;
-mod runs;
-mod scene;
-mod table;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use ronwood::map::Map;
-use ronwood::tools::{Chart, Found, KnownTasks, has_ending, replace_file};
+use ronwood::tools::{Chart, Found, KnownTasks, replace_file};
 use ronwood::{Error, Tree};
+use ronwood_tools::diagram;
+use ronwood_tools::view::{View, ViewBuilder};
 
 use crate::exit::{Outcome, Stop, Verdict};
 use crate::kind::Kind;
@@ -25,10 +15,6 @@ use crate::output::{Output, style};
 use crate::overwrite;
 use crate::progress::Progress;
 use crate::search::{search, unread};
-use html::View;
-use lane::Lane;
-pub use runs::{explain, failed_replays, failed_tests};
-pub use scene::Camera;
 
 /// Write a page that shows traces, a tree or a map; or a tree as a diagram
 #[derive(clap::Args)]
@@ -80,7 +66,7 @@ fn show(args: &Args, files: &[(PathBuf, Kind)], tasks: &KnownTasks, out: &mut Ou
     let [(tree, Kind::Tree)] = files else {
         return Err(Stop::Usage("a diagram is of one tree: name its file alone".into()));
     };
-    let chart = chart(tree, tasks)?;
+    let chart = Chart::new(&load(tree, tasks)?);
     let lines = draw(&chart);
     if let Format::Mermaid = args.format {
         let mut err = Output::stderr();
@@ -127,34 +113,39 @@ fn inputs(paths: &[PathBuf], found: Vec<PathBuf>) -> Result<Vec<(PathBuf, Kind)>
 
 fn page(args: &Args, files: &[(PathBuf, Kind)], tasks: &KnownTasks, output: &Path) -> Outcome {
     let of = |kind| files.iter().filter(move |file| file.1 == kind).map(|file| &file.0);
-    let names: Vec<_> = args.paths.iter().take(3).map(|path| file_name(path)).collect();
-    let mut view = View::new(names.join(", ") + if args.paths.len() > 3 { ", …" } else { "" });
+    let mut view = ViewBuilder::new(&args.paths);
     let mut maps = args.map.iter().chain(of(Kind::Map));
     if let Some(map) = maps.next() {
         if let Some(second) = maps.next() {
             let (map, second) = (map.display(), second.display());
             return Err(Stop::Usage(format!("a page shows one map, not both {map} and {second}")));
         }
-        view.ground = Some(level::ground(&Map::load(map)?));
+        view.set_map(&Map::load(map)?);
     }
-    let traces: Vec<_> = of(Kind::Trace).collect();
-    let lanes = Progress::map("replaying", &traces, |trace| Lane::as_recorded(trace));
-    view.lanes = lanes.into_iter().collect::<Result<_, _>>()?;
+    let traces: Vec<_> = of(Kind::Trace).map(PathBuf::as_path).collect();
+    let progress = Progress::new("replaying", traces.len() as u64);
+    view.add_traces(&traces, || progress.advance(1))?;
+    drop(progress);
     for path in of(Kind::Tree) {
-        let chart = Arc::new(chart(path, tasks)?);
-        view.lanes.push_mut(Lane::new(stem(path))).chart = Some(chart);
+        view.add_tree(&load(path, tasks)?);
     }
-    view.deliver(output)?;
+    save(&view.finish(), output)?;
     Ok(Verdict::Well)
 }
 
-impl View {
-    /// Saves the page, and says so.
-    pub fn deliver(&self, path: &Path) -> Result<(), Stop> {
-        overwrite::check(path)?;
-        self.save(path)?;
-        say(format_args!("wrote {}", path.display()))
+/// Saves a page, and says so.
+pub fn save(view: &View, path: &Path) -> Result<(), Stop> {
+    overwrite::check(path)?;
+    view.save(path)?;
+    say(format_args!("wrote {}", path.display()))
+}
+
+/// As [`save`], for a page of failed runs, which is not written if there is none.
+pub fn save_failures(view: &View, path: &Path) -> Result<(), Stop> {
+    if view.is_empty() {
+        return say(format_args!("no run failed, so {} was not written", path.display()));
     }
+    save(view, path)
 }
 
 /// On standard error, which leaves JSON output whole.
@@ -164,18 +155,6 @@ fn say(line: impl Display) -> Result<(), Stop> {
     err.flush()
 }
 
-fn chart(tree: &Path, tasks: &KnownTasks) -> Result<Chart, Error> {
-    Ok(Chart::new(&Tree::load(tree, &*tasks.for_file(tree)?)?))
-}
-
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into()
-}
-
-/// A file's name without our endings.
-fn stem(path: &Path) -> String {
-    let mut name = file_name(path);
-    let ending = [".trace.ron", ".test.ron", ".ron"].into_iter().find(|end| has_ending(path, end));
-    name.truncate(name.len() - ending.map_or(0, str::len));
-    name
+fn load(tree: &Path, tasks: &KnownTasks) -> Result<Tree, Error> {
+    Tree::load(tree, &*tasks.for_file(tree)?)
 }

@@ -1,4 +1,4 @@
-//! The level: its map, and all that moves on it. Lengths in tables are in centimetres, and angles
+//! The level: its map, and all that moves on it. Lengths in series are in centimetres, and angles
 //! in degrees.
 
 use std::collections::BTreeMap;
@@ -9,12 +9,13 @@ use ronwood_arena::picture::{Actor, Circle, Picture};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::table::{Curve, Strings, Table};
+use super::series::{Polyline, StringTable, TimeSeries};
 
 /// How far the page may draw something from where it was: in centimetres, and in degrees.
 const TOLERANCE: f64 = 3.0;
 
-pub fn ground(map: &Map) -> Value {
+/// The map, as the page draws it.
+pub fn map_json(map: &Map) -> Value {
     let flat = |points: &[[f32; 3]]| points.iter().map(|&[x, _, z]| [x, z]).collect::<Vec<_>>();
     let outlines = |all: &[Outline]| json!(all.iter().map(Outline::points).collect::<Vec<_>>());
     let tracks = map.tracks().iter();
@@ -28,71 +29,72 @@ pub fn ground(map: &Map) -> Value {
     })
 }
 
+/// Where everything was in each tick of a simulation.
 #[derive(Default, Serialize)]
-pub struct Film {
-    strings: Strings,
+pub struct LevelHistory {
+    strings: StringTable,
     teams: Vec<String>,
     /// Tick, and the score as text.
-    score: Table<2>,
-    /// One for each lane.
-    actors: Vec<Figure>,
+    score: TimeSeries<2>,
+    /// One for each actor, in the order of the timelines.
+    actors: Vec<ActorHistory>,
     /// First tick, last tick, owner, first x and z, last x and z, and the length of a step.
-    bullets: Table<8>,
+    bullets: TimeSeries<8>,
     /// The row of each bullet in flight.
     #[serde(skip)]
     flying: BTreeMap<u64, usize>,
     /// Tick, x, z and radius.
-    sounds: Table<4>,
+    sounds: TimeSeries<4>,
     /// By team.
-    flags: BTreeMap<usize, Banner>,
-    pickups: Vec<Supply>,
+    flags: BTreeMap<usize, FlagHistory>,
+    pickups: Vec<PickupHistory>,
     /// Each is x, z and radius, in metres.
     lights: Vec<[f32; 3]>,
     exits: Vec<[f32; 3]>,
 }
 
 #[derive(Default, Serialize)]
-struct Figure {
+struct ActorHistory {
     kind: &'static str,
     /// Tick, x, z, heading and aim. Angles do not wrap.
-    poses: Curve<5>,
+    poses: Polyline<5>,
     /// Tick, whether alive, team or -1, health in percent, and the range and the width of sight.
-    status: Table<6>,
+    status: TimeSeries<6>,
     /// Tick, and the corners ahead as text: `x z x z`.
-    paths: Table<2>,
+    paths: TimeSeries<2>,
     #[serde(skip)]
     path: Vec<[f32; 2]>,
 }
 
 #[derive(Default, Serialize)]
-struct Banner {
+struct FlagHistory {
     stand: [f32; 2],
     /// Tick, x and z.
-    places: Curve<3>,
+    places: Polyline<3>,
 }
 
 #[derive(Serialize)]
-struct Supply {
+struct PickupHistory {
     name: &'static str,
     at: [f32; 2],
     /// Tick, and whether it is there.
-    stock: Table<2>,
+    stock: TimeSeries<2>,
 }
 
 fn centimetres(metres: f32) -> i64 {
     (metres * 100.0).round() as i64
 }
 
-impl Film {
+impl LevelHistory {
     pub fn add(&mut self, tick: i64, picture: &Picture<'_>) {
         if self.actors.is_empty() {
             self.set_up(picture);
         }
-        for (figure, actor) in self.actors.iter_mut().zip(&picture.actors) {
-            figure.add(tick, actor, &mut self.strings);
+        for (history, actor) in self.actors.iter_mut().zip(&picture.actors) {
+            history.add(tick, actor, &mut self.strings);
         }
         let score = self.strings.number(&score(picture));
-        self.score.change([tick, score]);
+        self.score.push_if_changed([tick, score]);
 
         for bullet in &picture.bullets {
             let ([x0, z0], [x, z]) =
@@ -110,26 +112,26 @@ impl Film {
             self.sounds.push([tick, centimetres(x), centimetres(z), centimetres(radius)]);
         }
         for flag in &picture.flags {
-            let banner = self.flags.entry(flag.team).or_default();
+            let history = self.flags.entry(flag.team).or_default();
             let [x, z] = flag.position.map(centimetres);
-            banner.stand = flag.stand;
-            banner.places.sample([tick, x, z], TOLERANCE);
+            history.stand = flag.stand;
+            history.places.sample([tick, x, z], TOLERANCE);
         }
-        for (supply, pickup) in self.pickups.iter_mut().zip(&picture.pickups) {
-            supply.stock.change([tick, pickup.is_there.into()]);
+        for (history, pickup) in self.pickups.iter_mut().zip(&picture.pickups) {
+            history.stock.push_if_changed([tick, pickup.is_there.into()]);
         }
     }
 
     fn set_up(&mut self, picture: &Picture<'_>) {
         let circle = |&Circle { position: [x, z], radius, .. }: &Circle| [x, z, radius];
-        self.actors.resize_with(picture.actors.len(), Figure::default);
+        self.actors.resize_with(picture.actors.len(), ActorHistory::default);
         self.teams = picture.teams.iter().map(|team| team.0.into()).collect();
         self.lights = picture.lights.iter().map(|light| circle(&light.0)).collect();
         self.exits = picture.exits.iter().map(circle).collect();
-        self.pickups.extend(picture.pickups.iter().map(|pickup| Supply {
+        self.pickups.extend(picture.pickups.iter().map(|pickup| PickupHistory {
             name: pickup.supply.name(),
             at: pickup.position,
-            stock: Table::default(),
+            stock: TimeSeries::default(),
         }));
     }
 }
@@ -146,8 +148,8 @@ fn score(picture: &Picture<'_>) -> String {
     teams.collect::<Vec<_>>().join(" · ")
 }
 
-impl Figure {
-    fn add(&mut self, tick: i64, actor: &Actor<'_>, strings: &mut Strings) {
+impl ActorHistory {
+    fn add(&mut self, tick: i64, actor: &Actor<'_>, strings: &mut StringTable) {
         self.kind = match actor.kind {
             ActorKind::Player => "player",
             ActorKind::Vehicle => "vehicle",
@@ -165,12 +167,13 @@ impl Figure {
         let (range, cone) = actor.sight.unwrap_or_default();
         let health = (100.0 * actor.health / actor.max_health).ceil() as i64;
         let (alive, team) = (actor.is_alive.into(), actor.team.map_or(-1, |team| team as i64));
-        self.status.change([tick, alive, team, health, centimetres(range), cone as i64]);
+        self.status.push_if_changed([tick, alive, team, health, centimetres(range), cone as i64]);
 
         if self.path != actor.path {
             self.path.clone_from(&actor.path);
             let corners = actor.path.as_flattened().iter().map(|&c| centimetres(c).to_string());
-            self.paths.change([tick, strings.number(&corners.collect::<Vec<_>>().join(" "))]);
+            self.paths
+                .push_if_changed([tick, strings.number(&corners.collect::<Vec<_>>().join(" "))]);
         }
     }
 }

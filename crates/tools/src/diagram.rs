@@ -21,6 +21,7 @@ fn escaped(text: &str, entity: &str, is_plain: impl Fn(char) -> bool) -> String 
     shown.map(escape).collect()
 }
 
+/// The lines of a Graphviz file.
 pub fn dot(chart: &Chart) -> Vec<String> {
     let text =
         |text: &str| escaped(text, "&#", |c| c != '&').replace('\\', "\\\\").replace('"', "\\\"");
@@ -64,6 +65,7 @@ fn without_markup(text: &str) -> String {
     out
 }
 
+/// The lines of a Mermaid flowchart.
 pub fn mermaid(chart: &Chart) -> Vec<String> {
     let is_plain = |c: char| c.is_alphanumeric() || " _.,()'=!+-/".contains(c);
     // Labels are Markdown, in which an underscore that begins a word begins emphasis.

@@ -1,18 +1,22 @@
 //! A view as one HTML file.
 
 use std::collections::{HashMap, HashSet};
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::Arc;
 
+use base64::engine::general_purpose::STANDARD;
+use base64::write::EncoderStringWriter;
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
 use rayon::prelude::*;
 use ronwood::Error;
 use ronwood::tools::{Chart, Verb, replace_file};
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::lane::Lane;
-use super::level::Film;
-use super::table::pack;
+use super::level::LevelHistory;
+use super::timeline::AgentTimeline;
 
 const TEMPLATE: &str = include_str!("page/index.html");
 const STYLE: &str = include_str!("page/style.css");
@@ -40,21 +44,29 @@ const SCRIPTS: [&str; 15] = [
 #[derive(Default)]
 pub struct View {
     pub(super) title: String,
-    pub(super) lanes: Vec<Lane>,
-    pub(super) ground: Option<Value>,
-    pub(super) film: Option<Film>,
+    pub(super) timelines: Vec<AgentTimeline>,
+    pub(super) map: Option<Value>,
+    pub(super) level: Option<LevelHistory>,
 }
 
 impl View {
+    /// A page with nothing on it.
     pub fn new(title: String) -> Self {
         Self { title, ..Self::default() }
     }
 
+    /// Whether it shows no agent and no tree.
+    pub fn is_empty(&self) -> bool {
+        self.timelines.is_empty()
+    }
+
+    /// Writes the page to a file, which is replaced only once the page is complete.
     pub fn save(&self, path: &Path) -> Result<(), Error> {
         replace_file(path, |out| self.write(out))
     }
 
-    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+    /// Writes the page.
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         for (index, part) in TEMPLATE.split("@@").enumerate() {
             match part {
                 _ if index % 2 == 0 => out.write_all(part.as_bytes())?,
@@ -74,50 +86,54 @@ impl View {
 
     /// page/format.d.ts describes it.
     fn data(&self) -> io::Result<Value> {
-        let pack_record =
-            |lane: &Lane| (!lane.record.chapters.is_empty()).then(|| pack(&lane.record));
-        let records: Vec<_> = self.lanes.par_iter().map(pack_record).collect();
-        let (mut shelf, mut names) = (Shelf::default(), HashSet::new());
-        let mut lanes = Vec::new();
-        for (index, (lane, record)) in self.lanes.iter().zip(records).enumerate() {
-            let charts = lane.record.chapters.iter().map(|chapter| &chapter.chart);
-            let charts = charts.chain(&lane.chart).map(|chart| shelf.number(chart));
+        let pack_details = |timeline: &AgentTimeline| {
+            (!timeline.details.periods.is_empty()).then(|| pack(&timeline.details))
+        };
+        let details: Vec<_> = self.timelines.par_iter().map(pack_details).collect();
+        let (mut trees, mut names) = (PackedTrees::default(), HashSet::new());
+        let mut agents = Vec::new();
+        for (index, (timeline, packed)) in self.timelines.iter().zip(details).enumerate() {
+            let charts = timeline.details.periods.iter().map(|period| &period.chart);
+            let charts = charts.chain(&timeline.chart).map(|chart| trees.number(chart));
             // The address names the agent, so no two may share a name.
-            let mut name = lane.name.clone();
+            let mut name = timeline.name.clone();
             while !names.insert(name.clone()) {
                 name = format!("{name} ({})", index + 1);
             }
-            lanes.push(json!({
+            agents.push(json!({
                 "name": name,
-                "entity": lane.entity.map(|entity| entity.0.to_string()),
-                "fault": lane.fault,
+                "entity": timeline.entity.map(|entity| entity.0.to_string()),
+                "fault": timeline.failure,
                 "charts": charts.collect::<io::Result<Vec<_>>>()?,
-                "record": record.transpose()?,
+                "record": packed.transpose()?,
             }));
         }
-        let bands: Vec<_> =
-            self.lanes.iter().map(|lane| lane.has_run().then_some(&lane.band)).collect();
+        let overviews: Vec<_> = self
+            .timelines
+            .iter()
+            .map(|timeline| timeline.has_run().then_some(&timeline.overview))
+            .collect();
         Ok(json!({
             "title": self.title,
             "verbs": Verb::ALL.map(Verb::word),
-            "lanes": lanes,
-            "charts": shelf.packed,
-            "bands": pack(&bands)?,
-            "ground": self.ground,
-            "film": self.film.as_ref().map(pack).transpose()?,
+            "lanes": agents,
+            "charts": trees.packed,
+            "bands": pack(&overviews)?,
+            "ground": self.map,
+            "film": self.level.as_ref().map(pack).transpose()?,
         }))
     }
 }
 
 /// Each tree once, however many traces carry a copy of it.
 #[derive(Default)]
-struct Shelf {
+struct PackedTrees {
     packed: Vec<String>,
     by_address: HashMap<*const Chart, usize>,
     by_contents: HashMap<String, usize>,
 }
 
-impl Shelf {
+impl PackedTrees {
     fn number(&mut self, chart: &Arc<Chart>) -> io::Result<usize> {
         if let Some(&known) = self.by_address.get(&Arc::as_ptr(chart)) {
             return Ok(known);
@@ -129,4 +145,12 @@ impl Shelf {
         self.by_address.insert(Arc::as_ptr(chart), number);
         Ok(number)
     }
+}
+
+/// JSON, deflated, in base 64. The page unpacks a part only when it is looked at.
+fn pack(value: &impl Serialize) -> io::Result<String> {
+    let deflater = ZlibEncoder::new(EncoderStringWriter::new(&STANDARD), Compression::new(4));
+    let mut json = BufWriter::new(deflater);
+    serde_json::to_writer(&mut json, value)?;
+    Ok(json.into_inner()?.finish()?.into_inner())
 }

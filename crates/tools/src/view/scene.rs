@@ -1,0 +1,86 @@
+//! Making a view of a simulation.
+
+use std::path::Path;
+
+use ronwood::tools::{Charts, Narrator, all_observations};
+use ronwood::{Error, Observation};
+use ronwood_arena::{EventKind, Simulation};
+
+use super::html::View;
+use super::level::{LevelHistory, map_json};
+use super::timeline::{AgentTimeline, tick_number};
+use super::title::file_name;
+
+/// Builds the view of a simulation, step by step.
+pub struct SceneViewBuilder {
+    view: View,
+    level: LevelHistory,
+    charts: Charts,
+    /// For each actor, its explainer and the observations that this has yet to read.
+    narrators: Vec<(Narrator, Vec<Observation>)>,
+}
+
+impl SceneViewBuilder {
+    /// Call it before the first step. `scene` and `seed` are for the title.
+    pub fn new(scene: &Path, seed: u64, simulation: &mut Simulation) -> Result<Self, Error> {
+        let mut view = View::new(format!("{}, seed {seed}", file_name(scene)));
+        view.map = simulation.scene().map().map(map_json);
+        for actor in simulation.picture().actors {
+            view.timelines.push_mut(AgentTimeline::new(actor.name)).entity = Some(actor.entity);
+        }
+        for actor in 0..view.timelines.len() {
+            if let Some(agent) = simulation.agent(actor) {
+                simulation.runtime_mut().observe(agent, true)?;
+            }
+        }
+        let narrators = view.timelines.iter().map(|_| Default::default()).collect();
+        let mut builder =
+            Self { view, level: LevelHistory::default(), charts: Charts::default(), narrators };
+        builder.add_step(simulation);
+        Ok(builder)
+    }
+
+    /// Call it after each step.
+    pub fn add_step(&mut self, simulation: &mut Simulation) {
+        for observation in all_observations(simulation.runtime_mut()) {
+            if let Some(actor) = simulation.actor(observation.agent()) {
+                self.narrators[actor].1.push(observation);
+            }
+        }
+        let (tick, picture) = (simulation.ticks(), simulation.picture());
+        self.level.add(tick_number(tick), &picture);
+        let timelines =
+            self.view.timelines.iter_mut().zip(&mut self.narrators).zip(&picture.actors);
+        for (index, ((timeline, (narrator, pending)), actor)) in timelines.enumerate() {
+            timeline.absence = match (actor.is_kicked, actor.is_alive) {
+                (true, _) => Some("kicked"),
+                (_, false) if tick > 0 => Some("dead"),
+                _ => None,
+            };
+            match simulation.agent(index) {
+                Some(agent) => {
+                    let tell = &mut |passage| timeline.add(passage);
+                    narrator.follow(simulation.runtime(), agent, pending, &mut self.charts, tell);
+                    pending.clear();
+                }
+                None => timeline.advance_to(tick, simulation.now()),
+            }
+        }
+        // The explainers report states, orders and emits.
+        let is_reported =
+            |kind| matches!(kind, EventKind::State | EventKind::Order | EventKind::Emit);
+        for event in simulation.events().iter().filter(|event| tick > 0 && !is_reported(event.kind))
+        {
+            if let Some(timeline) = self.view.timelines.get_mut(event.actor.unwrap_or(0)) {
+                timeline.mark(event.kind.name(), &event.detail);
+            }
+        }
+    }
+
+    /// The view, with the outcome in its title.
+    pub fn finish(mut self, simulation: &Simulation) -> View {
+        self.view.title.extend(simulation.outcome().map(|outcome| format!(": {outcome}")));
+        self.view.level = Some(self.level);
+        self.view
+    }
+}
