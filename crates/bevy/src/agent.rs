@@ -9,14 +9,15 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use ronwood::{KeyName, Spawn, Value};
 
-use crate::{Agents, MapAsset, TreeAsset, tick};
+use crate::runtime_scope::halt_removed;
+use crate::{Agents, MapAsset, TreeAsset};
 
 /// Makes an entity run a tree, from the first tick on which the tree has loaded.
 ///
 /// Despawning the entity or removing the component halts its tasks at once. Inserting another
 /// halts them and starts afresh.
 #[derive(Component, Clone, Debug)]
-#[component(immutable, on_insert = arrive, on_discard = leave)]
+#[component(immutable, on_insert = on_insert, on_discard = on_discard)]
 #[must_use]
 pub struct Agent {
     tree: Handle<TreeAsset>,
@@ -74,13 +75,13 @@ impl Agent {
 #[derive(Component, Clone, Debug)]
 pub struct OnMap(pub Handle<MapAsset>);
 
-fn arrive(mut world: DeferredWorld<'_>, hook: HookContext) {
+fn on_insert(mut world: DeferredWorld<'_>, hook: HookContext) {
     let agents = world.get_resource_mut::<Agents>();
-    agents.expect("add `RonwoodPlugin` before the first `Agent`").arrive(hook.entity);
+    agents.expect("add `RonwoodPlugin` before the first `Agent`").add(hook.entity);
 }
 
-fn leave(mut world: DeferredWorld<'_>, hook: HookContext) {
-    if world.get_resource_mut::<Agents>().is_some_and(|mut agents| agents.leave(hook.entity)) {
-        world.commands().queue(tick::halt_leavers);
+fn on_discard(mut world: DeferredWorld<'_>, hook: HookContext) {
+    if world.get_resource_mut::<Agents>().is_some_and(|mut agents| agents.remove(hook.entity)) {
+        world.commands().queue(halt_removed);
     }
 }

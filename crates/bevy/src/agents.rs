@@ -19,21 +19,21 @@ const EVENT_LIMIT: usize = 4096;
 /// mistake in them comes as a [`Problem`](crate::Problem). The other methods return an error.
 #[derive(Resource, Debug)]
 pub struct Agents {
-    /// `None` until the tasks are complete, and while it is lent out to run them.
+    /// `None` until the tasks are complete, and while it is taken out to run them.
     pub(crate) runtime: Option<Runtime<Ecs>>,
-    pub(crate) stages: EntityHashMap<Stage>,
-    /// In order of arrival. An entry whose stage is not `Waiting` is left over, and is skipped.
+    pub(crate) states: EntityHashMap<AgentState>,
+    /// In the order added. An entry whose state is not `Waiting` is left over, and is skipped.
     pub(crate) waiting: Vec<Entity>,
     /// Agents that have lost their component and are still to be halted.
-    pub(crate) leavers: Vec<(Entity, AgentId)>,
-    pub(crate) mail: EntityHashMap<Mail>,
-    /// The running agents that have mail.
-    pub(crate) addressees: Vec<Entity>,
-    pub(crate) endings: Vec<Ending>,
+    pub(crate) removed: Vec<(Entity, AgentId)>,
+    pub(crate) deferred: EntityHashMap<DeferredInputs>,
+    /// The running agents that have deferred inputs.
+    pub(crate) with_deferred: Vec<Entity>,
+    pub(crate) finished: Vec<FinishedTask>,
 }
 
 #[derive(Debug)]
-pub(crate) enum Stage {
+pub(crate) enum AgentState {
     /// `refused` is the version of its tree with which it could not start.
     Waiting {
         refused: Option<Tree>,
@@ -41,16 +41,16 @@ pub(crate) enum Stage {
     Running(AgentId),
 }
 
-/// What was meant for an agent that was out of reach.
+/// Writes and events that wait until their agent can take them.
 #[derive(Debug, Default)]
-pub(crate) struct Mail {
+pub(crate) struct DeferredInputs {
     pub keys: BTreeMap<String, Value>,
     pub events: Vec<(String, Value)>,
 }
 
 /// How a component task ended.
 #[derive(Debug)]
-pub(crate) struct Ending {
+pub(crate) struct FinishedTask {
     pub entity: Entity,
     pub ticket: Ticket,
     pub succeeded: bool,
@@ -61,12 +61,12 @@ impl Agents {
     pub(crate) fn new() -> Self {
         Self {
             runtime: None,
-            stages: EntityHashMap::default(),
+            states: EntityHashMap::default(),
             waiting: Vec::new(),
-            leavers: Vec::new(),
-            mail: EntityHashMap::default(),
-            addressees: Vec::new(),
-            endings: Vec::new(),
+            removed: Vec::new(),
+            deferred: EntityHashMap::default(),
+            with_deferred: Vec::new(),
+            finished: Vec::new(),
         }
     }
 
@@ -82,11 +82,11 @@ impl Agents {
         key: impl KeyName<T>,
         value: T,
     ) -> Result {
-        match (self.stage(entity)?, &mut self.runtime) {
+        match (self.lookup(entity)?, &mut self.runtime) {
             (Some(id), Some(runtime)) => runtime.set(id, key, value)?,
             _ => {
-                let mail = self.mail(entity);
-                mail.keys.insert(key.name().to_owned(), value.into());
+                let deferred = self.deferred(entity);
+                deferred.keys.insert(key.name().to_owned(), value.into());
             }
         }
         Ok(())
@@ -99,10 +99,10 @@ impl Agents {
     /// If the entity has no agent, its tree has no such event, the payload does not fit, or 4,096
     /// events are already waiting.
     pub fn send(&mut self, entity: Entity, event: &str, payload: impl Into<Value>) -> Result {
-        match (self.stage(entity)?, &mut self.runtime) {
+        match (self.lookup(entity)?, &mut self.runtime) {
             (Some(id), Some(runtime)) => runtime.send(id, event, payload)?,
             _ => {
-                let events = &mut self.mail(entity).events;
+                let events = &mut self.deferred(entity).events;
                 if events.len() >= EVENT_LIMIT {
                     let cause = format!("agent {entity} has the limit of {EVENT_LIMIT} waiting");
                     return Err(format!("cannot send `{event}`: {cause}").into());
@@ -120,7 +120,7 @@ impl Agents {
     /// If the agent is out of reach, its tree has no such key, or the value is not a `T`.
     pub fn get<T: Data>(&self, entity: Entity, key: impl KeyName<T>) -> Result<T> {
         let id = self.started(entity)?;
-        Ok(self.runtime.as_ref().ok_or(LENT)?.get(id, key)?)
+        Ok(self.runtime.as_ref().ok_or(IN_TICK)?.get(id, key)?)
     }
 
     /// Writes what [`Agent::record_last`](crate::Agent::record_last) has kept as a trace.
@@ -130,7 +130,7 @@ impl Agents {
     /// If the agent is out of reach or keeps nothing, or the file cannot be written.
     pub fn dump(&mut self, entity: Entity, path: impl AsRef<Path>) -> Result {
         let id = self.started(entity)?;
-        Ok(self.runtime.as_mut().ok_or(LENT)?.dump(id, path.as_ref())?)
+        Ok(self.runtime.as_mut().ok_or(IN_TICK)?.dump(id, path.as_ref())?)
     }
 
     /// Ends an agent's recording.
@@ -140,14 +140,14 @@ impl Agents {
     /// If the agent is out of reach, or the trace cannot be completed.
     pub fn stop_recording(&mut self, entity: Entity) -> Result {
         let id = self.started(entity)?;
-        Ok(self.runtime.as_mut().ok_or(LENT)?.stop_recording(id)?)
+        Ok(self.runtime.as_mut().ok_or(IN_TICK)?.stop_recording(id)?)
     }
 
     /// The runtime's id for an entity's agent, once it has started.
     pub fn id(&self, entity: Entity) -> Option<AgentId> {
-        match self.stages.get(&entity)? {
-            Stage::Running(id) => Some(*id),
-            Stage::Waiting { .. } => None,
+        match self.states.get(&entity)? {
+            AgentState::Running(id) => Some(*id),
+            AgentState::Waiting { .. } => None,
         }
     }
 
@@ -163,9 +163,9 @@ impl Agents {
         self.runtime.as_mut()
     }
 
-    fn stage(&self, entity: Entity) -> Result<Option<AgentId>> {
+    fn lookup(&self, entity: Entity) -> Result<Option<AgentId>> {
         match self.id(entity) {
-            None if !self.stages.contains_key(&entity) => {
+            None if !self.states.contains_key(&entity) => {
                 Err(format!("entity {entity} has no `Agent`").into())
             }
             id => Ok(id),
@@ -173,30 +173,31 @@ impl Agents {
     }
 
     fn started(&self, entity: Entity) -> Result<AgentId> {
-        self.stage(entity)?.ok_or_else(|| {
+        self.lookup(entity)?.ok_or_else(|| {
             format!("agent {entity} has not started; `Agents::id` tells when it has").into()
         })
     }
 
-    fn mail(&mut self, entity: Entity) -> &mut Mail {
+    fn deferred(&mut self, entity: Entity) -> &mut DeferredInputs {
         if self.id(entity).is_some() {
-            self.addressees.push(entity);
+            self.with_deferred.push(entity);
         }
-        self.mail.entry(entity).or_default()
+        self.deferred.entry(entity).or_default()
     }
 
-    pub(crate) fn arrive(&mut self, entity: Entity) {
-        self.stages.insert(entity, Stage::Waiting { refused: None });
+    pub(crate) fn add(&mut self, entity: Entity) {
+        self.states.insert(entity, AgentState::Waiting { refused: None });
         self.waiting.push(entity);
     }
 
     /// Whether there is anything to halt.
-    pub(crate) fn leave(&mut self, entity: Entity) -> bool {
-        self.mail.remove(&entity);
-        let Some(Stage::Running(id)) = self.stages.remove(&entity) else { return false };
-        self.leavers.push((entity, id));
+    pub(crate) fn remove(&mut self, entity: Entity) -> bool {
+        self.deferred.remove(&entity);
+        let Some(AgentState::Running(id)) = self.states.remove(&entity) else { return false };
+        self.removed.push((entity, id));
         true
     }
 }
 
-const LENT: &str = "agents are out of reach during the tick; a task reads keys through its ports";
+const IN_TICK: &str =
+    "agents are out of reach during the tick; a task reads keys through its ports";

@@ -53,9 +53,9 @@ asset! {
 /// Where the default asset source is on disk, or empty. Files are named by their place in it, so
 /// that a trace finds its tree and a message names a file that an editor can open.
 #[derive(Clone, Default)]
-pub(crate) struct Folder(pub PathBuf);
+pub(crate) struct AssetFolder(pub PathBuf);
 
-impl Folder {
+impl AssetFolder {
     fn locate(&self, asset: &AssetPath<'_>) -> PathBuf {
         match asset.source() {
             AssetSourceId::Default => self.0.join(asset.path()),
@@ -66,7 +66,7 @@ impl Folder {
 
 #[derive(TypePath)]
 pub(crate) struct TreeLoader {
-    pub folder: Folder,
+    pub folder: AssetFolder,
     pub signatures: Signatures,
 }
 
@@ -85,7 +85,7 @@ impl AssetLoader for TreeLoader {
         let own = read_all(reader).await?;
         let mut files = BTreeMap::from([(asset.path().to_owned(), Ok(own))]);
         // Bevy reads asynchronously and the loader does not, so each round fetches the files that
-        // the last one asked for in vain.
+        // the last one asked for and did not get.
         loop {
             let mut wanted = Vec::new();
             let loaded = self.attempt(&asset, |file| match files.get(file) {
@@ -102,7 +102,7 @@ impl AssetLoader for TreeLoader {
                 files.remove(asset.path());
                 let subtrees = files.into_keys().map(in_source).collect();
                 let tree = loaded.map_err(|error| BrokenTree { error, subtrees })?;
-                warn_of(tree.warnings());
+                log_warnings(tree.warnings());
                 return Ok(TreeAsset(tree));
             }
             for file in wanted {
@@ -138,7 +138,7 @@ impl TreeLoader {
 }
 
 #[derive(TypePath)]
-pub(crate) struct MapLoader(pub Folder);
+pub(crate) struct MapLoader(pub AssetFolder);
 
 impl AssetLoader for MapLoader {
     type Asset = MapAsset;
@@ -153,7 +153,7 @@ impl AssetLoader for MapLoader {
     ) -> Result<MapAsset> {
         let bytes = read_all(reader).await?;
         let map = Map::from_bytes(self.0.locate(context.path()), &bytes)?;
-        warn_of(map.warnings());
+        log_warnings(map.warnings());
         Ok(MapAsset(map))
     }
 }
@@ -164,7 +164,7 @@ async fn read_all(reader: &mut dyn Reader) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn warn_of(warnings: &[Diagnostic]) {
+fn log_warnings(warnings: &[Diagnostic]) {
     warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
 }
 
@@ -183,11 +183,11 @@ impl fmt::Display for BrokenTree {
 impl std::error::Error for BrokenTree {}
 
 /// A file that is only watched. Bevy forgets what a failed load has read, so without these a tree
-/// would stay broken after its subtree was mended. The type is its own loader.
+/// would stay broken after its subtree was fixed. The type is its own loader.
 #[derive(Asset, TypePath)]
-pub(crate) struct Watched;
+pub(crate) struct WatchedFile;
 
-impl AssetLoader for Watched {
+impl AssetLoader for WatchedFile {
     type Asset = Self;
     type Settings = ();
     type Error = BevyError;
@@ -198,19 +198,19 @@ impl AssetLoader for Watched {
 }
 
 /// Why an asset did not load the last time.
-pub(crate) struct Failure {
+pub(crate) struct LoadFailure {
     path: AssetPath<'static>,
     text: String,
-    subtrees: Vec<Handle<Watched>>,
+    subtrees: Vec<Handle<WatchedFile>>,
 }
 
 /// Reports each new mistake once, and tries a broken tree again when a subtree of it changes.
 /// The asset server does the logging.
 pub(crate) fn follow_failures<A: Asset>(
-    mut failures: Local<BTreeMap<AssetId<A>, Failure>>,
+    mut failures: Local<BTreeMap<AssetId<A>, LoadFailure>>,
     mut changes: MessageReader<AssetEvent<A>>,
     mut failed: MessageReader<AssetLoadFailedEvent<A>>,
-    mut touched: MessageReader<AssetEvent<Watched>>,
+    mut touched: MessageReader<AssetEvent<WatchedFile>>,
     mut problems: MessageWriter<Problem>,
     server: Res<AssetServer>,
 ) {
@@ -227,7 +227,7 @@ pub(crate) fn follow_failures<A: Asset>(
         }
         let watched = subtrees.iter().filter(|_| server.watching_for_changes());
         let subtrees = watched.map(|subtree| server.load(subtree)).collect();
-        failures.insert(*id, Failure { path: path.clone(), text, subtrees });
+        failures.insert(*id, LoadFailure { path: path.clone(), text, subtrees });
     }
     let touched: Vec<_> = touched.read().collect();
     let is_touched = |file| touched.iter().any(|it| it.is_added(file) || it.is_modified(file));

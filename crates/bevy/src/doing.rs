@@ -10,7 +10,7 @@ use bevy_ecs::world::DeferredWorld;
 use bevy_time::{Fixed, Time};
 use ronwood::{Context, Progress, Task, Ticket, Value};
 
-use crate::agents::Ending;
+use crate::agents::FinishedTask;
 use crate::{Agents, Ecs, Frame, world_entity};
 
 /// On an agent's entity for as long as it runs the task `T`, to which this dereferences.
@@ -52,7 +52,7 @@ impl<T: Send + Sync + 'static> Doing<T> {
         let Some(ticket) = doing.ticket.take() else { return };
         let (succeeded, outputs) = (doing.succeeded == Some(true), take(&mut doing.outputs));
         if let Some(mut agents) = world.get_resource_mut::<Agents>() {
-            agents.endings.push(Ending { entity, ticket, succeeded, outputs });
+            agents.finished.push(FinishedTask { entity, ticket, succeeded, outputs });
         }
     }
 }
@@ -80,39 +80,42 @@ pub(crate) fn remove_finished<T: Send + Sync + 'static>(
     }
 }
 
-impl Frame<'_> {
-    /// Inserts the component of a run, or renews it.
-    pub(crate) fn begin<T: Send + Sync + 'static>(
-        &mut self,
-        agent: ronwood::Entity,
-        ticket: Ticket,
-        task: T,
-    ) -> Progress {
-        self.disown::<T>(agent, ticket);
-        let started = self.resource::<Time<Fixed>>().elapsed();
-        let Ok(mut entity) = self.get_entity_mut(world_entity(agent)) else {
-            return Progress::Failure;
-        };
-        let (ticket, outputs) = (Some(ticket), Vec::new());
-        entity.insert(Doing { task, ticket, started, succeeded: None, outputs });
-        Progress::Park
-    }
+/// Inserts the component of a run, or replaces it.
+pub(crate) fn begin<T: Send + Sync + 'static>(
+    world: &mut World,
+    agent: ronwood::Entity,
+    ticket: Ticket,
+    task: T,
+) -> Progress {
+    take_ticket::<T>(world, agent, ticket);
+    let started = world.resource::<Time<Fixed>>().elapsed();
+    let Ok(mut entity) = world.get_entity_mut(world_entity(agent)) else {
+        return Progress::Failure;
+    };
+    let (ticket, outputs) = (Some(ticket), Vec::new());
+    entity.insert(Doing { task, ticket, started, succeeded: None, outputs });
+    Progress::Park
+}
 
-    /// Removes the component of a run, unless another run has replaced it.
-    pub(crate) fn stop<T: Send + Sync + 'static>(
-        &mut self,
-        agent: ronwood::Entity,
-        ticket: Ticket,
-    ) {
-        if self.disown::<T>(agent, ticket) {
-            self.entity_mut(world_entity(agent)).remove::<Doing<T>>();
-        }
+/// Removes the component of a run, unless another run has replaced it.
+pub(crate) fn stop<T: Send + Sync + 'static>(
+    world: &mut World,
+    agent: ronwood::Entity,
+    ticket: Ticket,
+) {
+    if take_ticket::<T>(world, agent, ticket) {
+        world.entity_mut(world_entity(agent)).remove::<Doing<T>>();
     }
+}
 
-    fn disown<T: Send + Sync + 'static>(&mut self, agent: ronwood::Entity, ticket: Ticket) -> bool {
-        self.get_mut::<Doing<T>>(world_entity(agent))
-            .is_some_and(|mut doing| doing.ticket.take_if(|own| *own == ticket).is_some())
-    }
+fn take_ticket<T: Send + Sync + 'static>(
+    world: &mut World,
+    agent: ronwood::Entity,
+    ticket: Ticket,
+) -> bool {
+    world
+        .get_mut::<Doing<T>>(world_entity(agent))
+        .is_some_and(|mut doing| doing.ticket.take_if(|own| *own == ticket).is_some())
 }
 
 /// Holds the function that makes the component from the ports.
@@ -127,10 +130,10 @@ where
 
     /// A parked task is only updated when an input has changed.
     fn update(&self, (): &mut (), cx: &mut Context<'_>, frame: &mut Frame<'_>) -> Progress {
-        frame.begin(cx.entity(), cx.ticket(), self.0(cx))
+        begin(frame, cx.entity(), cx.ticket(), self.0(cx))
     }
 
     fn halt(&self, (): &mut (), cx: &mut Context<'_>, frame: &mut Frame<'_>) {
-        frame.stop::<T>(cx.entity(), cx.ticket());
+        stop::<T>(frame, cx.entity(), cx.ticket());
     }
 }

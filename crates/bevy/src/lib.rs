@@ -1,5 +1,13 @@
 #![doc = include_str!("../README.md")]
 
+// Each layer imports only those before it.
+//
+// 1. `frame`, `output`, `assets`: Bevy's world as tasks see it, messages, and loading.
+// 2. `agents`: the resource that holds the runtime. `runtime_scope` takes it out to run tasks.
+// 3. `agent`: the components that a game adds.
+// 4. `doing`, `system`, `standard`: the kinds of task.
+// 5. `tick` and `plugin`: the systems, and their place in the app.
+
 mod agent;
 mod agents;
 mod assets;
@@ -7,6 +15,7 @@ mod doing;
 mod frame;
 mod output;
 mod plugin;
+mod runtime_scope;
 mod standard;
 mod system;
 mod tick;

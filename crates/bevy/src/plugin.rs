@@ -8,10 +8,10 @@ use bevy_ecs::prelude::*;
 use ronwood::standard::{Move, Strike, Sweep, Turn};
 use ronwood::{Context, Runtime, Signature, Tasks};
 
-use crate::assets::{Folder, MapLoader, TreeLoader, Watched, follow_failures};
+use crate::assets::{AssetFolder, MapLoader, TreeLoader, WatchedFile, follow_failures};
 use crate::doing::{ComponentTask, remove_finished};
 use crate::standard::GameAbilities;
-use crate::system::{Step, SystemTask};
+use crate::system::{RegisteredSystem, SystemTask};
 use crate::tick::tick;
 use crate::{Abilities, Agents, Animate, Answer, Call, Ecs, Emitted, MapAsset, Problem, TreeAsset};
 
@@ -43,7 +43,7 @@ pub enum RonwoodSystems {
 
 /// The tasks, for as long as plugins can add to them.
 #[derive(Resource, Default)]
-struct OpenTasks(Tasks<Ecs>);
+struct PendingTasks(Tasks<Ecs>);
 
 impl Plugin for RonwoodPlugin {
     fn build(&self, app: &mut App) {
@@ -52,20 +52,20 @@ impl Plugin for RonwoodPlugin {
         let (seed, folder) = (self.seed, assets_folder(app));
         app.init_asset::<TreeAsset>()
             .init_asset::<MapAsset>()
-            .init_asset::<Watched>()
+            .init_asset::<WatchedFile>()
             .register_asset_loader(MapLoader(folder.clone()))
-            .register_asset_loader(Watched)
+            .register_asset_loader(WatchedFile)
             // A load that is asked for before the tasks are complete waits for them.
             .preregister_asset_loader::<TreeLoader>(&[])
             .add_message::<Emitted>()
             .add_message::<Problem>()
             .insert_resource(Agents::new())
-            .init_resource::<OpenTasks>()
+            .init_resource::<PendingTasks>()
             .configure_sets(FixedUpdate, (Sense, Tick, Act).chain())
             .add_systems(FixedUpdate, tick.in_set(Tick))
             .add_systems(Last, (follow_failures::<TreeAsset>, follow_failures::<MapAsset>).chain());
         app.add_systems(PreStartup, move |world: &mut World| {
-            let Some(OpenTasks(tasks)) = world.remove_resource() else { return };
+            let Some(PendingTasks(tasks)) = world.remove_resource() else { return };
             let (folder, signatures) = (folder.clone(), tasks.signatures().clone());
             world.resource::<AssetServer>().register_loader(TreeLoader { folder, signatures });
             world.resource_mut::<Agents>().runtime = Some(Runtime::with_seed(tasks, seed));
@@ -73,14 +73,14 @@ impl Plugin for RonwoodPlugin {
     }
 }
 
-fn assets_folder(app: &App) -> Folder {
+fn assets_folder(app: &App) -> AssetFolder {
     let plugins = app.get_added_plugins::<AssetPlugin>();
     let assets = plugins.first().expect("add `AssetPlugin` before `RonwoodPlugin`");
     #[cfg(not(target_arch = "wasm32"))]
     let base = bevy_asset::io::file::FileAssetReader::get_base_path();
     #[cfg(target_arch = "wasm32")]
     let base = std::path::PathBuf::new();
-    Folder(base.join(&assets.file_path))
+    AssetFolder(base.join(&assets.file_path))
 }
 
 /// Adds tasks to an [`App`]. A task hides an earlier one of the same name.
@@ -143,7 +143,7 @@ impl RonwoodApp for App {
         ports: P,
         system: impl IntoSystem<Call<'static, P>, Answer, M> + 'static,
     ) -> &mut Self {
-        let step = Step::new(self.world_mut(), signature.name(), ports, system);
+        let step = RegisteredSystem::new(self.world_mut(), signature.name(), ports, system);
         self.tasks_mut().instant(signature, move |cx, frame| step.run(cx, frame, true));
         self
     }
@@ -155,8 +155,8 @@ impl RonwoodApp for App {
         update: impl IntoSystem<Call<'static, P>, Answer, M> + 'static,
         halt: impl IntoSystem<Call<'static, P>, Answer, N> + 'static,
     ) -> &mut Self {
-        let update = Step::new(self.world_mut(), signature.name(), ports, update);
-        let halt = Step::new(self.world_mut(), signature.name(), ports, halt);
+        let update = RegisteredSystem::new(self.world_mut(), signature.name(), ports, update);
+        let halt = RegisteredSystem::new(self.world_mut(), signature.name(), ports, halt);
         self.tasks_mut().lasting(signature, SystemTask { update, halt });
         self
     }
@@ -183,7 +183,7 @@ impl RonwoodApp for App {
 
     #[track_caller]
     fn tasks_mut(&mut self) -> &mut Tasks<Ecs> {
-        let tasks = self.world_mut().get_resource_mut::<OpenTasks>();
+        let tasks = self.world_mut().get_resource_mut::<PendingTasks>();
         &mut tasks.expect("add tasks after `RonwoodPlugin` and before the app runs").into_inner().0
     }
 }

@@ -11,6 +11,7 @@ use ronwood::standard::{
 };
 use ronwood::{Entity as Id, Progress, Ticket};
 
+use crate::doing::{begin, stop};
 use crate::{Frame, MapAsset, OnMap, world_entity};
 
 /// What the standard tasks need to know at once. See
@@ -58,10 +59,8 @@ pub struct Animate {
 #[derive(Resource)]
 pub(crate) struct GameAbilities(pub Arc<dyn Abilities>);
 
-impl Frame<'_> {
-    fn abilities(&self) -> Arc<dyn Abilities> {
-        Arc::clone(&self.resource::<GameAbilities>().0)
-    }
+fn abilities(world: &World) -> Arc<dyn Abilities> {
+    Arc::clone(&world.resource::<GameAbilities>().0)
 }
 
 impl Level for Frame<'_> {
@@ -73,29 +72,29 @@ impl Level for Frame<'_> {
 
 impl Life for Frame<'_> {
     fn is_alive(&self, entity: Id) -> bool {
-        self.abilities().is_alive(self, world_entity(entity))
+        abilities(self).is_alive(self, world_entity(entity))
     }
 }
 
 impl Positions for Frame<'_> {
     fn position(&self, entity: Id) -> Option<[f32; 3]> {
-        self.abilities().position(self, world_entity(entity))
+        abilities(self).position(self, world_entity(entity))
     }
 }
 
 impl Navigation for Frame<'_> {
     fn navigable(&mut self, agent: Id, point: [f32; 3]) -> Option<[f32; 3]> {
-        self.abilities().navigable(self, world_entity(agent), point)
+        abilities(self).navigable(self, world_entity(agent), point)
     }
 
     fn can_reach(&mut self, agent: Id, point: [f32; 3]) -> bool {
-        self.abilities().can_reach(self, world_entity(agent), point)
+        abilities(self).can_reach(self, world_entity(agent), point)
     }
 }
 
 impl Shooter for Frame<'_> {
     fn shoot(&mut self, shot: &Shot) -> bool {
-        self.abilities().shoot(self, world_entity(shot.agent), shot)
+        abilities(self).shoot(self, world_entity(shot.agent), shot)
     }
 }
 
@@ -104,7 +103,7 @@ macro_rules! insert_request {
     ($method:ident($request:ty)) => {
         fn $method(&mut self, request: &$request) -> Progress {
             match request.is_new {
-                true => self.begin(request.agent, request.ticket, *request),
+                true => begin(self, request.agent, request.ticket, *request),
                 false => Progress::Park,
             }
         }
@@ -115,7 +114,7 @@ impl Mover for Frame<'_> {
     insert_request!(move_to(Move));
 
     fn stop_moving(&mut self, agent: Id, ticket: Ticket) {
-        self.stop::<Move>(agent, ticket);
+        stop::<Move>(self, agent, ticket);
     }
 }
 
@@ -124,8 +123,8 @@ impl Turner for Frame<'_> {
     insert_request!(look_around(Sweep));
 
     fn stop_turning(&mut self, agent: Id, ticket: Ticket) {
-        self.stop::<Turn>(agent, ticket);
-        self.stop::<Sweep>(agent, ticket);
+        stop::<Turn>(self, agent, ticket);
+        stop::<Sweep>(self, agent, ticket);
     }
 }
 
@@ -133,7 +132,7 @@ impl Fighter for Frame<'_> {
     insert_request!(strike(Strike));
 
     fn stop_striking(&mut self, agent: Id, ticket: Ticket) {
-        self.stop::<Strike>(agent, ticket);
+        stop::<Strike>(self, agent, ticket);
     }
 }
 
@@ -144,7 +143,7 @@ impl Animator for Frame<'_> {
         }
         let animate = Animate { entity: world_entity(request.agent), name: request.name.into() };
         let progress = match request.ticket {
-            Some(ticket) => self.begin(request.agent, ticket, animate.clone()),
+            Some(ticket) => begin(self, request.agent, ticket, animate.clone()),
             None => Progress::Success,
         };
         self.trigger(animate);
@@ -153,6 +152,6 @@ impl Animator for Frame<'_> {
     }
 
     fn stop_animating(&mut self, agent: Id, ticket: Ticket) {
-        self.stop::<Animate>(agent, ticket);
+        stop::<Animate>(self, agent, ticket);
     }
 }

@@ -77,13 +77,13 @@ macro_rules! answers {
 answers!((), bool, Progress);
 
 /// One of a task's systems.
-pub(crate) struct Step<P: 'static> {
+pub(crate) struct RegisteredSystem<P: 'static> {
     task: String,
     ports: P,
     system: SystemId<Call<'static, P>, Answer>,
 }
 
-impl<P: Copy + 'static> Step<P> {
+impl<P: Copy + 'static> RegisteredSystem<P> {
     pub fn new<M>(
         world: &mut World,
         task: &str,
@@ -109,24 +109,24 @@ impl<P: Copy + 'static> Step<P> {
 
 /// An agent that a task removes still gets the rest of that tick, and is halted after it.
 /// Only its instant tasks run meanwhile, since one of them may be a `Finally`'s cleanup.
-fn has_left(cx: &Context<'_>, world: &World) -> bool {
+fn is_removed(cx: &Context<'_>, world: &World) -> bool {
     world.get::<Agent>(world_entity(cx.entity())).is_none()
 }
 
 pub(crate) struct SystemTask<P: 'static> {
-    pub update: Step<P>,
-    pub halt: Step<P>,
+    pub update: RegisteredSystem<P>,
+    pub halt: RegisteredSystem<P>,
 }
 
 impl<P: Copy + Send + Sync + 'static> Task<Ecs> for SystemTask<P> {
     type State = ();
 
     fn start(&self, (): &mut (), cx: &mut Context<'_>, frame: &mut Frame<'_>) -> Progress {
-        if has_left(cx, frame) { Progress::Failure } else { self.update.run(cx, frame, true) }
+        if is_removed(cx, frame) { Progress::Failure } else { self.update.run(cx, frame, true) }
     }
 
     fn update(&self, (): &mut (), cx: &mut Context<'_>, frame: &mut Frame<'_>) -> Progress {
-        if has_left(cx, frame) { Progress::Park } else { self.update.run(cx, frame, false) }
+        if is_removed(cx, frame) { Progress::Park } else { self.update.run(cx, frame, false) }
     }
 
     fn halt(&self, (): &mut (), cx: &mut Context<'_>, frame: &mut Frame<'_>) {
