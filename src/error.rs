@@ -4,7 +4,7 @@ use std::fmt;
 use std::io;
 use std::path::Path;
 
-use crate::source::{Diagnostic, Severity};
+use crate::source::{Diagnostic, Report, Severity};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -82,6 +82,17 @@ impl Error {
     /// Every error and warning found in an invalid file. Empty for other kinds.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0.diagnostics
+    }
+}
+
+impl Report {
+    /// The warnings if there is no error, otherwise everything as one [`Error`]; in file order.
+    pub fn finish(self) -> Result<Vec<Diagnostic>> {
+        if self.errors() == 0 {
+            Ok(self.into_sorted())
+        } else {
+            Err(Error::invalid(self.into_sorted()))
+        }
     }
 }
 

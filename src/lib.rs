@@ -28,10 +28,12 @@ mod error;
 #[cfg(feature = "unstable-tools")]
 mod explain;
 mod expr;
+mod files;
 mod hash;
 mod load;
 #[cfg(doctest)]
 mod manual;
+mod model;
 mod runtime;
 mod signature;
 mod source;
@@ -39,7 +41,6 @@ mod state;
 mod syntax;
 mod task;
 mod trace;
-mod tree;
 mod value;
 
 pub mod map;
@@ -49,7 +50,7 @@ pub mod testing;
 #[doc(hidden)]
 pub mod tools;
 
-pub use engine::{AgentId, Context, Output, Progress, Status, Ticket};
+pub use engine::{AgentId, Context, Output, Progress, Status, Ticket, Tree};
 pub use error::{Error, ErrorKind};
 pub use runtime::{Key, KeyName, NodeCost, Observation, Runtime, Spawn};
 pub use signature::{Direction, In, Out, Port, Signature, Signatures};
@@ -59,5 +60,4 @@ pub use state::{Carryover, Checkpoint, Snapshot};
 pub use state::{Reloaded, Watcher};
 pub use task::{Borrowed, Borrows, Game, Task, Tasks};
 pub use trace::{Destination, Replay, Replayed, replay};
-pub use tree::Tree;
 pub use value::{Data, Entity, List, Place, Text, Type, Value, Variants};

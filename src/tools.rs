@@ -3,10 +3,10 @@
 //! Nothing here is covered by the compatibility promise: any release may change it.
 
 pub use crate::explain::*;
+pub use crate::files::{Replacement, replace_file};
 pub use crate::load::*;
 pub use crate::source::{
-    Replacement, Report, Source, Span, beside, nearest, normalize, referenced_files, relative,
-    replace_file,
+    Report, Source, Span, beside, nearest, normalize, referenced_files, relative,
 };
 pub use crate::syntax::*;
 pub use crate::testing::tools::*;

@@ -1,157 +1,36 @@
 //! One agent's state.
 
-use std::fmt;
-
-use super::{Bound, Happening, NEVER, Nanos, Status, Streams, TaskState, reached};
-use crate::expr::{KeyId, Scope};
-use crate::tree::{Mask, NodeId, Plan, Step, Tree, key_bit};
-use crate::value::portable::{Number, Portable};
-use crate::value::{Entity, Memory, Value};
-
-/// An agent of a [`Runtime`](crate::Runtime). The id of a despawned agent is refused for good.
-/// Ids survive snapshots.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
-)]
-#[serde(transparent)]
-pub struct AgentId(pub(crate) u64);
-
-impl AgentId {
-    /// The id as a number, which is never zero.
-    pub fn to_bits(self) -> u64 {
-        self.0
-    }
-
-    /// The inverse of [`AgentId::to_bits`]. Any other number gives an id that is refused.
-    pub fn from_bits(bits: u64) -> Self {
-        Self(bits)
-    }
-}
-
-impl Portable for AgentId {
-    type Form = Number;
-
-    fn to_form(&self) -> Number {
-        Number(self.0)
-    }
-
-    fn from_form(form: Number) -> Self {
-        Self(form.0)
-    }
-}
-
-impl fmt::Display for AgentId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "agent {}", self.0)
-    }
-}
-
-/// The bits of a node's flag byte. Snapshots store them.
-pub(crate) mod flag {
-    pub(crate) const RUNNING: u8 = 1;
-    /// The gate that ends at this node was open when it was last noted.
-    pub(crate) const OPEN: u8 = 2;
-    /// A `Once` whose child has succeeded.
-    pub(crate) const DONE: u8 = 4;
-    /// Set by a `Parallel`, `Utility` or `RandomSelector` on a child that has ended.
-    pub(crate) const SUCCEEDED: u8 = 8;
-    pub(crate) const FAILED: u8 = 16;
-    /// A reactive node whose earlier children did nothing when they last ran.
-    pub(crate) const QUIET: u8 = 32;
-    /// A task whose ticket has been finished, and with which result.
-    pub(crate) const FINISHED: u8 = 64;
-    pub(crate) const FINISHED_WELL: u8 = 128;
-}
-
-/// What an agent needs on every tick.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Poll(pub NodeId);
-
-impl Poll {
-    pub(crate) const NOTHING: Self = Self(NodeId::MAX);
-    pub(crate) const WALK: Self = Self(NodeId::MAX - 1);
-
-    /// The one task that it needs updated.
-    #[inline]
-    pub(crate) fn task(self) -> Option<NodeId> {
-        (self.0 < Self::WALK.0).then_some(self.0)
-    }
-}
-
-/// What would give an agent's next walk something to do.
-#[derive(Clone, Copy, Debug)]
-#[repr(Rust, packed(4))]
-pub(crate) struct Rest {
-    /// What has changed since its last walk began.
-    pub changed: Mask,
-    pub watch: Mask,
-    pub deadline: Nanos,
-    pub poll: Poll,
-}
-
-impl Rest {
-    /// For an agent of which nothing is known: look at everything.
-    pub(crate) const AWAKE: Self =
-        Self { changed: !0, watch: !0, deadline: NEVER, poll: Poll::WALK };
-
-    #[inline]
-    pub(crate) fn is_disturbed(&self, now: Nanos) -> bool {
-        self.changed & self.watch != 0 || reached(now, self.deadline)
-    }
-
-    #[inline]
-    pub(crate) fn is_due(&self, now: Nanos) -> bool {
-        self.poll != Poll::NOTHING || self.is_disturbed(now)
-    }
-}
-
-/// Who is watching an agent, as bits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Detail(u8);
-
-impl Detail {
-    /// A recorder wants tasks and writes.
-    pub(crate) const CALLS: Self = Self(1);
-    /// An observer wants every node too.
-    pub(crate) const NODES: Self = Self(2);
-
-    #[inline]
-    pub(crate) fn any(self) -> bool {
-        self.0 != 0
-    }
-
-    #[inline]
-    pub(crate) fn has(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-
-    pub(crate) fn set(&mut self, other: Self, on: bool) {
-        self.0 = if on { self.0 | other.0 } else { self.0 & !other.0 };
-    }
-}
+use super::{
+    AgentId, AgentView, BoundTree, CompiledNode, EngineEvent, KeyStore, Listeners, Memory, NEVER,
+    Nanos, Plan, Poll, RandomStreams, Status, TaskState, Ticket, Tree, WakeConditions, flag,
+    key_bit, word,
+};
+use crate::expr::KeyId;
+use crate::model::NodeId;
+use crate::value::{Entity, Value};
 
 pub(crate) struct Agent {
     pub id: AgentId,
     pub entity: Entity,
-    pub memory: Memory,
-    pub rest: Rest,
+    pub(super) memory: Memory,
+    pub(super) wake: WakeConditions,
     /// How many tasks it has started.
-    pub runs: u64,
-    pub random: Streams,
+    pub(super) runs: u64,
+    pub(super) random: RandomStreams,
     /// The root's result on its last tick.
     pub status: Option<Status>,
-    pub detail: Detail,
+    pub listeners: Listeners,
     /// These two are the schedule's. They fill this struct's padding, which keeps a member of a
     /// crowd to two cache lines. Its turn came, but the budget did not reach it:
-    pub owed: bool,
+    pub turn_pending: bool,
     /// The schedule holds an alarm for its deadline.
-    pub alarmed: bool,
-    pub queues: Option<Box<Queues>>,
+    pub has_timer: bool,
+    pub(super) queues: Option<Box<Queues>>,
 }
 
 /// What only some trees need.
 #[derive(Clone, Default)]
-pub(crate) struct Queues {
+pub(super) struct Queues {
     /// Waiting events with their payloads.
     pub events: Vec<(u32, Value)>,
     /// The state of each running task that has any.
@@ -185,49 +64,58 @@ impl Agent {
     pub(crate) const EVENT_LIMIT: usize = 4096;
 
     /// It has no id until it joins a crowd.
-    pub(crate) fn new(entity: Entity, random: Streams, tree: &Tree) -> Self {
-        let (memory, rest, detail) = (tree.plan().fresh.clone(), Rest::AWAKE, Detail::default());
+    pub(crate) fn new(entity: Entity, seed: u64, tree: &Tree) -> Self {
+        let (memory, wake, listeners) =
+            (tree.plan().fresh.clone(), WakeConditions::AWAKE, Listeners::default());
         Self {
             id: AgentId(0),
             entity,
             memory,
-            rest,
+            wake,
             runs: 0,
-            random,
+            random: RandomStreams::new(seed),
             status: None,
-            owed: false,
-            alarmed: false,
-            detail,
+            turn_pending: false,
+            has_timer: false,
+            listeners,
             queues: None,
         }
     }
 
     /// Makes room for its tasks' states now, so that no tick has to.
-    pub(crate) fn reserve(&mut self, bound: &Bound) {
+    pub(crate) fn reserve(&mut self, bound: &BoundTree) {
         if bound.tree.plan().lasting.iter().any(|&node| bound.tasks[node as usize].stateful) {
-            self.queues().states.reserve_exact(bound.tree.plan().lanes as usize);
+            self.queues().states.reserve_exact(bound.tree.plan().lasting_tasks as usize);
         }
     }
 
     /// For an agent that runs nothing.
     pub(crate) fn reset(&mut self, tree: &Tree) {
         self.memory.clone_from(&tree.plan().fresh);
-        (self.rest, self.status) = (Rest::AWAKE, None);
+        (self.wake, self.status) = (WakeConditions::AWAKE, None);
         self.queues.iter_mut().for_each(|queues| queues.events.clear());
     }
 
-    pub(crate) fn queues(&mut self) -> &mut Queues {
-        self.queues.get_or_insert_default()
+    /// Frees the memory of an agent that has been despawned.
+    pub(crate) fn discard(&mut self) {
+        (self.memory, self.queues) = Default::default();
+    }
+
+    /// Takes on another's state. Its id, its listeners and its turn stay.
+    pub(crate) fn replace_with(&mut self, new: Self) {
+        *self =
+            Self { id: self.id, listeners: self.listeners, turn_pending: self.turn_pending, ..new };
+    }
+
+    pub(crate) fn set_entity(&mut self, entity: Entity) {
+        if self.entity != entity {
+            (self.entity, self.wake) = (entity, WakeConditions::AWAKE);
+        }
     }
 
     #[inline]
-    pub(crate) fn scope<'a>(&'a self, plan: &'a Plan) -> Scope<'a> {
-        Scope { memory: &self.memory, slots: &plan.slots, entity: self.entity }
-    }
-
-    #[inline]
-    pub(crate) fn has(&self, node: NodeId, flags: u8) -> bool {
-        self.memory.u8(node) & flags != 0
+    pub(crate) fn view<'a>(&'a self, tree: &'a Tree, now: Nanos) -> AgentView<'a> {
+        AgentView::new(self, tree.plan(), now)
     }
 
     #[inline]
@@ -235,57 +123,159 @@ impl Agent {
         self.has(node, flag::RUNNING)
     }
 
+    /// Whether a turn at `now` could do anything.
     #[inline]
-    pub(crate) fn mark(&mut self, node: NodeId, flags: u8, on: bool) {
+    pub(crate) fn is_due(&self, now: Nanos) -> bool {
+        self.wake.is_due(now)
+    }
+
+    /// When time alone will make it due. [`NEVER`] if it will not.
+    #[inline]
+    pub(crate) fn deadline(&self) -> Nanos {
+        self.wake.deadline
+    }
+
+    /// Whether a key that it watches has changed since its last turn.
+    #[inline]
+    pub(crate) fn has_changed_key(&self) -> bool {
+        self.wake.changed & self.wake.watch != 0
+    }
+
+    #[inline]
+    pub(crate) fn key(&self, tree: &Tree, key: KeyId) -> Value {
+        self.read(tree.plan(), key)
+    }
+
+    /// Writes a value of the key's type. Returns whether that changed it, or was its first write.
+    #[inline]
+    pub(crate) fn set_key(&mut self, tree: &Tree, key: KeyId, value: &Value) -> bool {
+        self.write(tree.plan(), key, value)
+    }
+
+    /// Queues an event. False if [`Agent::EVENT_LIMIT`] are waiting.
+    pub(crate) fn send(&mut self, event: u32, payload: Value) -> bool {
+        let has_room = self.queues().events.len() < Self::EVENT_LIMIT;
+        if has_room {
+            self.queues().events.push((event, payload));
+            self.wake.poll = Poll::WALK;
+        }
+        has_room
+    }
+
+    /// The tickets that can still be finished, each with its task's node.
+    pub(crate) fn tickets<'a>(&'a self, tree: &'a Tree) -> impl Iterator<Item = (NodeId, Ticket)> {
+        let plan = tree.plan();
+        let is_open = |&node: &NodeId| self.is_running(node) && !self.has(node, flag::FINISHED);
+        plan.lasting.iter().copied().filter(is_open).map(|node| {
+            (node, Ticket { agent: self.id, run: self.word(&plan.nodes[node as usize], word::RUN) })
+        })
+    }
+
+    /// Gives the running task at `node` its result, with a value for some of its ports.
+    pub(crate) fn finish_task(
+        &mut self,
+        node: NodeId,
+        succeeded: bool,
+        outputs: Vec<(u32, Value)>,
+    ) {
+        for (port, value) in outputs {
+            self.queues().results.push((node, port, value));
+        }
+        self.mark(node, flag::FINISHED, true);
+        self.mark(node, flag::FINISHED_WELL, succeeded);
+        self.wake.poll = Poll::WALK;
+    }
+
+    /// Has the running task at `node` updated in its next tick.
+    pub(crate) fn wake_task(&mut self, tree: &Tree, node: NodeId) {
+        self.set_word(&tree.plan().nodes[node as usize], word::NEXT_CALL, 0);
+        self.wake.poll = Poll::WALK;
+    }
+
+    /// Parks every running task.
+    pub(crate) fn park_tasks(&mut self, tree: &Tree) {
+        let plan = tree.plan();
+        for &node in &plan.lasting {
+            if self.is_running(node) {
+                self.set_word(&plan.nodes[node as usize], word::NEXT_CALL, NEVER);
+            }
+        }
+    }
+
+    /// The state of the running task at `node`, if it has any.
+    pub(crate) fn task_state(&self, node: NodeId) -> Option<&dyn TaskState> {
+        let states = &self.queues.as_ref()?.states;
+        states.iter().find(|(other, _)| *other == node).map(|(_, state)| &**state)
+    }
+}
+
+/// The engine's own access, which knows the layout.
+impl Agent {
+    pub(super) fn queues(&mut self) -> &mut Queues {
+        self.queues.get_or_insert_default()
+    }
+
+    #[inline]
+    pub(super) fn scope<'a>(&'a self, plan: &'a Plan) -> KeyStore<'a> {
+        KeyStore { memory: &self.memory, slots: &plan.slots, entity: self.entity }
+    }
+
+    #[inline]
+    pub(super) fn has(&self, node: NodeId, flags: u8) -> bool {
+        self.memory.u8(node) & flags != 0
+    }
+
+    #[inline]
+    pub(super) fn mark(&mut self, node: NodeId, flags: u8, on: bool) {
         let byte = &mut self.memory.bytes[node as usize];
         *byte = if on { *byte | flags } else { *byte & !flags };
     }
 
     #[inline]
-    pub(crate) fn cursor(&self, step: &Step) -> usize {
-        self.memory.u32(step.cursor) as usize
+    pub(super) fn cursor(&self, compiled: &CompiledNode) -> usize {
+        self.memory.u32(compiled.cursor) as usize
     }
 
     #[inline]
-    pub(crate) fn set_cursor(&mut self, step: &Step, index: usize) {
-        self.memory.set_u32(step.cursor, index as u32);
+    pub(super) fn set_cursor(&mut self, compiled: &CompiledNode, index: usize) {
+        self.memory.set_u32(compiled.cursor, index as u32);
     }
 
     #[inline]
-    pub(crate) fn word(&self, step: &Step, index: u32) -> u64 {
-        self.memory.u64(step.words + 8 * index)
+    pub(super) fn word(&self, compiled: &CompiledNode, index: u32) -> u64 {
+        self.memory.u64(compiled.words + 8 * index)
     }
 
     #[inline]
-    pub(crate) fn set_word(&mut self, step: &Step, index: u32, word: u64) {
-        self.memory.set_u64(step.words + 8 * index, word);
+    pub(super) fn set_word(&mut self, compiled: &CompiledNode, index: u32, word: u64) {
+        self.memory.set_u64(compiled.words + 8 * index, word);
     }
 
     #[inline]
-    pub(crate) fn read(&self, plan: &Plan, key: KeyId) -> Value {
+    pub(super) fn read(&self, plan: &Plan, key: KeyId) -> Value {
         self.memory.load(&plan.slots[key as usize])
     }
 
     /// Whether anyone has written the key. One that nobody has written follows its declaration
     /// when the tree is edited.
     #[inline]
-    pub(crate) fn is_written(&self, plan: &Plan, key: KeyId) -> bool {
+    pub(super) fn is_written(&self, plan: &Plan, key: KeyId) -> bool {
         self.has(plan.written + key / 8, 1 << (key % 8))
     }
 
     #[inline]
-    pub(crate) fn set_written(&mut self, plan: &Plan, key: KeyId, on: bool) {
+    pub(super) fn set_written(&mut self, plan: &Plan, key: KeyId, on: bool) {
         self.mark(plan.written + key / 8, 1 << (key % 8), on);
     }
 
     /// Writes a value of the key's type. Returns whether that is news to an observer.
     #[inline]
-    pub(crate) fn write(&mut self, plan: &Plan, key: KeyId, value: &Value) -> bool {
+    pub(super) fn write(&mut self, plan: &Plan, key: KeyId, value: &Value) -> bool {
         let slot = &plan.slots[key as usize];
         let changed = !self.memory.holds(slot, value);
         if changed {
             self.memory.store(slot, value);
-            self.rest.changed |= key_bit(key);
+            self.wake.changed |= key_bit(key);
         }
         let first = !self.is_written(plan, key);
         self.set_written(plan, key, true);
@@ -294,16 +284,16 @@ impl Agent {
 
     /// As `write`, for a node.
     #[inline]
-    pub(crate) fn write_as(
+    pub(super) fn write_as(
         &mut self,
         node: NodeId,
         plan: &Plan,
         key: KeyId,
         value: Value,
-        journal: &mut Vec<Happening>,
+        journal: &mut Vec<EngineEvent>,
     ) {
-        if self.write(plan, key, &value) && self.detail.any() {
-            journal.push(Happening::Wrote { key, value, by: Some(node) });
+        if self.write(plan, key, &value) && self.listeners.any() {
+            journal.push(EngineEvent::Wrote { key, value, by: Some(node) });
         }
     }
 }

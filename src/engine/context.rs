@@ -1,86 +1,22 @@
-//! What a task sees of its agent, and what it answers.
+//! What a task sees of its agent.
 
 use std::fmt;
 use std::time::Duration;
 
 use super::random::unit;
-use super::{Agent, AgentId, Happening, Nanos, Output, Scratch, Ticket, run_number, word};
+use super::{
+    Agent, AgentId, CompiledNode, EngineEvent, Nanos, Output, Scratch, Storage, Ticket, Tree,
+    run_number, word,
+};
 use crate::error::{Error, ErrorKind};
+use crate::model::{NodeId, Op, TaskCall};
 use crate::signature::{In, Out, Signature};
-use crate::tree::{Held, NodeId, Op, Step, TaskCall, Tree};
 use crate::value::{Data, Entity, Value};
-
-/// What a node answers when it is ticked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
-pub enum Status {
-    /// It ended well.
-    Success,
-    /// It ended badly.
-    Failure,
-    /// It goes on.
-    Running,
-}
-
-impl From<bool> for Status {
-    #[inline]
-    fn from(succeeded: bool) -> Self {
-        if succeeded { Self::Success } else { Self::Failure }
-    }
-}
-
-/// What a task answers. A change to one of its inputs wakes a task that sleeps or is parked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Progress {
-    /// The run has ended well.
-    Success,
-    /// The run has ended badly.
-    Failure,
-    /// Update the task on the next tick.
-    Running,
-    /// Update the task once this much game time has passed.
-    Sleep(Duration),
-    /// Do not update the task: the game will finish or wake its [`Ticket`].
-    Park,
-}
-
-impl Progress {
-    /// Whether it succeeded, if it has ended.
-    #[inline]
-    pub(crate) fn ending(self) -> Option<bool> {
-        matches!(self, Self::Success | Self::Failure).then_some(self == Self::Success)
-    }
-}
-
-impl From<Status> for Progress {
-    #[inline]
-    fn from(status: Status) -> Self {
-        match status {
-            Status::Success => Self::Success,
-            Status::Failure => Self::Failure,
-            Status::Running => Self::Running,
-        }
-    }
-}
-
-impl From<bool> for Progress {
-    #[inline]
-    fn from(succeeded: bool) -> Self {
-        Status::from(succeeded).into()
-    }
-}
-
-/// A task that returns nothing has succeeded.
-impl From<()> for Progress {
-    fn from((): ()) -> Self {
-        Self::Success
-    }
-}
 
 /// A task's view of its agent during one call.
 pub struct Context<'a> {
     tree: &'a Tree,
-    step: &'a Step,
+    compiled: &'a CompiledNode,
     pub(super) node: NodeId,
     pub(super) agent: &'a mut Agent,
     pub(super) scratch: &'a mut Scratch,
@@ -101,14 +37,14 @@ impl<'a> Context<'a> {
     #[inline]
     pub(super) fn new(
         tree: &'a Tree,
-        step: &'a Step,
+        compiled: &'a CompiledNode,
         node: NodeId,
         agent: &'a mut Agent,
         scratch: &'a mut Scratch,
         now: Nanos,
         changed: u64,
     ) -> Self {
-        Self { tree, step, node, agent, scratch, now, changed }
+        Self { tree, compiled, node, agent, scratch, now, changed }
     }
 
     /// Ports from the 64th on share a bit.
@@ -200,7 +136,7 @@ impl<'a> Context<'a> {
     /// An instant task has no words.
     #[inline]
     fn word(&self, index: u32) -> Option<u64> {
-        (self.step.word_count != 0).then(|| self.agent.word(self.step, index))
+        (self.compiled.word_count != 0).then(|| self.agent.word(self.compiled, index))
     }
 
     pub(crate) fn signature(&self) -> &'a Signature {
@@ -209,9 +145,9 @@ impl<'a> Context<'a> {
 
     #[inline]
     pub(crate) fn read(&self, port: u32) -> Option<Value> {
-        Some(match self.step.values.get(port as usize)? {
-            Held::Constant(value) => value.clone(),
-            Held::In(slot) => self.agent.memory.load(slot),
+        Some(match self.compiled.values.get(port as usize)? {
+            Storage::Constant(value) => value.clone(),
+            Storage::Slot(slot) => self.agent.memory.load(slot),
         })
     }
 
@@ -227,16 +163,16 @@ impl<'a> Context<'a> {
         };
         let value = self.signature().admit_output(port as usize, value).map_err(refused)?;
         let node = self.node;
-        if self.agent.detail.any() {
+        if self.agent.listeners.any() {
             let run = self.ticket().number();
-            self.scratch.journal.push(Happening::TaskWrote {
+            self.scratch.journal.push(EngineEvent::TaskWrote {
                 node,
                 run,
                 port,
                 value: value.clone(),
             });
         }
-        if let Op::Task { call: TaskCall { ports, .. } } = &self.step.op
+        if let Op::Task { call: TaskCall { ports, .. } } = &self.compiled.op
             && let Some(key) = ports[port as usize].write
         {
             self.agent.write_as(node, self.tree.plan(), key, value, &mut self.scratch.journal);

@@ -3,34 +3,53 @@
 //! A [`Walk`] is the plain top-down walk of the language, except that a running node does not look
 //! again at what has not changed. As it goes, it gathers what could make the next walk do anything:
 //! the watched keys, the earliest deadline, and the tasks that want every tick. That is the
-//! agent's [`Rest`]. Until one of those comes about the agent sleeps, or has its one polling task
+//! agent's [`WakeConditions`]. Until one of those comes about the agent sleeps, or has its one polling task
 //! called directly. So a needless walk is always harmless, and only a missed one is a bug.
+//!
+//! The engine is sealed. Other modules see an agent through the methods of [`Agent`], through
+//! [`AgentView`] and as a [`SavedAgent`], and a tree through its model. None knows the layout.
 
 mod agent;
-mod call;
-mod choice;
-mod composite;
 mod context;
-mod decorator;
-mod happening;
-mod leaf;
+mod event;
+mod host;
+mod id;
+mod layout;
+mod nodes;
 mod output;
 mod random;
+mod saved;
+mod scratch;
+mod status;
 mod ticket;
 mod time;
+mod tree;
 mod view;
+mod wake;
 mod walk;
 
-pub use agent::AgentId;
-pub(crate) use agent::{Agent, Detail, Poll, Rest, flag};
-pub(crate) use call::{Bound, BoundTask, Host, Phase, TaskState, word};
-pub use context::{Context, Progress, Status};
-pub(crate) use happening::{Cause, Decision, Ending, Happening, ListEdit};
+use layout::{
+    CompiledNode, KeyMask, KeyStore, Memory, Plan, REMEMBERED, SlotKind, Storage, flag, key_bit,
+    word,
+};
+use random::RandomStreams;
+use ticket::run_number;
+use wake::{Poll, WakeConditions};
+use walk::Walk;
+
+pub(crate) use agent::Agent;
+pub use context::Context;
+pub(crate) use event::{Cause, Decision, Ending, EngineEvent, ListEdit, Listeners};
+pub(crate) use host::{BoundTask, BoundTree, Host, Phase, TaskState};
+pub use id::AgentId;
 pub use output::Output;
-pub(crate) use output::{Cost, Scratch};
-pub(crate) use random::{Streams, mix};
+pub(crate) use random::mix;
+pub(crate) use saved::{Import, Imported, Matching, SavedAgent, SavedWakeConditions};
+pub(crate) use scratch::{Cost, Scratch};
+pub use status::{Progress, Status};
 pub use ticket::Ticket;
-pub(crate) use ticket::run_number;
 pub(crate) use time::{LATEST, NEVER, Nanos, TOLERANCE, from_seconds, nanos, reached};
+pub use tree::Tree;
+pub(crate) use tree::name_hash;
 pub(crate) use view::{AgentCopy, AgentView, GateState};
-pub(crate) use walk::{Walk, tick};
+pub(crate) use walk::{halt, tick};

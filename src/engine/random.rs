@@ -6,7 +6,7 @@ use rand_pcg::rand_core::Rng;
 /// The states of two `Pcg32` streams. Tasks have their own, so that a replay, which runs no task,
 /// leaves the tree's draws as they were.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Streams {
+pub(crate) struct RandomStreams {
     pub tree: u64,
     pub tasks: u64,
 }
@@ -19,7 +19,7 @@ pub(crate) fn mix(seed: u64) -> u64 {
     z ^ (z >> 31)
 }
 
-impl Streams {
+impl RandomStreams {
     pub(crate) fn new(seed: u64) -> Self {
         Self { tree: Pcg32::new(mix(seed), 0).state(), tasks: Pcg32::new(mix(!seed), 1).state() }
     }

@@ -6,9 +6,9 @@
 
 use std::cmp::Ordering;
 
-use super::{AgentId, Nanos, mix};
+use super::{AgentId, CompiledNode, Nanos, Storage, mix};
 use crate::hash::Fnv;
-use crate::tree::{Held, NodeId, Step};
+use crate::model::NodeId;
 use crate::value::{Entity, Value, portable};
 
 /// One run of a task, for [`Runtime::finish`](crate::Runtime::finish). It survives snapshots and
@@ -72,7 +72,7 @@ pub(super) struct RunStart<'a> {
     /// The hash of the tree's behaviour, which covers the task's constant inputs.
     pub tree: u64,
     pub node: NodeId,
-    pub step: &'a Step,
+    pub compiled: &'a CompiledNode,
     pub entity: Entity,
     pub now: Nanos,
     pub inputs: &'a [Value],
@@ -85,9 +85,9 @@ impl RunStart<'_> {
         let add = |hash: u64, word: u64| mix(hash ^ word);
         let pair = |a: f32, b: f32| u64::from(a.to_bits()) << 32 | u64::from(b.to_bits());
         let mut hash = [self.node.into(), self.entity.0, self.now].into_iter().fold(self.tree, add);
-        for (input, held) in self.inputs.iter().zip(&self.step.values) {
-            hash = match (held, input) {
-                (Held::Constant(_), _) => hash,
+        for (input, storage) in self.inputs.iter().zip(&self.compiled.values) {
+            hash = match (storage, input) {
+                (Storage::Constant(_), _) => hash,
                 (_, &Value::Vec3([x, y, z])) => add(add(hash, pair(x, y)), pair(z, 0.0)),
                 _ => add(hash, Fnv::new().value(input).finish()),
             };

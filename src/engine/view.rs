@@ -3,10 +3,12 @@
 use std::fmt;
 use std::slice;
 
-use super::{Agent, Nanos, flag, reached};
+use super::{
+    Agent, CompiledNode, KeyStore, Memory, Nanos, Plan, Storage, Tree, flag, reached, word,
+};
 use crate::expr::{KeyId, Scope};
-use crate::tree::{Gate, Held, NodeId, Plan, Step, Tree};
-use crate::value::{Entity, Memory, Value};
+use crate::model::{Gate, NodeId};
+use crate::value::{Entity, Value};
 
 /// An agent at one moment.
 #[derive(Clone, Copy)]
@@ -27,21 +29,17 @@ pub(crate) enum GateState {
 
 impl<'a> AgentView<'a> {
     #[inline(always)]
-    pub(crate) fn new(agent: &'a Agent, plan: &'a Plan, now: Nanos) -> Self {
+    pub(super) fn new(agent: &'a Agent, plan: &'a Plan, now: Nanos) -> Self {
         Self { memory: &agent.memory, plan, entity: agent.entity, now }
     }
 
     #[inline(always)]
-    pub(crate) fn scope(self) -> Scope<'a> {
-        Scope { memory: self.memory, slots: &self.plan.slots, entity: self.entity }
+    fn scope(self) -> KeyStore<'a> {
+        KeyStore { memory: self.memory, slots: &self.plan.slots, entity: self.entity }
     }
 
-    pub(crate) fn key(self, key: KeyId) -> Value {
-        self.memory.load(&self.plan.slots[key as usize])
-    }
-
-    fn step(self, node: NodeId) -> &'a Step {
-        &self.plan.steps[node as usize]
+    fn compiled(self, node: NodeId) -> &'a CompiledNode {
+        &self.plan.nodes[node as usize]
     }
 
     #[inline(always)]
@@ -60,7 +58,7 @@ impl<'a> AgentView<'a> {
 
     /// The margin that a running `Utility` read as it started.
     pub(crate) fn margin(self, utility: NodeId) -> f32 {
-        f32::from_bits(self.memory.u64(self.step(utility).words) as u32)
+        f32::from_bits(self.memory.u64(self.compiled(utility).words + 8 * word::MARGIN) as u32)
     }
 
     /// A running `Commit` below a node.
@@ -71,45 +69,51 @@ impl<'a> AgentView<'a> {
 
     /// When a `Cooldown` stops, or stopped, cooling. Zero if it never cooled.
     pub(crate) fn cooldown_end(self, node: NodeId) -> Nanos {
-        self.plan.timers.of(self.step(node), &self.scope())
+        self.plan.cooldowns.of(self.compiled(node), &self.scope())
     }
 
     #[inline]
-    pub(super) fn is_cooling(self, step: &Step) -> bool {
-        !reached(self.now, self.plan.timers.of(step, &self.scope()))
+    pub(super) fn is_cooling(self, compiled: &CompiledNode) -> bool {
+        !reached(self.now, self.plan.cooldowns.of(compiled, &self.scope()))
     }
 
     /// Whether the node's `cond` holds.
     #[inline(always)]
-    pub(super) fn holds(self, step: &Step) -> bool {
-        let Some(cond) = &step.cond else { return true };
-        cond.as_quick().map_or_else(|| cond.holds(&self.scope()), |quick| quick.holds(self.memory))
+    pub(super) fn holds(self, compiled: &CompiledNode) -> bool {
+        let Some(cond) = &compiled.cond else { return true };
+        cond.as_range_test()
+            .map_or_else(|| cond.holds(&self.scope()), |test| test.holds(self.memory))
     }
 
     /// One step on the way to a gate: whether the way is still `open` past this node, and the
     /// children by which it goes on. With none, the gate ends here.
     #[inline(always)]
-    pub(super) fn gate_step(self, node: NodeId, step: &Step, open: bool) -> (bool, &[NodeId]) {
-        let child = |index: usize| step.children.get(index).map_or(&[][..], slice::from_ref);
-        match step.op.gate() {
+    pub(super) fn gate_path(
+        self,
+        node: NodeId,
+        compiled: &CompiledNode,
+        open: bool,
+    ) -> (bool, &[NodeId]) {
+        let child = |index: usize| compiled.children.get(index).map_or(&[][..], slice::from_ref);
+        match compiled.op.gate() {
             Gate::Open => (open, &[]),
             Gate::Closed => (false, &[]),
             Gate::Child(index) => (open, child(index)),
-            Gate::Children => (open, &step.children),
+            Gate::Children => (open, &compiled.children),
             Gate::FirstThenSecond => (open, child(usize::from(self.has(node, flag::DONE)))),
-            Gate::Condition(_) => (open && self.holds(step), child(0)),
-            Gate::Cooling => (open && !self.is_cooling(step), child(0)),
+            Gate::Condition(_) => (open && self.holds(compiled), child(0)),
+            Gate::Cooling => (open && !self.is_cooling(compiled), child(0)),
             Gate::Change(_) => (open, child(0)),
         }
     }
 
     pub(crate) fn gate(self, node: NodeId) -> GateState {
-        let step = self.step(node);
-        let (open, below) = self.gate_step(node, step, true);
+        let compiled = self.compiled(node);
+        let (open, below) = self.gate_path(node, compiled, true);
         if !open {
             return GateState::Closed(vec![node]);
         }
-        let renewed = matches!((step.op.gate(), &*step.values), (Gate::Change(value), [Held::In(slot)])
+        let renewed = matches!((compiled.op.gate(), &*compiled.values), (Gate::Change(value), [Storage::Slot(slot)])
             if !self.memory.holds(slot, &self.scope().eval(value)));
         let gates = below.iter().map(|&child| self.gate(child));
         let gate = gates.reduce(|all, next| match (all, next) {
@@ -125,6 +129,16 @@ impl<'a> AgentView<'a> {
             Some(GateState::Open { is_new }) => GateState::Open { is_new: is_new || renewed },
             Some(closed) => closed,
         }
+    }
+}
+
+impl Scope for AgentView<'_> {
+    fn key(&self, key: KeyId) -> Value {
+        self.scope().key(key)
+    }
+
+    fn entity(&self) -> Entity {
+        self.entity
     }
 }
 

@@ -3,30 +3,31 @@
 use std::time::Instant;
 
 use super::{
-    Agent, AgentView, Bound, Cause, Decision, Detail, Happening, Host, NEVER, Nanos, Poll,
-    Progress, Scratch, Status, call, flag, reached,
+    Agent, AgentView, BoundTree, Cause, CompiledNode, Decision, EngineEvent, Host, KeyMask,
+    KeyStore, Listeners, NEVER, Nanos, Plan, Poll, Progress, REMEMBERED, Scratch, Status, flag,
+    nodes, reached,
 };
 use crate::expr::{Expr, KeyId, Scope};
-use crate::tree::{Mask, NodeId, Op, Plan, REMEMBERED, Step, TaskCall};
+use crate::model::{NodeId, Op, TaskCall};
 use crate::value::Value;
 
 /// A node's status. `Err` is a failure with a cause of its own.
 pub(super) type Outcome = Result<Status, Cause>;
 
-pub(crate) struct Walk<'a> {
-    pub(super) bound: &'a Bound,
+pub(super) struct Walk<'a> {
+    pub(super) bound: &'a BoundTree,
     pub(super) plan: &'a Plan,
     pub(super) agent: &'a mut Agent,
     pub(super) host: &'a mut dyn Host,
     pub(super) scratch: &'a mut Scratch,
     pub(super) now: Nanos,
-    /// What had changed when this walk began. Later changes gather in the agent's `rest`.
-    carried: Mask,
+    /// What had changed when this walk began. Later changes gather in the agent's `wake`.
+    changed_before: KeyMask,
     /// A polled task has already answered. The walk is only finding its way down to it, so the
     /// nodes that it passes must not see what the task wrote.
     pub(super) answered: Option<(NodeId, Progress)>,
     /// A reactive node's running child, and the earlier child whose lasting task would halt it.
-    pub(super) yielding: Option<(NodeId, NodeId)>,
+    pub(super) displaced: Option<(NodeId, NodeId)>,
     /// Counts what a node does that the same keys would not make it do again: task starts, outputs
     /// and random draws.
     pub(super) effects: u32,
@@ -36,23 +37,23 @@ pub(crate) struct Walk<'a> {
     nested_nanos: u64,
 }
 
-/// Ticks an agent that is due. Returns whether its `rest` may have changed.
+/// Ticks an agent that is due. Returns whether its `wake` may have changed.
 #[inline]
 pub(crate) fn tick(
-    bound: &Bound,
+    bound: &BoundTree,
     agent: &mut Agent,
     host: &mut dyn Host,
     scratch: &mut Scratch,
     now: Nanos,
 ) -> bool {
     let mut answered = None;
-    if let Some(node) = agent.rest.poll.task()
-        && !agent.rest.is_disturbed(now)
+    if let Some(node) = agent.wake.poll.task()
+        && !agent.wake.is_triggered(now)
         && scratch.costs.is_empty()
     {
-        agent.rest.changed = 0;
-        let progress = call::update(bound, agent, host, scratch, now, node, 0);
-        if progress == Progress::Running && agent.rest.changed & agent.rest.watch == 0 {
+        agent.wake.changed = 0;
+        let progress = nodes::update(bound, agent, host, scratch, now, node, 0);
+        if progress == Progress::Running && agent.wake.changed & agent.wake.watch == 0 {
             return false;
         }
         answered = Some((node, progress));
@@ -61,25 +62,38 @@ pub(crate) fn tick(
     true
 }
 
+/// Halts those of `nodes` that are running, between ticks.
+pub(crate) fn halt(
+    bound: &BoundTree,
+    agent: &mut Agent,
+    host: &mut dyn Host,
+    scratch: &mut Scratch,
+    now: Nanos,
+    (nodes, cause): (&[NodeId], Cause),
+) {
+    let mut walk = Walk::new(bound, agent, host, scratch, now);
+    nodes.iter().for_each(|&node| walk.halt(node, None, cause));
+}
+
 impl<'a> Walk<'a> {
-    pub(crate) fn new(
-        bound: &'a Bound,
+    fn new(
+        bound: &'a BoundTree,
         agent: &'a mut Agent,
         host: &'a mut dyn Host,
         scratch: &'a mut Scratch,
         now: Nanos,
     ) -> Self {
         Self {
-            inspected: agent.detail.has(Detail::NODES) || !scratch.costs.is_empty(),
+            inspected: agent.listeners.has(Listeners::OBSERVER) || !scratch.costs.is_empty(),
             plan: bound.tree.plan(),
             bound,
             agent,
             host,
             scratch,
             now,
-            carried: 0,
+            changed_before: 0,
             answered: None,
-            yielding: None,
+            displaced: None,
             effects: 0,
             nested_nanos: 0,
         }
@@ -87,15 +101,15 @@ impl<'a> Walk<'a> {
 
     #[inline(never)]
     fn run(mut self, answered: Option<(NodeId, Progress)>) {
-        let rest = &mut self.agent.rest;
+        let wake = &mut self.agent.wake;
         self.answered = answered;
         if answered.is_none() {
-            (self.carried, rest.changed) = (rest.changed, 0);
+            (self.changed_before, wake.changed) = (wake.changed, 0);
         }
-        if reached(self.now, rest.deadline) {
-            self.carried |= REMEMBERED;
+        if reached(self.now, wake.deadline) {
+            self.changed_before |= REMEMBERED;
         }
-        (rest.watch, rest.deadline, rest.poll) = (0, NEVER, Poll::NOTHING);
+        (wake.watch, wake.deadline, wake.poll) = (0, NEVER, Poll::NOTHING);
 
         self.handle_events();
         let fresh = !self.agent.is_running(0);
@@ -105,12 +119,15 @@ impl<'a> Walk<'a> {
         if status != Status::Running {
             // A root that ended without doing anything will end the same way until a key changes.
             let idle = fresh && self.effects == 0;
-            self.agent.rest.watch = !0;
-            self.agent.rest.poll = if idle { Poll::NOTHING } else { Poll::WALK };
+            self.agent.wake.watch = !0;
+            self.agent.wake.poll = if idle { Poll::NOTHING } else { Poll::WALK };
         }
-        if self.agent.rest.watch & REMEMBERED != 0 {
-            let cooling =
-                self.plan.timers.all(&self.agent.memory).filter(|&until| !reached(self.now, until));
+        if self.agent.wake.watch & REMEMBERED != 0 {
+            let cooling = self
+                .plan
+                .cooldowns
+                .all(&self.agent.memory)
+                .filter(|&until| !reached(self.now, until));
             self.wake_at(cooling.min().unwrap_or(NEVER));
         }
     }
@@ -126,7 +143,7 @@ impl<'a> Walk<'a> {
             if self.is_observed() {
                 self.scratch
                     .journal
-                    .push(Happening::Handling { event: index, payload: payload.clone() });
+                    .push(EngineEvent::Handling { event: index, payload: payload.clone() });
             }
             let count = self.agent.memory.i64(self.plan.slots[event.count as usize].at);
             self.write(event.handler, event.count, Value::Int(count.saturating_add(1)));
@@ -139,37 +156,37 @@ impl<'a> Walk<'a> {
     }
 
     #[inline]
-    pub(super) fn step(&self, node: NodeId) -> &'a Step {
-        &self.plan.steps[node as usize]
+    pub(super) fn compiled(&self, node: NodeId) -> &'a CompiledNode {
+        &self.plan.nodes[node as usize]
     }
 
     /// Goes on with a node if it is running, and otherwise starts it.
     #[inline(always)]
     pub(super) fn tick(&mut self, node: NodeId) -> Status {
-        let step = self.step(node);
+        let compiled = self.compiled(node);
         if self.inspected {
-            return self.tick_inspected(node, step);
+            return self.tick_inspected(node, compiled);
         }
         // Most sequences that are tried fail at a `Check`, and need not be entered to find that.
-        if !step.checks.is_empty() && !self.agent.is_running(node) {
-            for check in &step.checks {
+        if !compiled.checks.is_empty() && !self.agent.is_running(node) {
+            for check in &compiled.checks {
                 if !check.holds(&self.agent.memory) {
                     return Status::Failure;
                 }
             }
         }
-        self.advance(node, step).unwrap_or(Status::Failure)
+        self.advance(node, compiled).unwrap_or(Status::Failure)
     }
 
     #[cold]
-    fn tick_inspected(&mut self, node: NodeId, step: &'a Step) -> Status {
+    fn tick_inspected(&mut self, node: NodeId, compiled: &'a CompiledNode) -> Status {
         let observed = self.is_observed();
         if observed && !self.agent.is_running(node) {
-            self.scratch.journal.push(Happening::Started { node });
+            self.scratch.journal.push(EngineEvent::Started { node });
         }
         let timing = (!self.scratch.costs.is_empty())
             .then(|| (Instant::now(), std::mem::take(&mut self.nested_nanos)));
-        let outcome = self.advance(node, step);
+        let outcome = self.advance(node, compiled);
         if let Some((began, siblings)) = timing {
             let total = began.elapsed().as_nanos() as u64;
             let cost = &mut self.scratch.costs[node as usize];
@@ -180,20 +197,20 @@ impl<'a> Walk<'a> {
         if observed {
             self.scratch.journal.extend(match outcome {
                 Ok(Status::Running) => None,
-                Ok(Status::Success) => Some(Happening::Succeeded { node }),
-                Ok(Status::Failure) => Some(Happening::Failed { node, cause: Cause::Result }),
-                Err(cause) => Some(Happening::Failed { node, cause }),
+                Ok(Status::Success) => Some(EngineEvent::Succeeded { node }),
+                Ok(Status::Failure) => Some(EngineEvent::Failed { node, cause: Cause::Result }),
+                Err(cause) => Some(EngineEvent::Failed { node, cause }),
             });
         }
         outcome.unwrap_or(Status::Failure)
     }
 
-    fn advance(&mut self, node: NodeId, step: &'a Step) -> Outcome {
+    fn advance(&mut self, node: NodeId, compiled: &'a CompiledNode) -> Outcome {
         let fresh = !self.agent.is_running(node);
-        let outcome = self.behave(node, step, fresh);
+        let outcome = self.tick_node(node, compiled, fresh);
         let running = outcome == Ok(Status::Running);
         if running {
-            self.agent.rest.watch |= step.watch;
+            self.agent.wake.watch |= compiled.watch;
         }
         if running == fresh {
             self.agent.mark(node, flag::RUNNING, running);
@@ -202,57 +219,61 @@ impl<'a> Walk<'a> {
     }
 
     #[inline(always)]
-    fn behave(&mut self, node: NodeId, step: &'a Step, fresh: bool) -> Outcome {
+    fn tick_node(&mut self, node: NodeId, compiled: &'a CompiledNode, fresh: bool) -> Outcome {
         use Status::{Failure, Running, Success};
 
-        match &step.op {
-            Op::Sequence { .. } => Ok(self.series(step, fresh, Success)),
-            Op::Selector { .. } => Ok(self.series(step, fresh, Failure)),
-            Op::MemorySequence { .. } => Ok(self.memory_sequence(step)),
-            Op::Priority { .. } => Ok(self.priority(node, step, fresh)),
-            Op::ReactiveSequence { .. } => Ok(self.reactive(node, step, fresh, Success)),
-            Op::ReactiveSelector { .. } => Ok(self.reactive(node, step, fresh, Failure)),
-            Op::Parallel { need, .. } => self.parallel(node, step, fresh, need.as_ref()),
-            Op::Race { .. } => Ok(self.race(node, step)),
-            Op::If { .. } => Ok(self.branch_once(step, fresh)),
-            Op::Switch { value, cases, .. } => self.switch(node, step, fresh, value, cases),
+        match &compiled.op {
+            Op::Sequence { .. } => Ok(self.series(compiled, fresh, Success)),
+            Op::Selector { .. } => Ok(self.series(compiled, fresh, Failure)),
+            Op::MemorySequence { .. } => Ok(self.memory_sequence(compiled)),
+            Op::Priority { .. } => Ok(self.priority(node, compiled, fresh)),
+            Op::ReactiveSequence { .. } => Ok(self.reactive(node, compiled, fresh, Success)),
+            Op::ReactiveSelector { .. } => Ok(self.reactive(node, compiled, fresh, Failure)),
+            Op::Parallel { need, .. } => self.parallel(node, compiled, fresh, need.as_ref()),
+            Op::Race { .. } => Ok(self.race(node, compiled)),
+            Op::If { .. } => Ok(self.branch_once(compiled, fresh)),
+            Op::Switch { value, cases, .. } => self.switch(node, compiled, fresh, value, cases),
             Op::RandomSelector { weights, .. } => {
-                self.random_selector(step, fresh, weights.as_ref())
+                self.random_selector(compiled, fresh, weights.as_ref())
             }
             Op::Utility { options: scores, margin } => {
-                self.utility(node, step, fresh, scores, margin.as_ref())
+                self.utility(node, compiled, fresh, scores, margin.as_ref())
             }
 
-            Op::When { until, .. } => self.when(node, step, fresh, until.as_ref()),
-            Op::Watch { value, .. } => Ok(self.watch(node, step, fresh, value)),
-            Op::Invert { .. } => Ok(self.mapped(step, Failure, Success)),
-            Op::AlwaysSucceed { .. } => Ok(self.mapped(step, Success, Success)),
-            Op::AlwaysFail { .. } => Ok(self.mapped(step, Failure, Failure)),
-            Op::Repeat { times, .. } => self.counted(step, fresh, times.as_ref(), Success),
-            Op::Retry { attempts, .. } => self.counted(step, fresh, attempts.as_ref(), Failure),
-            Op::Forever { .. } => self.rounds(step, |_| Ok(None), |_, _| None),
-            Op::ForEach { list, item, .. } => self.for_each(node, step, fresh, list, *item),
-            Op::Timeout { seconds, .. } => self.timeout(node, step, fresh, seconds),
+            Op::When { until, .. } => self.when(node, compiled, fresh, until.as_ref()),
+            Op::Watch { value, .. } => Ok(self.watch(node, compiled, fresh, value)),
+            Op::Invert { .. } => Ok(self.mapped(compiled, Failure, Success)),
+            Op::AlwaysSucceed { .. } => Ok(self.mapped(compiled, Success, Success)),
+            Op::AlwaysFail { .. } => Ok(self.mapped(compiled, Failure, Failure)),
+            Op::Repeat { times, .. } => self.counted(compiled, fresh, times.as_ref(), Success),
+            Op::Retry { attempts, .. } => self.counted(compiled, fresh, attempts.as_ref(), Failure),
+            Op::Forever { .. } => self.rounds(compiled, |_| Ok(None), |_, _| None),
+            Op::ForEach { list, item, .. } => self.for_each(node, compiled, fresh, list, *item),
+            Op::Timeout { seconds, .. } => self.timeout(node, compiled, fresh, seconds),
             Op::Cooldown { seconds, on_halt, .. } => {
-                self.cooldown(node, step, fresh, seconds, on_halt.as_ref())
+                self.cooldown(node, compiled, fresh, seconds, on_halt.as_ref())
             }
-            Op::Once { .. } => Ok(self.once(node, step)),
-            Op::Service { every, .. } => self.service(step, fresh, every),
-            Op::Commit { .. } if fresh => Ok(self.tick(step.children[0])),
-            Op::Commit { .. } => Ok(self.then(step, Self::end_commit)),
-            Op::Finally { .. } => Ok(self.then(step, |walk| walk.clean_up(step))),
-            Op::Branch { .. } => Ok(self.tick(step.children[0])),
-            Op::Subtree { with, .. } => Ok(self.then(step, |walk| walk.end_subtree(node, with))),
+            Op::Once { .. } => Ok(self.once(node, compiled)),
+            Op::Service { every, .. } => self.service(compiled, fresh, every),
+            Op::Commit { .. } if fresh => Ok(self.tick(compiled.children[0])),
+            Op::Commit { .. } => Ok(self.then(compiled, Self::end_commit)),
+            Op::Finally { .. } => Ok(self.then(compiled, |walk| walk.clean_up(compiled))),
+            Op::Branch { .. } => Ok(self.tick(compiled.children[0])),
+            Op::Subtree { with, .. } => {
+                Ok(self.then(compiled, |walk| walk.end_subtree(node, with)))
+            }
 
             Op::Success { .. } => Ok(Success),
             Op::Failure { .. } => Ok(Failure),
             Op::Idle { .. } => Ok(Running),
-            Op::Wait { seconds, jitter } => self.wait(step, fresh, seconds, jitter.as_ref()),
-            Op::WaitUntil { .. } if (fresh || self.is_dirty(step.watch)) && self.holds(step) => {
+            Op::Wait { seconds, jitter } => self.wait(compiled, fresh, seconds, jitter.as_ref()),
+            Op::WaitUntil { .. }
+                if (fresh || self.is_dirty(compiled.watch)) && self.holds(compiled) =>
+            {
                 Ok(Success)
             }
             Op::WaitUntil { .. } => Ok(Running),
-            Op::Check { .. } if self.holds(step) => Ok(Success),
+            Op::Check { .. } if self.holds(compiled) => Ok(Success),
             Op::Check { .. } => Err(Cause::False),
             Op::Chance { probability } => self.chance(probability),
             Op::Set { key, value } => self.set(node, *key, value),
@@ -262,39 +283,39 @@ impl<'a> Walk<'a> {
             Op::Emit { name, value } => self.emit(node, name, value.as_ref()),
             Op::Log { text: parts } => self.log(parts),
             Op::Task { call: TaskCall { task, ports, .. } } if fresh => {
-                self.start_task(node, step, *task, ports)
+                self.start_task(node, compiled, *task, ports)
             }
             Op::Task { call: TaskCall { task, ports, .. } } => {
-                self.continue_task(node, step, *task, ports)
+                self.continue_task(node, compiled, *task, ports)
             }
         }
     }
 
     /// Halts a node if it is running, and all that runs below it: from the left, children first.
-    pub(crate) fn halt(&mut self, node: NodeId, by: Option<NodeId>, cause: Cause) {
+    pub(super) fn halt(&mut self, node: NodeId, by: Option<NodeId>, cause: Cause) {
         if !self.agent.is_running(node) {
             return;
         }
-        let step = self.step(node);
-        self.halt_children(step, by, cause);
+        let compiled = self.compiled(node);
+        self.halt_children(compiled, by, cause);
         self.agent.mark(node, flag::RUNNING, false);
-        self.halt_node(node, step);
+        self.halt_node(node, compiled);
         if self.is_observed() {
-            self.scratch.journal.push(Happening::Halted { node, by, cause });
+            self.scratch.journal.push(EngineEvent::Halted { node, by, cause });
         }
     }
 
     /// What a node does when it is halted, after its children have been.
     #[inline]
     #[rustfmt::skip]
-    fn halt_node(&mut self, node: NodeId, step: &'a Step) {
+    fn halt_node(&mut self, node: NodeId, compiled: &'a CompiledNode) {
         use Op::*;
 
-        match &step.op {
-            Task { .. } => self.halt_task(node, step),
-            Cooldown { seconds, .. } => self.halt_cooldown(step, seconds),
+        match &compiled.op {
+            Task { .. } => self.halt_task(node, compiled),
+            Cooldown { seconds, .. } => self.halt_cooldown(compiled, seconds),
             Commit { .. } => self.end_commit(),
-            Finally { .. } => self.clean_up(step),
+            Finally { .. } => self.clean_up(compiled),
             Subtree { with, .. } => self.end_subtree(node, with),
             | Sequence { .. } | Selector { .. } | MemorySequence { .. } | Priority { .. }
             | ReactiveSequence { .. } | ReactiveSelector { .. } | Parallel { .. } | Race { .. }
@@ -307,8 +328,13 @@ impl<'a> Walk<'a> {
         }
     }
 
-    pub(super) fn halt_children(&mut self, step: &Step, by: Option<NodeId>, cause: Cause) {
-        for &child in &step.children {
+    pub(super) fn halt_children(
+        &mut self,
+        compiled: &CompiledNode,
+        by: Option<NodeId>,
+        cause: Cause,
+    ) {
+        for &child in &compiled.children {
             if self.agent.is_running(child) {
                 self.halt(child, by, cause);
             }
@@ -316,9 +342,9 @@ impl<'a> Walk<'a> {
     }
 
     /// Halts what a node runs, for a cause that lies in its own arguments.
-    pub(super) fn interrupt(&mut self, node: NodeId, step: &Step, cause: Cause) {
+    pub(super) fn interrupt(&mut self, node: NodeId, compiled: &CompiledNode, cause: Cause) {
         self.record(node, |_| Decision::Interrupt(cause));
-        self.halt_children(step, Some(node), cause);
+        self.halt_children(compiled, Some(node), cause);
     }
 
     /// Tells an observer, if there is one.
@@ -332,33 +358,38 @@ impl<'a> Walk<'a> {
 
     #[cold]
     fn push_decision(&mut self, node: NodeId, decision: Decision) {
-        self.scratch.journal.push(Happening::Decided { node, decision });
+        self.scratch.journal.push(EngineEvent::Decided { node, decision });
     }
 
     #[inline(always)]
     pub(super) fn is_observed(&self) -> bool {
-        self.agent.detail.has(Detail::NODES)
+        self.agent.listeners.has(Listeners::OBSERVER)
     }
 
     /// Fails a node, halting what it runs.
-    pub(super) fn give_up(&mut self, node: NodeId, step: &Step, cause: Cause) -> Outcome {
-        self.interrupt(node, step, cause);
+    pub(super) fn give_up(
+        &mut self,
+        node: NodeId,
+        compiled: &CompiledNode,
+        cause: Cause,
+    ) -> Outcome {
+        self.interrupt(node, compiled, cause);
         Err(cause)
     }
 
     /// Whether any of `mask` may have changed since a running node last looked.
     #[inline]
-    pub(super) fn is_dirty(&self, mask: Mask) -> bool {
-        (self.carried | self.agent.rest.changed) & mask != 0 && self.answered.is_none()
+    pub(super) fn is_dirty(&self, mask: KeyMask) -> bool {
+        (self.changed_before | self.agent.wake.changed) & mask != 0 && self.answered.is_none()
     }
 
     #[inline]
     pub(super) fn wake_at(&mut self, deadline: Nanos) {
-        self.agent.rest.deadline = self.agent.rest.deadline.min(deadline);
+        self.agent.wake.deadline = self.agent.wake.deadline.min(deadline);
     }
 
     #[inline]
-    pub(super) fn scope(&self) -> Scope<'_> {
+    pub(super) fn scope(&self) -> KeyStore<'_> {
         self.agent.scope(self.plan)
     }
 
@@ -368,8 +399,8 @@ impl<'a> Walk<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn holds(&self, step: &Step) -> bool {
-        self.view().holds(step)
+    pub(super) fn holds(&self, compiled: &CompiledNode) -> bool {
+        self.view().holds(compiled)
     }
 
     /// An argument that must be defined.

@@ -6,9 +6,9 @@ use super::expressions::Describer;
 use super::wording::{self, seconds};
 use super::{Chart, Note, Topic, Writer};
 use crate::engine::{AgentCopy, AgentView};
-use crate::expr::{Expr, KeyId, Term};
+use crate::expr::{Expr, KeyId, Scope, Term};
+use crate::model::{KeyRole, NodeId};
 use crate::runtime::Moment;
-use crate::tree::{KeyRole, NodeId};
 use crate::value::Value;
 
 pub(super) struct Blackboard {
@@ -64,8 +64,7 @@ impl Blackboard {
             topic: Topic::Key(key, Writer::Nobody),
             text: wording::value(&view.key(key)).into(),
         }));
-        let state =
-            |expr| FormulaState { value: view.scope().eval(expr), ..FormulaState::default() };
+        let state = |expr| FormulaState { value: view.eval(expr), ..FormulaState::default() };
         let formulas = chart.formulas.iter().map(|formula| state(&formula.expr)).collect();
         let untold = (0..chart.formulas.len() as u32).collect();
         Self { chart, now, agent, formulas, untold, writes: 0 }
@@ -81,7 +80,7 @@ impl Blackboard {
     }
 
     pub(super) fn eval(&self, expr: &Expr) -> Value {
-        self.view().scope().eval(expr)
+        self.view().eval(expr)
     }
 
     pub(super) fn key(&self, key: KeyId) -> Value {
@@ -94,7 +93,7 @@ impl Blackboard {
 
     /// In the past tense, since the keys may change again within the tick.
     pub(super) fn describe(&self) -> Describer<'_> {
-        Describer::past(&self.chart, self.view().scope())
+        Describer::past(&self.chart, self.view())
     }
 
     pub(super) fn write(&mut self, key: KeyId, value: &Value, by: Writer, notes: &mut Vec<Note>) {

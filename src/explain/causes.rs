@@ -4,7 +4,7 @@ use super::blackboard::Blackboard;
 use super::history::{History, Reason};
 use super::wording::{self, seconds};
 use crate::engine::{Cause, reached};
-use crate::tree::{LogPart, NodeId, Op};
+use crate::model::{LogPart, NodeId, Op};
 
 impl History {
     /// A cause that lies in `node`'s own arguments.

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::wording::{self, CUT, bounded};
+use crate::engine::Tree;
 use crate::expr::{Expr, KeyId, Term};
 use crate::load::{Group, find_built_in};
-use crate::tree::{KeyRole, Model, NodeId, Op, TaskCall, Tree};
+use crate::model::{KeyRole, Model, NodeId, Op, TaskCall};
 use crate::value::{Type, Value};
 
 /// The description of a tree that does not change as it runs.
@@ -306,7 +307,7 @@ fn chart_node(tree: &Tree, id: NodeId, arguments: Vec<ChartArgument>) -> ChartNo
         score: None,
         summary: summary(model, id),
         title,
-        parent: tree.plan().steps[id as usize].parent,
+        parent: tree.parent(id),
         file: node.source,
         line,
         span: [node.span.start, node.span.end],

@@ -2,22 +2,23 @@
 
 use super::Chart;
 use super::wording::{self, all_of};
+use crate::engine::AgentView;
 use crate::expr::{Comparison, Expr, Function, KeyId, Scope, Term};
 use crate::value::Value;
 
 /// Describes expressions by one set of key values, in one tense.
 pub(super) struct Describer<'a> {
     chart: &'a Chart,
-    scope: Scope<'a>,
+    scope: AgentView<'a>,
     verb: &'static str,
 }
 
 impl<'a> Describer<'a> {
-    pub(super) fn present(chart: &'a Chart, scope: Scope<'a>) -> Self {
+    pub(super) fn present(chart: &'a Chart, scope: AgentView<'a>) -> Self {
         Self { chart, scope, verb: "is" }
     }
 
-    pub(super) fn past(chart: &'a Chart, scope: Scope<'a>) -> Self {
+    pub(super) fn past(chart: &'a Chart, scope: AgentView<'a>) -> Self {
         Self { chart, scope, verb: "was" }
     }
 

@@ -5,8 +5,8 @@ use super::causes::undefined_argument;
 use super::wording::{self, seconds};
 use super::{Chart, Note, Topic, Verb};
 use crate::engine::{Cause, Decision, Nanos};
+use crate::model::{NodeId, Op};
 use crate::runtime::Moment;
-use crate::tree::{NodeId, Op};
 use crate::value::{Text, Value};
 
 pub(super) struct History {

@@ -11,8 +11,8 @@ use super::history::History;
 use super::wording::{self, all_of, seconds};
 use super::{Chart, Verb};
 use crate::engine::{AgentView, Cause, GateState, NEVER, Nanos, reached};
-use crate::expr::Expr;
-use crate::tree::{NodeId, Op};
+use crate::expr::{Expr, Scope};
+use crate::model::{NodeId, Op};
 
 /// The texts of [`super::Topic::Idle`] and [`super::Topic::Others`].
 pub(super) struct IdleReasons {
@@ -34,7 +34,7 @@ impl IdleReasons {
         now: Nanos,
         beginning: &str,
     ) -> Self {
-        let describe = Describer::present(chart, agent.scope());
+        let describe = Describer::present(chart, agent);
         let mut finder =
             Finder { chart, history, agent, describe, now: Some(now), reasons: Self::NONE };
         if agent.is_running(0) {
@@ -55,7 +55,7 @@ impl IdleReasons {
     pub(super) fn in_mid_tick(keys: &Blackboard, history: &History) -> Self {
         const STOPPED: &str = "the replay diverged here, and goes no further";
         let (chart, agent) = (&*keys.chart, keys.view());
-        let describe = Describer::present(chart, agent.scope());
+        let describe = Describer::present(chart, agent);
         let mut finder = Finder { chart, history, agent, describe, now: None, reasons: Self::NONE };
         for (node, info) in (0..).zip(&chart.nodes) {
             let has_ended =
@@ -139,7 +139,7 @@ impl Finder<'_> {
     fn obstacle(&mut self, node: NodeId) -> Option<String> {
         match self.chart.op(node) {
             Op::When { cond, .. } | Op::Check { cond } => {
-                (!self.agent.scope().holds(cond)).then(|| self.describe.state(cond))
+                (!self.agent.holds(cond)).then(|| self.describe.state(cond))
             }
             Op::Cooldown { .. } => {
                 let now = self.now?;
@@ -205,7 +205,7 @@ impl Finder<'_> {
             }
             Op::Utility { options: scores, .. } => return self.options(node, scores, index),
             Op::Switch { value, cases, .. } => {
-                let read = agent.scope().eval(value);
+                let read = agent.eval(value);
                 match cases.iter().position(|case| *case == read).unwrap_or(cases.len()) {
                     case if case == index && read.is_set() => self.describe.state(value),
                     _ => format!("{title} has not read its value since that changed"),
@@ -249,8 +249,7 @@ impl Finder<'_> {
     /// The options of a `Utility` that runs the one at `index`. A gate counts only after a failure.
     fn options(&mut self, node: NodeId, scores: &[Expr], index: usize) {
         let (chart, agent) = (self.chart, self.agent);
-        let (running, read) =
-            (chart.children(node)[index], |score| agent.scope().eval(score).number());
+        let (running, read) = (chart.children(node)[index], |score| agent.eval(score).number());
         let (chosen, held, margin) =
             (chart.title(running), read(&scores[index]), agent.margin(node));
         for (&child, score) in chart.children(node).iter().zip(scores) {

@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use super::{Verb, Writer};
-use crate::engine::{AgentId, AgentView, Happening, nanos};
+use crate::engine::{AgentId, AgentView, EngineEvent, Tree};
 use crate::error::Result;
+use crate::expr::Scope;
+use crate::model::Op;
 use crate::runtime::{Observation, Runtime};
 use crate::task::Game;
-use crate::tree::{Op, Tree};
 use crate::value::Value;
 
 /// As [`Runtime::observations`], with the engine's decisions. A narrator needs these.
@@ -30,9 +31,9 @@ pub struct AgentState {
 impl AgentState {
     /// Reads an agent.
     pub fn of<G: Game + ?Sized>(runtime: &Runtime<G>, agent: AgentId) -> Result<Self> {
-        let subject = runtime.machine.subject(agent)?;
-        let view = AgentView::new(subject.agent, subject.tree.plan(), nanos(runtime.now()));
-        Ok(Self::new(subject.tree, view, subject.agent.status.is_some()))
+        let current = runtime.core.agent_ref(agent)?;
+        let view = current.view();
+        Ok(Self::new(current.tree, view, current.agent.status.is_some()))
     }
 
     fn new(tree: &Tree, agent: AgentView<'_>, has_run: bool) -> Self {
@@ -67,25 +68,25 @@ impl Observed {
     /// `None` for what changes neither keys nor nodes.
     pub fn of(observation: &Observation) -> Option<Self> {
         let Observation { tree, at, state, .. } = observation;
-        Some(match observation.happening {
-            Happening::Began => {
+        Some(match observation.event {
+            EngineEvent::Began => {
                 let state = state.as_ref()?;
                 Self::State(AgentState::new(tree, state.view(at.time), state.has_run))
             }
-            Happening::Wrote { key, ref value, by } => {
+            EngineEvent::Wrote { key, ref value, by } => {
                 Self::Wrote(key, value.clone(), by.map_or(Writer::Game, Writer::Node))
             }
-            Happening::Handling { event, ref payload } => {
+            EngineEvent::Handling { event, ref payload } => {
                 Self::Handling(tree.model().events[event as usize].payload, payload.clone())
             }
-            Happening::Argument { node, port, ref value } => {
+            EngineEvent::Argument { node, port, ref value } => {
                 let port = tree.model().signature(node)?.ports[port as usize].name();
                 Self::Input(node, port.into(), value.clone())
             }
-            Happening::Started { node } => Self::Did(node, Verb::Started),
-            Happening::Succeeded { node } => Self::Did(node, Verb::Succeeded),
-            Happening::Failed { node, .. } => Self::Did(node, Verb::Failed),
-            Happening::Halted { node, .. } => Self::Did(node, Verb::Halted),
+            EngineEvent::Started { node } => Self::Did(node, Verb::Started),
+            EngineEvent::Succeeded { node } => Self::Did(node, Verb::Succeeded),
+            EngineEvent::Failed { node, .. } => Self::Did(node, Verb::Failed),
+            EngineEvent::Halted { node, .. } => Self::Did(node, Verb::Halted),
             _ => return None,
         })
     }

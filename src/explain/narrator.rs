@@ -10,10 +10,10 @@ use super::chart::branch_name;
 use super::history::History;
 use super::idle::IdleReasons;
 use super::{Chart, Charts, Note, Passage, Topic, Verb, Writer, wording};
-use crate::engine::{AgentCopy, AgentId, AgentView, Cause, Ending, Happening, reached};
-use crate::runtime::{JumpCause, Moment, Observation, Runtime, Subject};
+use crate::engine::{AgentCopy, AgentId, AgentView, Cause, Ending, EngineEvent, Tree, reached};
+use crate::model::NodeId;
+use crate::runtime::{AgentRef, JumpCause, Moment, Observation, Runtime};
 use crate::task::Game;
-use crate::tree::{NodeId, Tree};
 use crate::value::{Text, Value};
 
 /// Turns the observations of one agent into [`Passage`]s.
@@ -51,10 +51,10 @@ impl Narrator {
         charts: &mut Charts,
         tell: &mut dyn FnMut(Passage),
     ) {
-        if let Ok(subject) = runtime.machine.subject(agent) {
-            return self.hear(subject, observed, charts, tell);
+        if let Ok(current) = runtime.core.agent_ref(agent) {
+            return self.hear(current, observed, charts, tell);
         }
-        let now = runtime.machine.crowd.ledger.now;
+        let now = runtime.core.store.globals.now;
         self.take_in(now, observed, charts, tell);
         self.tick = now.tick;
         if let Some(segment) = &mut self.segment {
@@ -67,13 +67,13 @@ impl Narrator {
     /// As `follow`. What the game does between two ticks counts as part of the later one.
     pub(crate) fn hear(
         &mut self,
-        subject: Subject<'_>,
+        current: AgentRef<'_>,
         observed: &[Observation],
         charts: &mut Charts,
         tell: &mut dyn FnMut(Passage),
     ) {
-        let Subject { agent, tree, now } = subject;
-        let view = AgentView::new(agent, tree.plan(), now.time);
+        let AgentRef { agent, tree, now } = current;
+        let view = agent.view(tree, now.time);
         self.take_in(now, observed, charts, tell);
         let is_undone = self.is_rollback(now);
         match &mut self.segment {
@@ -91,17 +91,17 @@ impl Narrator {
     /// difference. What the agent did after it rests on answers that no task gave, and is not told.
     pub(super) fn diverge(
         &mut self,
-        subject: Subject<'_>,
+        current: AgentRef<'_>,
         observed: &[Observation],
         node: NodeId,
         charts: &mut Charts,
         tell: &mut dyn FnMut(Passage),
     ) {
         self.divergence = Some(node);
-        self.take_in(subject.now, observed, charts, tell);
+        self.take_in(current.now, observed, charts, tell);
         if let Some(segment) = &mut self.segment {
-            let view = AgentView::new(subject.agent, subject.tree.plan(), subject.now.time);
-            if segment.matches(subject.tree, view) {
+            let view = current.view();
+            if segment.matches(current.tree, view) {
                 segment.update_idle(view);
             } else {
                 segment.set_idle(IdleReasons::in_mid_tick(&segment.keys, &segment.history));
@@ -225,40 +225,40 @@ impl Segment {
             value => format!("{name} {}", wording::value(value)).into(),
         };
         let model = observation.tree.model();
-        match observation.happening {
-            Happening::Wrote { key, ref value, by } => {
+        match observation.event {
+            EngineEvent::Wrote { key, ref value, by } => {
                 keys.write(key, value, by.map_or(Writer::Game, Writer::Node), notes);
             }
-            Happening::Sent { event, ref payload } => {
+            EngineEvent::Sent { event, ref payload } => {
                 let text = with(&model.events[event as usize].name, payload);
                 notes.push(Note { topic: Topic::Sent, text });
             }
-            Happening::Handling { event, ref payload } => {
+            EngineEvent::Handling { event, ref payload } => {
                 if let Some(key) = model.events[event as usize].payload {
                     keys.write(key, payload, Writer::Game, notes);
                 }
                 history.start_handler(keys, event, payload);
             }
-            Happening::Emitted { ref name, ref value, .. } => {
+            EngineEvent::Emitted { ref name, ref value, .. } => {
                 notes.push(Note { topic: Topic::Emitted, text: with(name, value) });
             }
-            Happening::Argument { node, port, ref value } => {
+            EngineEvent::Argument { node, port, ref value } => {
                 if let Some(task) = model.signature(node) {
                     history.input(node, task.ports[port as usize].name(), value, notes);
                 }
             }
-            Happening::TaskEnded { node, ending: Ending::Halt, .. } => {
+            EngineEvent::TaskEnded { node, ending: Ending::Halt, .. } => {
                 history.halt_task(keys, node)
             }
-            Happening::Decided { node, decision } => history.decide(keys, node, decision),
-            Happening::Started { node } => history.start(keys, node, notes),
-            Happening::Succeeded { node } => {
+            EngineEvent::Decided { node, decision } => history.decide(keys, node, decision),
+            EngineEvent::Started { node } => history.start(keys, node, notes),
+            EngineEvent::Succeeded { node } => {
                 history.end(keys, node, Verb::Succeeded, Cause::Result, notes);
             }
-            Happening::Failed { node, cause } => {
+            EngineEvent::Failed { node, cause } => {
                 history.end(keys, node, Verb::Failed, cause, notes)
             }
-            Happening::Halted { node, by, cause } => {
+            EngineEvent::Halted { node, by, cause } => {
                 history.halt(keys, node, by, cause, notes);
                 self.is_stopped = node == 0 && cause == Cause::Stopped;
             }

@@ -11,7 +11,7 @@ impl Narrator {
     /// Replays a trace. After a divergence, the last passage ends at the difference.
     pub fn replay(&mut self, replay: &Replay, tell: &mut dyn FnMut(Passage)) -> Result<Replayed> {
         let mut charts = Charts::default();
-        replay.run_followed(&mut |subject, event| match event {
+        replay.run_followed(&mut |current, event| match event {
             ReplayEvent::State { seen, cause } => {
                 // The trace's cause counts, and not the means by which the replay takes up a state.
                 let with_cause = |seen: &Observation| {
@@ -20,13 +20,13 @@ impl Narrator {
                     seen
                 };
                 let seen: Vec<_> = seen.iter().map(with_cause).collect();
-                self.hear(subject, &seen, &mut charts, tell);
+                self.hear(current, &seen, &mut charts, tell);
             }
-            ReplayEvent::Turn(seen) => self.hear(subject, seen, &mut charts, tell),
+            ReplayEvent::Turn(seen) => self.hear(current, seen, &mut charts, tell),
             ReplayEvent::Divergence { seen, node } => {
-                self.diverge(subject, seen, node, &mut charts, tell)
+                self.diverge(current, seen, node, &mut charts, tell)
             }
-            ReplayEvent::End => self.hear(subject, &[], &mut charts, tell),
+            ReplayEvent::End => self.hear(current, &[], &mut charts, tell),
         })
     }
 
@@ -38,6 +38,6 @@ impl Narrator {
         tell: &mut dyn FnMut(Passage),
     ) -> Result<Option<Failure>> {
         let mut charts = Charts::default();
-        file.run_watched(case, &mut |subject, seen| self.hear(subject, seen, &mut charts, tell))
+        file.run_watched(case, &mut |current, seen| self.hear(current, seen, &mut charts, tell))
     }
 }

@@ -5,39 +5,48 @@ use std::cmp::Ordering;
 use glam::Vec3;
 
 use super::{Arithmetic, Comparison, Expr, Function, KeyId, Term};
-use crate::value::{Entity, List, Memory, Slot, Value};
-
-/// Everything that an expression can read.
-#[derive(Clone, Copy)]
-pub(crate) struct Scope<'a> {
-    pub memory: &'a Memory,
-    /// The slot of each key.
-    pub slots: &'a [Slot],
-    pub entity: Entity,
-}
+use crate::value::{Entity, List, Value};
 
 /// The value of a term that reads nothing.
 pub(super) fn fold(term: &Term) -> Value {
-    Scope { memory: &Memory::default(), slots: &[], entity: Entity(0) }.term(term)
+    struct NoKeys;
+
+    impl Scope for NoKeys {
+        fn key(&self, _: KeyId) -> Value {
+            Value::Unset
+        }
+
+        fn entity(&self) -> Entity {
+            Entity(0)
+        }
+    }
+
+    NoKeys.term(term)
 }
 
-impl Scope<'_> {
+/// Everything that an expression can read.
+pub(crate) trait Scope {
+    fn key(&self, key: KeyId) -> Value;
+
+    /// The value of `self`.
+    fn entity(&self) -> Entity;
+
     #[inline]
-    pub(crate) fn eval(&self, expr: &Expr) -> Value {
+    fn eval(&self, expr: &Expr) -> Value {
         match expr.term() {
             Term::Const(value) => value.clone(),
-            &Term::Key(key) => self.memory.load(&self.slots[key as usize]),
+            &Term::Key(key) => self.key(key),
             term => self.term(term),
         }
     }
 
     /// An undefined condition is false.
-    pub(crate) fn holds(&self, expr: &Expr) -> bool {
+    fn holds(&self, expr: &Expr) -> bool {
         matches!(self.eval(expr), Value::Bool(true))
     }
 
     /// The unset key that makes the expression undefined, if one does.
-    pub(crate) fn unset_key(&self, expr: &Expr) -> Option<KeyId> {
+    fn unset_key(&self, expr: &Expr) -> Option<KeyId> {
         match expr.term() {
             _ if self.eval(expr).is_set() => None,
             &Term::Key(key) => Some(key),
@@ -63,8 +72,8 @@ impl Scope<'_> {
     fn defined(&self, term: &Term) -> Option<Value> {
         match term {
             Term::Const(value) => Some(value.clone()),
-            &Term::Key(key) => Some(self.memory.load(&self.slots[key as usize])),
-            Term::Own => Some(Value::Entity(self.entity)),
+            &Term::Key(key) => Some(self.key(key)),
+            Term::Own => Some(Value::Entity(self.entity())),
             Term::Not(only) => Some(Value::Bool(self.operand(only)? == Value::Bool(false))),
             Term::Negate(only) => {
                 arithmetic(Arithmetic::Multiply, &self.eval(only), &Value::Int(-1))

@@ -16,10 +16,10 @@ pub(crate) type KeyId = u32;
 /// A checked expression. Clones share their terms, so a subtree's `In` parameter costs the same
 /// however large the caller's expression is.
 #[derive(Clone, Debug)]
-pub(crate) struct Expr(Arc<Checked>);
+pub(crate) struct Expr(Arc<ExprData>);
 
 #[derive(Debug)]
-struct Checked {
+struct ExprData {
     term: Term,
     ty: Type,
     /// The size and the depth as written, with shared parts counted each time.
@@ -106,7 +106,7 @@ impl Expr {
             constant &= operand.as_constant().is_some();
         });
         let term = if constant { Term::Const(eval::fold(&term)) } else { term };
-        Self(Arc::new(Checked { term, ty, terms, levels }))
+        Self(Arc::new(ExprData { term, ty, terms, levels }))
     }
 
     pub(crate) fn constant(value: Value, ty: Type) -> Self {

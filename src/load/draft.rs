@@ -7,11 +7,10 @@ use super::files::Files;
 use super::outline::Outline;
 use super::ports::{self, Call};
 use super::{find_built_in, limits, operation, shape, tasks_file};
+use crate::model::{Binding, BuiltIn, Op, Takes, TaskCall};
 use crate::signature::{Signature, Signatures};
 use crate::source::{Report, Source, Span};
 use crate::syntax::{Form, Reader, Syntax};
-use crate::tree::{Binding, Op, TaskCall};
-use crate::tree::{BuiltIn, Takes};
 use crate::value::Text;
 
 pub(super) type DraftId = usize;

@@ -9,11 +9,11 @@ use super::limits::{EVENT_BYTES, EXPRESSION_LEVELS, KEYS, NAME, TERMS};
 use super::names::Local;
 use super::rebind::Frame;
 use crate::expr::{Expr, KeyId, Term};
-use crate::source::Report;
-use crate::syntax::Reader;
-use crate::tree::{
+use crate::model::{
     Binding, EventDef, KeyDef, KeyRole, Model, Node, NodeId, Op, Structure, TaskCall,
 };
+use crate::source::Report;
+use crate::syntax::Reader;
 use crate::value::{Type, Value};
 
 struct Expansion<'a, 's> {

@@ -1,5 +1,6 @@
 //! How large a tree may be.
 
+use crate::model::MOST_NODES;
 use crate::source::Span;
 use crate::syntax::Reader;
 
@@ -20,7 +21,6 @@ const fn expanded(most: usize, name: &'static str) -> Limit {
     Limit { most, name, expanded: true }
 }
 
-pub(crate) const MOST_NODES: usize = 65_535;
 pub(super) const NODES: Limit = expanded(MOST_NODES, "65,535 nodes in a tree");
 /// Calls of branches, and branches that are never used, are no part of the expanded tree.
 pub(super) const WRITTEN_NODES: Limit = Limit { most: 5 * NODES.most / 2, ..NODES };

@@ -31,16 +31,15 @@ mod warnings;
 use std::io;
 use std::path::Path;
 
+use crate::engine::Tree;
 use crate::error::{Error, Result};
 use crate::signature::{Signature, Signatures};
 use crate::source::{Report, Source, normalize};
-use crate::tree::Tree;
 
-pub use crate::tree::{BUILT_INS, BuiltIn, Group, Parameter, find_built_in};
+pub use crate::model::{BUILT_INS, BuiltIn, Group, Parameter, find_built_in};
 use draft::Drafts;
 use files::Files;
 pub use foreign::{Advice, LIBRARIES, Library, node_help};
-pub(crate) use limits::MOST_NODES;
 pub(crate) use names::is_identifier;
 pub(crate) use probe::Probe;
 pub use reference::{reference, task_usage};

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::expr::KeyId;
+use crate::model::KeyRole;
 use crate::source::Span;
-use crate::tree::KeyRole;
 use crate::value::{Text, Type, Value};
 
 /// A key as its own file knows it. A `KeyId` in a draft is an index into its file's locals.

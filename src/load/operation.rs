@@ -6,9 +6,9 @@ use super::declare;
 use super::draft::Body;
 use super::expression::{Compiler, Hint, brief};
 use crate::expr::Expr;
+use crate::model::{BuiltIn, Checked, Takes};
 use crate::source::Span;
 use crate::syntax::{Form, Reader, Syntax, listed};
-use crate::tree::{BuiltIn, Checked, Takes};
 use crate::value::{Type, Value};
 
 /// Whether a number is written out, and below zero. One in a string fails when it is run.

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use super::names::{Local, Names, is_identifier};
 use super::{declare, limits};
 use crate::expr::KeyId;
+use crate::model::KeyRole;
 use crate::signature::{Direction, Port};
 use crate::source::Span;
 use crate::syntax::{Entry, Reader, Syntax};
-use crate::tree::KeyRole;
 use crate::value::Type;
 
 #[derive(Default)]

@@ -3,10 +3,10 @@
 use super::expression::{Compiler, brief, fit};
 use super::reference::is_required;
 use crate::expr::{Expr, KeyId};
+use crate::model::Binding;
 use crate::signature::{Direction, Port};
 use crate::source::Span;
 use crate::syntax::Syntax;
-use crate::tree::Binding;
 use crate::value::Type;
 
 /// One call of a task or a subtree.

@@ -2,10 +2,10 @@
 
 use super::expression::{Compiler, Hint, Payload, Usage};
 use super::names::{Local, Names};
+use crate::engine::Tree;
 use crate::expr::{Expr, KeyId};
 use crate::source::Span;
 use crate::syntax::{Reader, Syntax};
-use crate::tree::Tree;
 use crate::value::Type;
 
 /// Knows a tree's public keys and its events. A method that answers `None` has reported why.

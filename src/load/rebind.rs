@@ -1,7 +1,7 @@
 //! Turning a subtree's own names for keys into those of the whole tree.
 
 use crate::expr::{Expr, Term};
-use crate::tree::{Op, PartMut};
+use crate::model::{Op, PartMut};
 
 /// What each of a file's keys stands for in one call of it. One that can be written stands for a
 /// plain key.

@@ -2,8 +2,8 @@
 
 use super::markdown::{code, escaped};
 use super::{BUILT_INS, Group, port_type};
+use crate::model::usage;
 use crate::signature::{Port, Signature, Signatures};
-use crate::tree::usage;
 
 /// `MoveTo(target, speed?)`.
 pub fn task_usage(task: &Signature) -> String {

@@ -4,10 +4,10 @@ use super::foreign::meant;
 use super::operation::option_parts;
 use super::outline::Outline;
 use super::{find_built_in, limits, node_help};
+use crate::model::{BuiltIn, Group, Takes};
 use crate::signature::Signatures;
 use crate::source::Report;
 use crate::syntax::{Form, Reader, Syntax};
-use crate::tree::{BuiltIn, Group, Takes};
 
 /// Reports what is not a node. If it is plainly a composite or a decorator under another name,
 /// this gives that node, so that what it holds is checked in the same run.

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use super::{declare, limits};
 use crate::error::{Error, ErrorKind, Result};
+use crate::files::replace_file;
 use crate::signature::{Port, Signature, Signatures};
-use crate::source::{Report, Source, replace_file};
+use crate::source::{Report, Source};
 use crate::syntax::{Entry, Reader, Syntax};
 use crate::value::{Type, Value};
 

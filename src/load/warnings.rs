@@ -7,8 +7,8 @@ use std::collections::HashSet;
 use super::draft::{Draft, DraftId, Drafts, Kind};
 use super::survey::Survey;
 use crate::expr::KeyId;
+use crate::model::{ChildEndings, Endings, Gate, Model, Op, always, never};
 use crate::source::Report;
-use crate::tree::{ChildEndings, Endings, Gate, Model, Op, always, never};
 
 pub(super) fn warn(drafts: &Drafts<'_>, survey: &Survey, model: &Model, report: &mut Report) {
     unused(drafts, report);

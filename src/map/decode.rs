@@ -7,7 +7,7 @@ use quick_xml::Reader;
 use quick_xml::events::Event;
 
 use super::LIMIT;
-use super::tag::Tag;
+use super::tag::XmlTag;
 use crate::error::{Error, Result};
 use crate::source::{Diagnostic, Source, Span};
 
@@ -44,7 +44,7 @@ pub(super) fn declared_encoding(text: &str) -> Option<Span> {
     reader.config_mut().trim_text_start = true;
     let Event::Decl(_) = reader.read_event().ok()? else { return None };
     let (start, end) = (text.find("<?")?, reader.buffer_position() as usize);
-    let tag = Tag::at(text, (start..end).into());
+    let tag = XmlTag::at(text, (start..end).into());
     let found = tag.attributes().map_while(Result::ok).find(|found| found.is("encoding"))?;
     Some(found.value)
 }

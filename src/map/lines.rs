@@ -4,11 +4,11 @@
 #[derive(Clone, Default)]
 pub(super) struct LineEnds {
     mark: String,
-    ends: Vec<End>,
+    ends: Vec<LineEnd>,
 }
 
 #[derive(Clone, Copy)]
-enum End {
+enum LineEnd {
     Lf,
     CrLf,
     Cr,
@@ -18,9 +18,9 @@ impl LineEnds {
     pub fn of(text: &str) -> Self {
         let mark = text[..text.len() - text.trim_start_matches('\u{feff}').len()].to_owned();
         let ends = text.match_indices(['\r', '\n']).filter_map(|(at, found)| match found {
-            "\r" if text[at..].starts_with("\r\n") => Some(End::CrLf),
-            "\r" => Some(End::Cr),
-            _ => (!text[..at].ends_with('\r')).then_some(End::Lf),
+            "\r" if text[at..].starts_with("\r\n") => Some(LineEnd::CrLf),
+            "\r" => Some(LineEnd::Cr),
+            _ => (!text[..at].ends_with('\r')).then_some(LineEnd::Lf),
         });
         Self { mark, ends: ends.collect() }
     }
@@ -34,7 +34,7 @@ impl LineEnds {
 /// ends like the old line that it begins on, so a new line ends like its neighbour.
 pub(super) struct LineWriter<'a> {
     pub text: String,
-    ends: &'a [End],
+    ends: &'a [LineEnd],
     /// The line of the old text that has been reached.
     line: usize,
     /// The line of the old text on which the unfinished line began.
@@ -59,9 +59,9 @@ impl LineWriter<'_> {
         self.text.extend(lines.next());
         for line in lines {
             self.text += match self.ends.get(self.begun_on).or(self.ends.last()) {
-                Some(End::Lf) | None => "\n",
-                Some(End::CrLf) => "\r\n",
-                Some(End::Cr) => "\r",
+                Some(LineEnd::Lf) | None => "\n",
+                Some(LineEnd::CrLf) => "\r\n",
+                Some(LineEnd::Cr) => "\r",
             };
             self.text += line;
             if is_old {

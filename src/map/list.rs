@@ -9,19 +9,19 @@ pub(super) trait Filler {
 
 /// An edit moves the entries on its shorter side. A `VecDeque` does too, but wraps around.
 #[derive(Clone)]
-pub(super) struct List<T> {
+pub(super) struct SlidingList<T> {
     places: Vec<T>,
     /// The places before this one hold fillers.
     start: usize,
 }
 
-impl<T> Default for List<T> {
+impl<T> Default for SlidingList<T> {
     fn default() -> Self {
         Self { places: Vec::new(), start: 0 }
     }
 }
 
-impl<T: Filler> List<T> {
+impl<T: Filler> SlidingList<T> {
     pub fn push(&mut self, value: T) {
         self.places.push(value);
     }
@@ -53,7 +53,7 @@ impl<T: Filler> List<T> {
     }
 }
 
-impl<T> Deref for List<T> {
+impl<T> Deref for SlidingList<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
@@ -61,7 +61,7 @@ impl<T> Deref for List<T> {
     }
 }
 
-impl<T> DerefMut for List<T> {
+impl<T> DerefMut for SlidingList<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         &mut self.places[self.start..]
     }

@@ -31,9 +31,10 @@ use std::fmt;
 use std::path::Path;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::source::{Diagnostic, Source, Span, replace_file};
+use crate::files::replace_file;
+use crate::source::{Diagnostic, Source, Span};
 use lines::LineEnds;
-use list::{Filler, List};
+use list::{Filler, SlidingList};
 use placed::{Element, Placed};
 use track::Written;
 
@@ -52,7 +53,7 @@ pub struct Map {
     rebirths: Placed<[f32; 3]>,
     floors: Placed<Outline>,
     blocked: Placed<Outline>,
-    tracks: List<Track>,
+    tracks: SlidingList<Track>,
     track_serials: BTreeMap<String, u64>,
     removed_tracks: Vec<Track>,
     /// Saving patches this text, which is how everything unknown in it survives.
@@ -88,7 +89,7 @@ impl Map {
             rebirths: Placed::default(),
             floors: Placed::default(),
             blocked: Placed::default(),
-            tracks: List::default(),
+            tracks: SlidingList::default(),
             track_serials: BTreeMap::new(),
             removed_tracks: Vec::new(),
             source: Source::new(path, text),

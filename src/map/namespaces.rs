@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use quick_xml::events::Event;
 
 use super::placed::Element;
-use super::tag::{Tag, reader};
+use super::tag::{XmlTag, reader};
 use crate::source::Span;
 
 /// Whole `xmlns` attributes as written, by their prefix. That of the default namespace is empty.
@@ -14,7 +14,7 @@ pub(super) struct Declarations<'a>(BTreeMap<&'a str, &'a str>);
 impl<'a> Declarations<'a> {
     /// Those in one start tag.
     pub fn on(text: &'a str, tag: Span) -> Self {
-        let declarations = Tag::at(text, tag).attributes().flatten().filter_map(|attribute| {
+        let declarations = XmlTag::at(text, tag).attributes().flatten().filter_map(|attribute| {
             let prefix = match &text[attribute.key.range()] {
                 "xmlns" => "",
                 key => key.strip_prefix("xmlns:")?,

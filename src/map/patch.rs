@@ -2,7 +2,7 @@
 
 use super::lines::LineEnds;
 use super::placed::Element;
-use super::tag::Tag;
+use super::tag::XmlTag;
 use crate::source::Span;
 
 /// One level of indentation.
@@ -97,7 +97,7 @@ impl<'a> Patch<'a> {
         let indent = self.indent(open.start).unwrap_or_default();
         let children = below(&format!("{indent}{STEP}"), lines);
         if close.start == close.end {
-            let name = Tag::at(self.text, open).name;
+            let name = XmlTag::at(self.text, open).name;
             let slash = Span { start: open.end - 2, end: open.end };
             self.replace(slash, format!(">{children}\n{indent}</{name}>"));
         } else {

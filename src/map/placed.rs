@@ -1,6 +1,6 @@
 //! Lists that remember where in the file each entry was written, and what has changed since.
 
-use super::list::{Filler, List};
+use super::list::{Filler, SlidingList};
 use super::numbers::Commas;
 use crate::error::{Error, ErrorKind, Result};
 use crate::source::Span;
@@ -34,14 +34,18 @@ impl Filler for Option<Origin> {
 /// The entries that have an origin are in the file's order.
 #[derive(Clone)]
 pub(super) struct Placed<T> {
-    values: List<T>,
-    origins: List<Option<Origin>>,
+    values: SlidingList<T>,
+    origins: SlidingList<Option<Origin>>,
     removed: Vec<Element>,
 }
 
 impl<T> Default for Placed<T> {
     fn default() -> Self {
-        Self { values: List::default(), origins: List::default(), removed: Vec::new() }
+        Self {
+            values: SlidingList::default(),
+            origins: SlidingList::default(),
+            removed: Vec::new(),
+        }
     }
 }
 

@@ -9,14 +9,14 @@ use super::decode::declared_encoding;
 use super::entities::Entities;
 use super::numbers::{Numbers, quote};
 use super::placed::{Element, Origin};
-use super::tag::{Attribute, Fault, Known, Tag, reader};
+use super::tag::{Attribute, Fault, KnownAttribute, XmlTag, reader};
 use super::track::Written;
 use super::{Map, Outline, Track};
 use crate::error::Result;
 use crate::source::{Report, Source, Span};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum ElementKind {
     Rebirth,
     Track,
     Waypoint,
@@ -24,7 +24,7 @@ pub(super) enum Kind {
     Blocked,
 }
 
-impl Kind {
+impl ElementKind {
     const ALL: [Self; 5] = [Self::Rebirth, Self::Track, Self::Waypoint, Self::Floor, Self::Blocked];
 
     pub fn name(self) -> &'static str {
@@ -41,7 +41,7 @@ impl Kind {
 pub(super) fn read(path: &Path, text: &str) -> Result<Map> {
     let map = Map::over(path, text);
     let source = map.source.clone();
-    let mut pass = Pass {
+    let mut pass = MapReader {
         source: &source,
         map,
         report: Report::default(),
@@ -53,7 +53,7 @@ pub(super) fn read(path: &Path, text: &str) -> Result<Map> {
         entities: None,
     };
     let mut faults = Vec::from_iter(pass.run().err());
-    let Pass { mut map, mut report, numbers, .. } = pass;
+    let MapReader { mut map, mut report, numbers, .. } = pass;
     faults.extend(numbers.finish());
     for (span, message) in faults {
         report.error(&source, span, message, None);
@@ -68,7 +68,7 @@ pub(super) fn read(path: &Path, text: &str) -> Result<Map> {
     Ok(map)
 }
 
-struct Pass<'a> {
+struct MapReader<'a> {
     source: &'a Source,
     map: Map,
     report: Report,
@@ -78,14 +78,14 @@ struct Pass<'a> {
     /// The open `Track`: its start tag and its id.
     track: Option<(Span, usize)>,
     /// The open element of any other known kind.
-    leaf: Option<(Span, Kind)>,
+    leaf: Option<(Span, ElementKind)>,
     /// The start tag around the waypoints outside any track, for as long as they all share it.
     loose_parent: Option<Span>,
     /// `None` without a DOCTYPE.
     entities: Option<Entities<'a>>,
 }
 
-impl<'a> Pass<'a> {
+impl<'a> MapReader<'a> {
     /// Ends at the first fault in the XML itself, after which nothing can be trusted.
     fn run(&mut self) -> Result<(), Fault> {
         let mut reader = reader(self.source.text());
@@ -133,8 +133,8 @@ impl<'a> Pass<'a> {
         ((at..at).into(), message)
     }
 
-    fn tag(&self, span: Span) -> Tag<'a> {
-        Tag::at(self.source.text(), span)
+    fn tag(&self, span: Span) -> XmlTag<'a> {
+        XmlTag::at(self.source.text(), span)
     }
 
     fn fail(&mut self, (span, message): Fault) {
@@ -153,16 +153,18 @@ impl<'a> Pass<'a> {
             return Ok(());
         }
         let name = tag.local_name();
-        let Some(kind) = Kind::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(name))
+        let Some(kind) =
+            ElementKind::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(name))
         else {
             self.warn_of_slip(tag);
             return Ok(());
         };
-        let in_track = (kind == Kind::Track && self.track.is_some()).then_some(Kind::Track);
+        let in_track =
+            (kind == ElementKind::Track && self.track.is_some()).then_some(ElementKind::Track);
         if let Some(outer) = self.leaf.map(|(_, outer)| outer).or(in_track) {
             let message = format!("a {} cannot be inside a {}", kind.name(), outer.name());
             self.fail((tag.name_span(), message));
-        } else if kind == Kind::Track {
+        } else if kind == ElementKind::Track {
             let name = track_name(tag).map_err(|fault| self.fail(fault)).unwrap_or_default();
             let id = self.add_track(&name, span, Written::As(Element { open: span, close: span }));
             self.track = Some((span, id));
@@ -172,13 +174,13 @@ impl<'a> Pass<'a> {
         Ok(())
     }
 
-    fn warn_of_slip(&mut self, tag: Tag<'_>) {
+    fn warn_of_slip(&mut self, tag: XmlTag<'_>) {
         let name = tag.local_name();
         let is_near = |known: &&str| {
             name.len().abs_diff(known.len()) <= 3
                 && strsim::osa_distance(&name.to_lowercase(), &known.to_lowercase()) == 1
         };
-        if let Some(known) = Kind::ALL.map(Kind::name).into_iter().find(is_near) {
+        if let Some(known) = ElementKind::ALL.map(ElementKind::name).into_iter().find(is_near) {
             let message = format!("unknown element {}", quote(name));
             let help = format!("did you mean `{known}`?");
             self.report.warning(self.source, tag.name_span(), message, Some(help));
@@ -221,22 +223,22 @@ impl<'a> Pass<'a> {
         self.map.push_track(name, written)
     }
 
-    fn add_leaf(&mut self, kind: Kind, element: Element) -> Result<(), Fault> {
+    fn add_leaf(&mut self, kind: ElementKind, element: Element) -> Result<(), Fault> {
         let tag = self.tag(element.open);
         let known = tag.known()?;
-        if matches!(kind, Kind::Floor | Kind::Blocked) {
+        if matches!(kind, ElementKind::Floor | ElementKind::Blocked) {
             let missing = || format!(r#"a {} needs `points="x z, x z, x z"`"#, kind.name());
             let written = known.points.ok_or_else(|| (element.open, missing()))?;
             let points = self.numbers.outline(&written.text()?, written.value)?;
             let origin = self.origin(element);
             let Map { floors, blocked, .. } = &mut self.map;
-            let list = if kind == Kind::Floor { floors } else { blocked };
+            let list = if kind == ElementKind::Floor { floors } else { blocked };
             list.push(Outline { points, span: element.open }, Some(origin));
             return Ok(());
         }
         let position = self.position(kind, element.open, &known)?;
         let origin = self.origin(element);
-        if kind == Kind::Rebirth {
+        if kind == ElementKind::Rebirth {
             self.map.rebirths.push(position, Some(origin));
             return Ok(());
         }
@@ -276,7 +278,12 @@ impl<'a> Pass<'a> {
         id
     }
 
-    fn position(&mut self, kind: Kind, tag: Span, known: &Known<'_>) -> Result<[f32; 3], Fault> {
+    fn position(
+        &mut self,
+        kind: ElementKind,
+        tag: Span,
+        known: &KnownAttribute<'_>,
+    ) -> Result<[f32; 3], Fault> {
         let mut axis = |written: &Option<Attribute<'_>>| {
             written.as_ref().map(|at| self.numbers.scalar(&at.text()?, at.value)).transpose()
         };
@@ -299,7 +306,7 @@ impl<'a> Pass<'a> {
     }
 }
 
-fn track_name(tag: Tag<'_>) -> Result<String, Fault> {
+fn track_name(tag: XmlTag<'_>) -> Result<String, Fault> {
     let written = tag.known()?.name.map(|name| name.text()).transpose()?;
     Ok(written.filter(|name| !name.is_empty()).map_or(Track::DEFAULT.into(), Into::into))
 }

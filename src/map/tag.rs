@@ -7,7 +7,7 @@ use quick_xml::{Reader, XmlVersion};
 
 use crate::source::Span;
 
-/// The attributes that we read, by their index in [`Known`].
+/// The attributes that we read, by their index in [`KnownAttribute`].
 const NAMES: [&str; 6] = ["pos", "x", "y", "z", "name", "points"];
 
 /// What is wrong, and where.
@@ -21,7 +21,7 @@ pub(super) fn reader(text: &str) -> Reader<&[u8]> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Tag<'a> {
+pub(super) struct XmlTag<'a> {
     text: &'a str,
     /// What is between the brackets.
     content: &'a str,
@@ -36,14 +36,14 @@ pub(super) struct Attribute<'a> {
     pub value: Span,
 }
 
-pub(super) struct Known<'a> {
+pub(super) struct KnownAttribute<'a> {
     pub pos: Option<Attribute<'a>>,
     pub xyz: [Option<Attribute<'a>>; 3],
     pub name: Option<Attribute<'a>>,
     pub points: Option<Attribute<'a>>,
 }
 
-impl<'a> Tag<'a> {
+impl<'a> XmlTag<'a> {
     /// `span` is a whole start tag or declaration, brackets included.
     pub fn at(text: &'a str, span: Span) -> Self {
         let content = text[span.range()].trim_start_matches(['<', '?']);
@@ -106,7 +106,7 @@ impl<'a> Tag<'a> {
     }
 
     /// One with a prefix counts only where there is none without: `editor:name` may be a tool's.
-    pub fn known(self) -> Result<Known<'a>, Fault> {
+    pub fn known(self) -> Result<KnownAttribute<'a>, Fault> {
         let mut plain = [const { None }; NAMES.len()];
         let mut prefixed = [const { None }; NAMES.len()];
         for attribute in self.attributes() {
@@ -122,7 +122,7 @@ impl<'a> Tag<'a> {
         }
         let [pos, x, y, z, name, points] =
             std::array::from_fn(|index| plain[index].take().or(prefixed[index].take()));
-        Ok(Known { pos, xyz: [x, y, z], name, points })
+        Ok(KnownAttribute { pos, xyz: [x, y, z], name, points })
     }
 }
 

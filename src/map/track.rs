@@ -14,11 +14,11 @@ pub struct Track {
     /// Rises along a map's tracks, and stays the same when others are removed.
     pub(super) serial: u64,
     /// Boxed, so that a removal has few bytes to move.
-    pub(super) contents: Box<Contents>,
+    pub(super) contents: Box<TrackData>,
 }
 
 #[derive(Clone)]
-pub(super) struct Contents {
+pub(super) struct TrackData {
     name: String,
     pub(super) waypoints: Placed<[f32; 3]>,
     pub(super) written: Written,
@@ -44,7 +44,7 @@ impl Track {
     pub const DEFAULT: &'static str = "default";
 
     pub(super) fn new(serial: u64, name: &str, written: Written) -> Self {
-        let contents = Contents { name: name.to_owned(), waypoints: Placed::default(), written };
+        let contents = TrackData { name: name.to_owned(), waypoints: Placed::default(), written };
         Self { serial, contents: Box::new(contents) }
     }
 

@@ -8,24 +8,24 @@ use super::namespaces::{self, Declarations};
 use super::numbers::Commas;
 use super::patch::{Patch, STEP};
 use super::placed::{Element, Origin, Placed};
-use super::read::Kind;
-use super::tag::{Known, Tag};
+use super::read::ElementKind;
+use super::tag::{KnownAttribute, XmlTag};
 use super::track::Written;
 use super::{Map, Outline, Track};
 use crate::source::Span;
 
 pub(super) fn write(map: &Map) -> String {
     let text = map.source.text();
-    let mut writer = Writer {
+    let mut writer = MapWriter {
         text,
         patch: Patch::new(text),
-        prefix: Tag::at(text, map.root.open).prefix(),
+        prefix: XmlTag::at(text, map.root.open).prefix(),
         keeps_decimal_comma: map.rebirths.keeps_decimal_comma()
             || map.floors.keeps_decimal_comma()
             || map.blocked.keeps_decimal_comma()
             || map.tracks.iter().any(|track| track.contents.waypoints.keeps_decimal_comma()),
     };
-    let mut lines = writer.list(Kind::Rebirth, &map.rebirths);
+    let mut lines = writer.list(ElementKind::Rebirth, &map.rebirths);
     for track in &map.removed_tracks {
         writer.remove_track(track);
     }
@@ -33,14 +33,14 @@ pub(super) fn write(map: &Map) -> String {
         match track.contents.written {
             Written::Nowhere => lines.extend(writer.new_track(track)),
             Written::As(element) => {
-                let waypoints = writer.list(Kind::Waypoint, &track.contents.waypoints);
+                let waypoints = writer.list(ElementKind::Waypoint, &track.contents.waypoints);
                 writer.patch.append(element, &waypoints);
             }
             Written::Loose { first } => writer.loose_track(track, first, map.tracks.get(id + 1)),
         }
     }
-    lines.extend(writer.list(Kind::Floor, &map.floors));
-    lines.extend(writer.list(Kind::Blocked, &map.blocked));
+    lines.extend(writer.list(ElementKind::Floor, &map.floors));
+    lines.extend(writer.list(ElementKind::Blocked, &map.blocked));
     let mut patch = writer.patch;
     patch.append(map.root, &lines);
     if let Some(label) = map.encoding.filter(|&at| !text[at.range()].eq_ignore_ascii_case("utf-8"))
@@ -52,16 +52,16 @@ pub(super) fn write(map: &Map) -> String {
 }
 
 /// What a list holds: something that one attribute can say.
-trait Entry: Filler {
+trait MapEntry: Filler {
     const ATTRIBUTE: &str;
 
     fn text(&self) -> String;
 
     /// New values for all the attributes that the entry was read from.
-    fn values(&self, known: Known<'_>) -> Vec<(Span, String)>;
+    fn values(&self, known: KnownAttribute<'_>) -> Vec<(Span, String)>;
 }
 
-impl Entry for [f32; 3] {
+impl MapEntry for [f32; 3] {
     const ATTRIBUTE: &str = "pos";
 
     fn text(&self) -> String {
@@ -69,14 +69,14 @@ impl Entry for [f32; 3] {
         format!("{x} {y} {z}")
     }
 
-    fn values(&self, known: Known<'_>) -> Vec<(Span, String)> {
+    fn values(&self, known: KnownAttribute<'_>) -> Vec<(Span, String)> {
         let axes = known.xyz.into_iter().zip(self);
         let axes = axes.filter_map(|(axis, number)| Some((axis?.value, number.to_string())));
         axes.chain(known.pos.map(|pos| (pos.value, self.text()))).collect()
     }
 }
 
-impl Entry for Outline {
+impl MapEntry for Outline {
     const ATTRIBUTE: &str = "points";
 
     fn text(&self) -> String {
@@ -84,12 +84,12 @@ impl Entry for Outline {
         points.join(", ")
     }
 
-    fn values(&self, known: Known<'_>) -> Vec<(Span, String)> {
+    fn values(&self, known: KnownAttribute<'_>) -> Vec<(Span, String)> {
         Vec::from_iter(known.points.map(|points| (points.value, self.text())))
     }
 }
 
-struct Writer<'a> {
+struct MapWriter<'a> {
     text: &'a str,
     patch: Patch<'a>,
     /// The root's namespace prefix, which new elements take too.
@@ -98,18 +98,18 @@ struct Writer<'a> {
     keeps_decimal_comma: bool,
 }
 
-impl Writer<'_> {
+impl MapWriter<'_> {
     /// Patches the entries that were loaded, and puts new ones beside them. If none that was
     /// loaded is left, returns the lines of the new ones for the caller to place.
-    fn list<T: Entry>(&mut self, kind: Kind, list: &Placed<T>) -> Vec<String> {
+    fn list<T: MapEntry>(&mut self, kind: ElementKind, list: &Placed<T>) -> Vec<String> {
         list.removed().iter().for_each(|element| self.patch.remove(element.whole()));
         self.entries(kind, list.entries(), None)
     }
 
     /// New entries at the start go after `last`, if there is one.
-    fn entries<'e, T: Entry + 'e>(
+    fn entries<'e, T: MapEntry + 'e>(
         &mut self,
-        kind: Kind,
+        kind: ElementKind,
         entries: impl Iterator<Item = (&'e T, Option<Origin>)>,
         mut last: Option<Element>,
     ) -> Vec<String> {
@@ -132,14 +132,14 @@ impl Writer<'_> {
         waiting
     }
 
-    fn line<T: Entry>(&self, kind: Kind, value: &T) -> String {
+    fn line<T: MapEntry>(&self, kind: ElementKind, value: &T) -> String {
         format!(r#"<{}{} {}="{}"/>"#, self.prefix, kind.name(), T::ATTRIBUTE, value.text())
     }
 
     /// Writes an entry's numbers anew, unless they still read as its value.
-    fn update<T: Entry>(&mut self, value: &T, Origin { element, commas, edited }: Origin) {
+    fn update<T: MapEntry>(&mut self, value: &T, Origin { element, commas, edited }: Origin) {
         if (edited || commas == Commas::Ambiguous && !self.keeps_decimal_comma)
-            && let Ok(known) = Tag::at(self.text, element.open).known()
+            && let Ok(known) = XmlTag::at(self.text, element.open).known()
         {
             value.values(known).into_iter().for_each(|(at, new)| self.patch.replace(at, new));
         }
@@ -147,7 +147,7 @@ impl Writer<'_> {
 
     fn new_track(&self, track: &Track) -> Vec<String> {
         let (prefix, name) = (self.prefix, escape(track.name()));
-        let waypoint = |position| format!("{STEP}{}", self.line(Kind::Waypoint, position));
+        let waypoint = |position| format!("{STEP}{}", self.line(ElementKind::Waypoint, position));
         let mut lines = vec![format!(r#"<{prefix}Track name="{name}">"#)];
         lines.extend(track.waypoints().iter().map(waypoint));
         lines.push(format!("</{prefix}Track>"));
@@ -160,7 +160,7 @@ impl Writer<'_> {
         let waypoints = &track.contents.waypoints;
         let limit = next.and_then(|next| next.contents.written.start()).unwrap_or(u32::MAX);
         if waypoints.kept().next().is_some_and(|kept| kept.open.start < limit) {
-            self.list(Kind::Waypoint, waypoints);
+            self.list(ElementKind::Waypoint, waypoints);
             return;
         }
         waypoints.removed().iter().for_each(|element| self.patch.remove(element.whole()));
@@ -171,12 +171,12 @@ impl Writer<'_> {
             self.patch.remove(origin.element.whole());
             self.patch.after(first, &[self.moved(position, origin, first)]);
         }
-        self.entries(Kind::Waypoint, entries, Some(first));
+        self.entries(ElementKind::Waypoint, entries, Some(first));
     }
 
     /// A waypoint's text for a place beside `sibling`.
     fn moved(&self, position: &[f32; 3], origin: Origin, sibling: Element) -> String {
-        let mut writer = Writer { patch: Patch::new(self.text), ..*self };
+        let mut writer = MapWriter { patch: Patch::new(self.text), ..*self };
         writer.update(position, origin);
         let around = |element| Declarations::around(self.text, element);
         writer.declare(origin.element, &around(origin.element).lacking_in(&around(sibling)));
@@ -202,7 +202,7 @@ impl Writer<'_> {
 
     /// Gives an element those that it needs of the declarations that it no longer inherits.
     fn declare(&mut self, element: Element, lost: &Declarations<'_>) {
-        let name = Tag::at(self.text, element.open).name_span();
+        let name = XmlTag::at(self.text, element.open).name_span();
         self.patch.insert(name.end as usize, lost.needed_by(self.text, element));
     }
 }

@@ -6,7 +6,7 @@
 use std::sync::OnceLock;
 use std::vec::Drain;
 
-use super::{Machine, Observation, Worker};
+use super::{Observation, RuntimeCore, Worker};
 use crate::engine::{AgentId, Output};
 use crate::error::{Error, ErrorKind};
 
@@ -85,7 +85,7 @@ impl Backlog {
     }
 }
 
-impl Machine {
+impl RuntimeCore {
     #[inline]
     pub(super) fn drain_outputs(&mut self) -> Drain<'_, Output> {
         if let Some(error) = self.backlog.problem.take() {
@@ -107,7 +107,7 @@ impl Machine {
 
     /// The position at the end of a tick, for a snapshot that has no bookmark.
     pub(super) fn backlog_position_after(&self, tick: u64) -> BacklogPosition {
-        if tick >= self.crowd.ledger.now.tick {
+        if tick >= self.store.globals.now.tick {
             return self.backlog_position();
         }
         let Backlog { outputs, observations, .. } = &self.backlog;
@@ -140,8 +140,8 @@ impl Machine {
         if waiting == 0 {
             return;
         }
-        self.backlog.outputs.end_tick(self.crowd.ledger.now.tick, &scratch.outputs);
-        self.backlog.observations.end_tick(self.crowd.ledger.now.tick, observations);
+        self.backlog.outputs.end_tick(self.store.globals.now.tick, &scratch.outputs);
+        self.backlog.observations.end_tick(self.store.globals.now.tick, observations);
         if waiting > LIMIT {
             drop(self.drain_outputs());
             drop(self.drain_observations());

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::backlog::BacklogPosition;
-use super::{Earlier, Machine, Moment, Tap};
+use super::{Earlier, Moment, Recorder, RuntimeCore};
 use crate::engine::AgentId;
 
 /// The snapshots' bookmarks hold about this many entries in all, and then the oldest go.
@@ -37,9 +37,10 @@ pub(crate) struct Bookmark {
 
 impl Bookmark {
     /// Where this is in a recording that has caught up.
-    pub(super) fn earlier(&self, tap: &Tap) -> Option<Earlier> {
-        let at = self.recordings.binary_search_by_key(&tap.serial, |&(serial, _)| serial).ok()?;
-        Some(Earlier { steps: tap.steps - self.recordings[at].1, ns: self.now.time })
+    pub(super) fn earlier(&self, recorder: &Recorder) -> Option<Earlier> {
+        let at =
+            self.recordings.binary_search_by_key(&recorder.serial, |&(serial, _)| serial).ok()?;
+        Some(Earlier { steps: recorder.steps - self.recordings[at].1, ns: self.now.time })
     }
 }
 
@@ -82,20 +83,21 @@ impl SnapshotBookmarks {
     }
 }
 
-impl Machine {
+impl RuntimeCore {
     /// Makes `bookmark` one of the present, for the agents at `indexes`.
     pub(crate) fn set_bookmark(&self, bookmark: &mut Bookmark, indexes: std::ops::Range<u32>) {
         bookmark.runtime = Some(self.serial);
-        bookmark.now = self.crowd.ledger.now;
+        bookmark.now = self.store.globals.now;
         bookmark.backlog = self.backlog_position();
         bookmark.recordings.clear();
-        let Some(calendar) = &self.calendar else { return };
+        let Some(tick_history) = &self.tick_history else { return };
         for index in indexes {
-            let member = &self.crowd.members[index as usize];
-            if let Some(tap) = &member.tap {
-                let asleep = !self.crowd.schedule.is_awake(index);
-                let slept = if asleep { tap.turns_missed(calendar, member.pace) } else { 0 };
-                bookmark.recordings.push((tap.serial, tap.steps + slept));
+            let stored = &self.store.agents[index as usize];
+            if let Some(recorder) = &stored.recorder {
+                let asleep = !self.store.schedule.is_awake(index);
+                let slept =
+                    if asleep { recorder.turns_missed(tick_history, stored.interval) } else { 0 };
+                bookmark.recordings.push((recorder.serial, recorder.steps + slept));
             }
         }
         bookmark.recordings.sort_unstable();

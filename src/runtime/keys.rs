@@ -3,13 +3,12 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use super::{Crowd, Machine, Runtime, Subject};
-use crate::engine::{Agent, AgentId, Happening};
+use super::{AgentRef, AgentStore, Runtime, RuntimeCore};
+use crate::engine::{Agent, AgentId, EngineEvent, Tree, name_hash};
 use crate::error::{Error, ErrorKind, Result};
 use crate::expr::KeyId;
 use crate::source::nearest;
 use crate::task::Game;
-use crate::tree::{Tree, name_hash};
 use crate::value::{Data, Text, Value};
 
 /// A key's name and Rust type. It belongs to no tree, so it serves many and survives a reload.
@@ -95,12 +94,12 @@ impl<G: Game + ?Sized> Runtime<G> {
         key: impl KeyName<T>,
         value: T,
     ) -> Result<()> {
-        self.machine.set(agent, key.named(), Some(value.into()))
+        self.core.set(agent, key.named(), Some(value.into()))
     }
 
     /// Does what a `Clear` node does: unsets the key, or gives it its type's start value.
     pub fn clear(&mut self, agent: AgentId, key: &str) -> Result<()> {
-        self.machine.set(agent, (key, name_hash(key)), None)
+        self.core.set(agent, (key, name_hash(key)), None)
     }
 
     /// Reads a key.
@@ -111,9 +110,9 @@ impl<G: Game + ?Sized> Runtime<G> {
     /// unset as an `Option`.
     #[inline]
     pub fn get<T: Data>(&self, agent: AgentId, key: impl KeyName<T>) -> Result<T> {
-        let value = self.machine.get(agent, key.named())?;
+        let value = self.core.get(agent, key.named())?;
         T::from_value(value)
-            .ok_or_else(|| self.machine.unreadable(agent, key.named(), std::any::type_name::<T>()))
+            .ok_or_else(|| self.core.unreadable(agent, key.named(), std::any::type_name::<T>()))
     }
 
     /// Sends an event, whose handler runs on the agent's next tick. Give `()` for no payload.
@@ -123,18 +122,18 @@ impl<G: Game + ?Sized> Runtime<G> {
     /// If the agent or the event does not exist, the payload does not fit, or 4,096 events are
     /// already waiting.
     pub fn send(&mut self, agent: AgentId, event: &str, payload: impl Into<Value>) -> Result<()> {
-        self.machine.send(agent, event, payload.into())
+        self.core.send(agent, event, payload.into())
     }
 
     /// The names of the branches that are running, outermost first.
     pub fn active_branches(&self, agent: AgentId) -> Result<Vec<Text>> {
-        let Subject { agent, tree, .. } = self.machine.subject(agent)?;
+        let AgentRef { agent, tree, .. } = self.core.agent_ref(agent)?;
         let running = (0..).zip(&tree.model().nodes).filter(|&(id, _)| agent.is_running(id));
         Ok(running.flat_map(|(_, node)| node.labels.iter().cloned()).collect())
     }
 }
 
-impl Machine {
+impl RuntimeCore {
     pub(crate) fn set(
         &mut self,
         id: AgentId,
@@ -142,18 +141,18 @@ impl Machine {
         value: Option<Value>,
     ) -> Result<()> {
         let index = self.index(id)?;
-        let Crowd { members, trees, .. } = &mut self.crowd;
-        let member = &mut members[index as usize];
-        let (agent, tree) = (&mut member.agent, &trees.get(member.tree).tree);
+        let AgentStore { agents, trees, .. } = &mut self.store;
+        let stored = &mut agents[index as usize];
+        let (agent, tree) = (&mut stored.agent, &trees.get(stored.tree).tree);
         let key = find_key(tree, name)?;
         let value = match value {
             Some(value) => admit(tree, key, value)?,
-            None => tree.plan().cleared[key as usize].clone(),
+            None => tree.cleared_value(key),
         };
-        if agent.write(tree.plan(), key, &value) {
-            let wakes = agent.rest.changed & agent.rest.watch != 0;
-            if agent.detail.any() {
-                self.note_input(index, Happening::Wrote { key, value, by: None });
+        if agent.set_key(tree, key, &value) {
+            let wakes = agent.has_changed_key();
+            if agent.listeners.any() {
+                self.note_input(index, EngineEvent::Wrote { key, value, by: None });
             }
             if wakes {
                 self.wake(index);
@@ -163,8 +162,8 @@ impl Machine {
     }
 
     fn get(&self, id: AgentId, name: (&str, u64)) -> Result<Value> {
-        let Subject { agent, tree, .. } = self.subject(id)?;
-        Ok(agent.read(tree.plan(), find_key(tree, name)?))
+        let AgentRef { agent, tree, .. } = self.agent_ref(id)?;
+        Ok(agent.key(tree, find_key(tree, name)?))
     }
 
     #[cold]
@@ -179,9 +178,9 @@ impl Machine {
 
     pub(crate) fn send(&mut self, id: AgentId, name: &str, payload: Value) -> Result<()> {
         let index = self.index(id)?;
-        let Crowd { members, trees, .. } = &mut self.crowd;
-        let member = &mut members[index as usize];
-        let (agent, tree) = (&mut member.agent, &trees.get(member.tree).tree);
+        let AgentStore { agents, trees, .. } = &mut self.store;
+        let stored = &mut agents[index as usize];
+        let (agent, tree) = (&mut stored.agent, &trees.get(stored.tree).tree);
         let event = tree
             .event(name)
             .ok_or_else(|| unknown(tree, "event", name, tree.events().map(|event| event.0)))?;
@@ -189,15 +188,15 @@ impl Machine {
         let payload = tree
             .admit_payload(event, payload)
             .map_err(|cause| refused(ErrorKind::WrongType, cause))?;
-        if agent.queues().events.len() >= Agent::EVENT_LIMIT {
+        let input =
+            agent.listeners.any().then(|| EngineEvent::Sent { event, payload: payload.clone() });
+        if !agent.send(event, payload) {
             return Err(refused(
                 ErrorKind::Limit,
                 format!("{id} has the limit of {} events waiting", Agent::EVENT_LIMIT),
             ));
         }
-        let input = agent.detail.any().then(|| Happening::Sent { event, payload: payload.clone() });
-        agent.queues().events.push((event, payload));
-        self.rouse(index);
+        self.wake(index);
         input.into_iter().for_each(|input| self.note_input(index, input));
         Ok(())
     }

@@ -2,30 +2,30 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Moment, Turns};
-use crate::engine::{Happening, Status};
+use super::{Moment, TickRange};
+use crate::engine::{EngineEvent, Status};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) enum Entry {
+pub(crate) enum LogEntry {
     /// Ticks in which the agent did nothing that a trace holds.
-    Quiet(Turns),
+    Quiet(TickRange),
     /// A tick, with the root's result if that is not the one before. What the agent did follows.
     Turn(Moment, Option<Status>),
     /// The game halted the agent, to despawn or reset it. What the halts did follows.
     Stop(Moment),
-    Did(Happening),
+    Did(EngineEvent),
 }
 
 /// Entries, packed as bytes that never leave the process. With thousands of flight recorders the
 /// cost is the memory that they touch, and this is a fraction of what the entries themselves take.
 #[derive(Default)]
-pub(crate) struct Log {
+pub(crate) struct EventLog {
     bytes: Vec<u8>,
     /// The quiet ticks after them, which may yet grow.
-    quiet: Option<Turns>,
+    quiet: Option<TickRange>,
 }
 
-impl Log {
+impl EventLog {
     /// The sink is called at this size, whatever time it asked for.
     pub(crate) const LIMIT: usize = 16 << 20;
 
@@ -33,7 +33,7 @@ impl Log {
         self.bytes.len()
     }
 
-    pub(super) fn add_quiet(&mut self, turns: Turns) {
+    pub(super) fn add_quiet(&mut self, turns: TickRange) {
         if !self.quiet.as_mut().is_some_and(|last| last.absorb(&turns)) {
             self.end_quiet();
             self.quiet = Some(turns);
@@ -41,7 +41,7 @@ impl Log {
     }
 
     #[inline]
-    pub(super) fn add(&mut self, entry: &Entry) {
+    pub(super) fn add(&mut self, entry: &LogEntry) {
         self.end_quiet();
         self.pack(entry);
     }
@@ -50,17 +50,17 @@ impl Log {
     #[inline]
     pub(crate) fn end_quiet(&mut self) {
         if let Some(turns) = self.quiet.take() {
-            self.pack(&Entry::Quiet(turns));
+            self.pack(&LogEntry::Quiet(turns));
         }
     }
 
-    fn pack(&mut self, entry: &Entry) {
+    fn pack(&mut self, entry: &LogEntry) {
         postcard::serialize_with_flavor(entry, Append(&mut self.bytes))
             .expect("every entry can be packed");
     }
 
     /// The entries, without quiet ticks that have not been ended.
-    pub(crate) fn entries(&self) -> impl Iterator<Item = Entry> {
+    pub(crate) fn entries(&self) -> impl Iterator<Item = LogEntry> {
         let mut bytes = &self.bytes[..];
         std::iter::from_fn(move || {
             let entry;
@@ -69,7 +69,7 @@ impl Log {
         })
     }
 
-    /// Drops what [`Log::entries`] gives.
+    /// Drops what [`EventLog::entries`] gives.
     pub(crate) fn clear(&mut self) {
         self.bytes.clear();
     }

@@ -3,11 +3,11 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::{JumpCause, Machine, Moment, Runtime, Subject};
-use crate::engine::{AgentCopy, AgentId, Cause, Detail, Ending, Happening};
+use super::{AgentRef, JumpCause, Moment, Runtime, RuntimeCore};
+use crate::engine::{AgentCopy, AgentId, Cause, Ending, EngineEvent, Listeners, Tree};
 use crate::error::Result;
+use crate::model::{KeyRole, NodeId};
 use crate::task::Game;
-use crate::tree::{KeyRole, NodeId, Tree};
 
 /// One thing that an observed agent did, or that the game did to it. `Display` gives a line such
 /// as ``dog.ron:9:53: MoveTo failed: `bone` is unset``.
@@ -16,8 +16,8 @@ pub struct Observation {
     agent: AgentId,
     pub(crate) at: Moment,
     pub(crate) tree: Tree,
-    pub(crate) happening: Happening,
-    /// For [`Happening::Began`].
+    pub(crate) event: EngineEvent,
+    /// For [`EngineEvent::Began`].
     pub(crate) state: Option<Box<AgentCopy>>,
     /// Why that state replaced another.
     pub(crate) jump: Option<JumpCause>,
@@ -26,11 +26,11 @@ pub struct Observation {
 impl<G: Game + ?Sized> Runtime<G> {
     /// Starts or stops keeping [`Observation`]s of an agent. It behaves the same either way.
     pub fn observe(&mut self, agent: AgentId, on: bool) -> Result<()> {
-        let index = self.machine.index(agent)?;
-        let detail = &mut self.machine.crowd.members[index as usize].agent.detail;
-        if detail.has(Detail::NODES) != on {
-            detail.set(Detail::NODES, on);
-            self.machine.observe_state(index, None);
+        let index = self.core.index(agent)?;
+        let listeners = &mut self.core.store.agents[index as usize].agent.listeners;
+        if listeners.has(Listeners::OBSERVER) != on {
+            listeners.set(Listeners::OBSERVER, on);
+            self.core.observe_state(index, None);
         }
         Ok(())
     }
@@ -42,39 +42,39 @@ impl<G: Game + ?Sized> Runtime<G> {
 
     /// As `observations`, with those that only explanations need.
     pub(crate) fn all_observations(&mut self) -> impl Iterator<Item = Observation> + '_ {
-        self.machine.drain_observations()
+        self.core.drain_observations()
     }
 }
 
-impl Machine {
+impl RuntimeCore {
     /// Gives an agent's observer, if it has one, a state that does not follow from what it has seen.
     pub(super) fn observe_state(&mut self, index: u32, jump: Option<JumpCause>) {
-        let member = &self.crowd.members[index as usize];
-        if member.agent.detail.has(Detail::NODES) {
-            let subject = self.subject_of(member);
-            let state = Some(Box::new(AgentCopy::new(subject.agent, subject.tree)));
+        let stored = &self.store.agents[index as usize];
+        if stored.agent.listeners.has(Listeners::OBSERVER) {
+            let current = self.agent_ref_of(stored);
+            let state = Some(Box::new(AgentCopy::new(current.agent, current.tree)));
             let observation =
-                Observation { state, jump, ..Observation::new(subject, Happening::Began) };
+                Observation { state, jump, ..Observation::new(current, EngineEvent::Began) };
             self.workers[0].observations.push(observation);
         }
     }
 }
 
 impl Observation {
-    pub(super) fn new(subject: Subject<'_>, happening: Happening) -> Self {
-        let Subject { agent, tree, now } = subject;
-        Self { agent: agent.id, at: now, tree: tree.clone(), happening, state: None, jump: None }
+    pub(super) fn new(current: AgentRef<'_>, event: EngineEvent) -> Self {
+        let AgentRef { agent, tree, now } = current;
+        Self { agent: agent.id, at: now, tree: tree.clone(), event, state: None, jump: None }
     }
 
     fn is_internal(&self) -> bool {
-        match self.happening {
-            Happening::Wrote { key, .. } => {
+        match self.event {
+            EngineEvent::Wrote { key, .. } => {
                 matches!(
                     self.tree.model().keys[key as usize].role,
                     KeyRole::Count | KeyRole::Payload
                 )
             }
-            Happening::Decided { .. } | Happening::Began => true,
+            EngineEvent::Decided { .. } | EngineEvent::Began => true,
             _ => false,
         }
     }
@@ -129,27 +129,31 @@ impl fmt::Display for Observation {
         };
         let key = |key: &u32| &model.keys[*key as usize].name;
         let event = |event: &u32| &model.events[*event as usize].name;
-        let (node, did) = match &self.happening {
-            Happening::Wrote { key: id, value, by: None } => {
+        let (node, did) = match &self.event {
+            EngineEvent::Wrote { key: id, value, by: None } => {
                 return write!(f, "the game set `{}` to {value}", key(id));
             }
-            Happening::Sent { event: id, .. } => return write!(f, "the game sent `{}`", event(id)),
-            Happening::Handling { event: id, .. } => return write!(f, "handling `{}`", event(id)),
-            Happening::Began => return f.write_str("the record began"),
-            Happening::Decided { node, decision } => (node, format!("decided {decision:?}")),
-            Happening::Wrote { key: id, value, by: Some(node) } => {
+            EngineEvent::Sent { event: id, .. } => {
+                return write!(f, "the game sent `{}`", event(id));
+            }
+            EngineEvent::Handling { event: id, .. } => {
+                return write!(f, "handling `{}`", event(id));
+            }
+            EngineEvent::Began => return f.write_str("the record began"),
+            EngineEvent::Decided { node, decision } => (node, format!("decided {decision:?}")),
+            EngineEvent::Wrote { key: id, value, by: Some(node) } => {
                 (node, format!("set `{}` to {value}", key(id)))
             }
-            Happening::ListEdited { key: id, by, .. } => (by, format!("changed `{}`", key(id))),
-            Happening::TaskStarted { node, run } => (node, format!("began run {run}")),
-            Happening::Argument { node, port: id, value }
-            | Happening::InputChanged { node, port: id, value, .. } => {
+            EngineEvent::ListEdited { key: id, by, .. } => (by, format!("changed `{}`", key(id))),
+            EngineEvent::TaskStarted { node, run } => (node, format!("began run {run}")),
+            EngineEvent::Argument { node, port: id, value }
+            | EngineEvent::InputChanged { node, port: id, value, .. } => {
                 (node, format!("has `{}` = {value}", port(*node, id)))
             }
-            Happening::TaskWrote { node, port: id, value, .. } => {
+            EngineEvent::TaskWrote { node, port: id, value, .. } => {
                 (node, format!("wrote {value} to `{}`", port(*node, id)))
             }
-            Happening::TaskEnded { node, run, ending } => {
+            EngineEvent::TaskEnded { node, run, ending } => {
                 let how = match ending {
                     Ending::Success => "success",
                     Ending::Failure => "failure",
@@ -157,11 +161,11 @@ impl fmt::Display for Observation {
                 };
                 (node, format!("ended run {run} with {how}"))
             }
-            Happening::Emitted { node, name, .. } => (node, format!("emitted {name:?}")),
-            Happening::Started { node } => (node, "started".into()),
-            Happening::Succeeded { node } => (node, "succeeded".into()),
-            Happening::Failed { node, cause } => (node, format!("failed{}", self.cause(*cause))),
-            Happening::Halted { node, cause, .. } => {
+            EngineEvent::Emitted { node, name, .. } => (node, format!("emitted {name:?}")),
+            EngineEvent::Started { node } => (node, "started".into()),
+            EngineEvent::Succeeded { node } => (node, "succeeded".into()),
+            EngineEvent::Failed { node, cause } => (node, format!("failed{}", self.cause(*cause))),
+            EngineEvent::Halted { node, cause, .. } => {
                 (node, format!("was halted{}", self.cause(*cause)))
             }
         };

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Crowd, Runtime, Tally, Worker};
+use super::{AgentStore, Profile, Runtime, Worker};
 use crate::error::{Error, ErrorKind, Result};
 use crate::task::Game;
 
@@ -23,29 +23,28 @@ impl<G: Game + ?Sized> Runtime<G> {
         if frames.is_empty() {
             return Err(Error::new(ErrorKind::Usage, "`tick_parallel` needs at least one frame"));
         }
-        let machine = &mut self.machine;
-        machine.begin_tick(dt)?;
-        let profiling = machine.workers[0].tally.is_some();
-        while machine.workers.len() < frames.len() {
-            machine
-                .workers
-                .push(Worker { tally: profiling.then(Tally::default), ..Worker::default() });
+        let core = &mut self.core;
+        core.begin_tick(dt)?;
+        let profiling = core.workers[0].profile.is_some();
+        while core.workers.len() < frames.len() {
+            core.workers
+                .push(Worker { profile: profiling.then(Profile::default), ..Worker::default() });
         }
 
-        machine.busy = true;
-        let Crowd { members, trees, schedule, ledger, .. } = &mut machine.crowd;
-        let share = machine.due.len().div_ceil(frames.len()).max(1);
-        let (tasks, trees, now) = (&self.tasks, &*trees, ledger.now);
-        let (mut first, mut rest) = (0, &mut members[..]);
-        let shares = machine.due.chunks(share).zip(&mut machine.workers).zip(frames);
+        core.busy = true;
+        let AgentStore { agents, trees, schedule, globals, .. } = &mut core.store;
+        let share = core.due.len().div_ceil(frames.len()).max(1);
+        let (tasks, trees, now) = (&self.tasks, &*trees, globals.now);
+        let (mut first, mut rest) = (0, &mut agents[..]);
+        let shares = core.due.chunks(share).zip(&mut core.workers).zip(frames);
         let mut jobs = shares.map(|((due, worker), game)| {
             let (start, own);
             (start, first) = (first, due[due.len() - 1] + 1);
             (own, rest) = std::mem::take(&mut rest).split_at_mut((first - start) as usize);
             move || {
                 let mut asleep = std::mem::take(&mut worker.asleep);
-                let fell_asleep = |index, alarm| asleep.push((index, alarm));
-                worker.run((start, own), due, trees, now, &mut tasks.lend(game), fell_asleep);
+                let fell_asleep = |index, timer| asleep.push((index, timer));
+                worker.run((start, own), due, trees, now, &mut tasks.host(game), fell_asleep);
                 worker.asleep = asleep;
             }
         });
@@ -55,18 +54,14 @@ impl<G: Game + ?Sized> Runtime<G> {
             jobs.for_each(|mut job| scope.spawn(move |_| job()));
             own.into_iter().for_each(|mut job| job());
         });
-        machine.busy = false;
+        core.busy = false;
 
-        for worker in &mut machine.workers {
-            worker.asleep.drain(..).for_each(|(index, alarm)| schedule.fall_asleep(index, alarm));
+        for worker in &mut core.workers {
+            worker.asleep.drain(..).for_each(|(index, timer)| schedule.fall_asleep(index, timer));
             // A box can be taken on one thread and given back on another, time after time.
-            worker
-                .scratch
-                .spare_states
-                .iter_mut()
-                .for_each(|spares| spares.truncate(members.len()));
+            worker.scratch.spare_states.iter_mut().for_each(|spares| spares.truncate(agents.len()));
         }
-        if let [first, others @ ..] = &mut machine.workers[..] {
+        if let [first, others @ ..] = &mut core.workers[..] {
             for other in others {
                 first.scratch.outputs.append(&mut other.scratch.outputs);
                 first.observations.append(&mut other.observations);

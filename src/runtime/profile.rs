@@ -3,15 +3,15 @@
 use std::time::Duration;
 
 use super::Runtime;
-use crate::engine::Cost;
+use crate::engine::{Cost, Tree};
+use crate::model::NodeId;
 use crate::task::Game;
-use crate::tree::{NodeId, Tree};
 
 /// One thread's costs.
 #[derive(Default)]
-pub(crate) struct Tally(Vec<(Tree, Vec<Cost>)>);
+pub(crate) struct Profile(Vec<(Tree, Vec<Cost>)>);
 
-impl Tally {
+impl Profile {
     pub(super) fn costs(&mut self, tree: &Tree) -> &mut Vec<Cost> {
         let at = self.0.iter().position(|(other, _)| other == tree).unwrap_or_else(|| {
             self.0.push((tree.clone(), vec![Cost::default(); tree.model().nodes.len()]));
@@ -60,14 +60,18 @@ impl<G: Game + ?Sized> Runtime<G> {
     /// Starts a new profile, or drops the one under way. Agents behave the same either way, but
     /// ticks are slower while every node is timed.
     pub fn set_profiling(&mut self, on: bool) {
-        self.machine.workers.iter_mut().for_each(|worker| worker.tally = on.then(Tally::default));
+        self.core.workers.iter_mut().for_each(|worker| worker.profile = on.then(Profile::default));
     }
 
     /// Every node that has been ticked since profiling began, the most costly first.
     pub fn profile(&self) -> Vec<NodeCost> {
-        let mut total = Tally::default();
-        for (tree, costs) in
-            self.machine.workers.iter().flat_map(|worker| &worker.tally).flat_map(|tally| &tally.0)
+        let mut total = Profile::default();
+        for (tree, costs) in self
+            .core
+            .workers
+            .iter()
+            .flat_map(|worker| &worker.profile)
+            .flat_map(|profile| &profile.0)
         {
             for (sum, cost) in total.costs(tree).iter_mut().zip(costs) {
                 *sum = Cost { calls: sum.calls + cost.calls, nanos: sum.nanos + cost.nanos };

@@ -1,10 +1,8 @@
 //! Which agents are awake, and when the others wake. Agents are named by their index in spawn
 //! order.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use crate::engine::{Nanos, reached};
+use super::timer_queue::TimerQueue;
+use crate::engine::Nanos;
 
 /// How many ticks ahead an agent can be deferred. With a longer interval it is deferred again.
 const WHEEL: u64 = 256;
@@ -21,8 +19,7 @@ pub(crate) struct Schedule {
     /// are no longer deferred.
     wheel: Vec<Vec<u32>>,
     count: usize,
-    /// May hold alarms that their agents no longer want. They are dropped as they ring.
-    alarms: BinaryHeap<Reverse<(Nanos, u32)>>,
+    pub timers: TimerQueue,
 }
 
 #[inline]
@@ -60,10 +57,10 @@ impl Schedule {
     }
 
     #[inline]
-    pub(super) fn fall_asleep(&mut self, index: u32, alarm: Option<Nanos>) {
+    pub(super) fn fall_asleep(&mut self, index: u32, timer: Option<Nanos>) {
         self.sleep(index);
-        if let Some(time) = alarm {
-            self.set_alarm(time, index);
+        if let Some(time) = timer {
+            self.timers.push(time, index, 64 * self.ready.len());
         }
     }
 
@@ -139,39 +136,12 @@ impl Schedule {
         }
     }
 
-    #[inline]
-    pub(crate) fn set_alarm(&mut self, time: Nanos, index: u32) {
-        // All the room that `prune_alarms` lets them take, at once, so that a steady tick never
-        // allocates. Agents that set no alarms pay nothing.
-        if self.alarms.len() == self.alarms.capacity() {
-            self.alarms.reserve((3 * 64 * self.ready.len()).saturating_sub(self.alarms.len()));
-        }
-        self.alarms.push(Reverse((time, index)));
-    }
-
-    #[inline]
-    pub(crate) fn ring(&mut self, now: Nanos) -> Option<(Nanos, u32)> {
-        self.alarms.peek().filter(|Reverse((time, _))| reached(now, *time))?;
-        self.alarms.pop().map(|Reverse(alarm)| alarm)
-    }
-
-    /// Keeps the alarms to at most two for each agent.
-    pub(crate) fn prune_alarms(&mut self, is_wanted: impl Fn(Nanos, u32) -> bool) {
-        if self.alarms.len() > 2 * 64 * self.ready.len() {
-            let mut alarms = std::mem::take(&mut self.alarms).into_vec();
-            alarms.retain(|&Reverse((time, index))| is_wanted(time, index));
-            alarms.sort_unstable();
-            alarms.dedup();
-            self.alarms = alarms.into();
-        }
-    }
-
     pub(crate) fn clear(&mut self) {
         self.ready.clear();
         self.deferred.clear();
         self.wheel.clear();
         self.occupied.clear();
-        self.alarms.clear();
+        self.timers.clear();
         self.count = 0;
     }
 }

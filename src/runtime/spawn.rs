@@ -1,11 +1,10 @@
 //! Agents' beginnings and ends.
 
 use super::keys::{admit, find_key};
-use super::{JumpCause, KeyName, Member, Runtime};
-use crate::engine::{Agent, AgentId, Cause, Streams, mix};
+use super::{JumpCause, KeyName, Runtime, StoredAgent};
+use crate::engine::{Agent, AgentId, Cause, Tree, mix};
 use crate::error::Result;
 use crate::task::Game;
-use crate::tree::Tree;
 use crate::value::{Entity, Value};
 
 /// How to spawn an agent.
@@ -59,29 +58,29 @@ impl<G: Game + ?Sized> Runtime<G> {
     ///
     /// If the tree needs a task that this runtime lacks, or one of the keys is refused.
     pub fn spawn(&mut self, tree: &Tree, options: Spawn) -> Result<AgentId> {
-        self.machine.check()?;
-        let crowd = &mut self.machine.crowd;
+        self.core.check()?;
+        let store = &mut self.core.store;
         let seed =
-            options.seed.unwrap_or(mix(crowd.ledger.seed).wrapping_add(crowd.ledger.spawned));
-        let mut agent = Agent::new(options.entity, Streams::new(seed), tree);
+            options.seed.unwrap_or(mix(store.globals.seed).wrapping_add(store.globals.spawned));
+        let mut agent = Agent::new(options.entity, seed, tree);
         for (name, hash, value) in options.keys {
             let key = find_key(tree, (&name, hash))?;
-            agent.write(tree.plan(), key, &admit(tree, key, value)?);
+            agent.set_key(tree, key, &admit(tree, key, value)?);
         }
-        let place = crowd.trees.join(tree, &self.tasks.registry)?;
-        agent.reserve(crowd.trees.get(place));
-        let pace = crowd.next_pace(options.interval);
-        Ok(crowd.add(Member::new(agent, place, pace)))
+        let place = store.trees.join(tree, &self.tasks.registry)?;
+        agent.reserve(store.trees.get(place));
+        let interval = store.next_interval(options.interval);
+        Ok(store.add(StoredAgent::new(agent, place, interval)))
     }
 
     /// Halts what an agent runs, ends its recording, and removes it.
     pub fn despawn(&mut self, agent: AgentId, game: &mut G::Frame<'_>) -> Result<()> {
-        let machine = &mut self.machine;
-        let index = machine.index(agent)?;
-        machine.halt(index, &[0], Cause::Stopped, &mut self.tasks.lend(game));
-        let finished = machine.finish_tap(index);
-        machine.report(Some(agent), finished);
-        machine.crowd.remove(index);
+        let core = &mut self.core;
+        let index = core.index(agent)?;
+        core.halt(index, &[0], Cause::Stopped, &mut self.tasks.host(game));
+        let finished = core.finish_recorder(index);
+        core.report(Some(agent), finished);
+        core.store.remove(index);
         Ok(())
     }
 
@@ -89,26 +88,26 @@ impl<G: Game + ?Sized> Runtime<G> {
     /// [`Spawn`] gave, and its events, cooldowns and memories are gone. It keeps its id and its
     /// place in the order, and its random numbers go on.
     pub fn reset(&mut self, agent: AgentId, game: &mut G::Frame<'_>) -> Result<()> {
-        let machine = &mut self.machine;
-        let index = machine.index(agent)?;
-        machine.halt(index, &[0], Cause::Stopped, &mut self.tasks.lend(game));
-        let member = &mut machine.crowd.members[index as usize];
-        member.agent.reset(&machine.crowd.trees.get(member.tree).tree);
-        machine.restart(index, JumpCause::Reset, |_| None);
+        let core = &mut self.core;
+        let index = core.index(agent)?;
+        core.halt(index, &[0], Cause::Stopped, &mut self.tasks.host(game));
+        let stored = &mut core.store.agents[index as usize];
+        stored.agent.reset(&core.store.trees.get(stored.tree).tree);
+        core.restart(index, JumpCause::Reset, |_| None);
         Ok(())
     }
 
     /// Changes an agent's [`Spawn::interval`].
     pub fn set_interval(&mut self, agent: AgentId, ticks: u16) -> Result<()> {
-        let machine = &mut self.machine;
-        let index = machine.index(agent)?;
-        if machine.crowd.members[index as usize].pace.interval != ticks.max(1) {
-            machine.catch_up(index);
-            machine.crowd.schedule.resume(index);
-            let (pace, now) = (machine.crowd.next_pace(ticks), machine.crowd.ledger.now);
-            let member = &mut machine.crowd.members[index as usize];
-            member.pace = pace;
-            member.tap.iter_mut().for_each(|tap| tap.skip_to(now));
+        let core = &mut self.core;
+        let index = core.index(agent)?;
+        if core.store.agents[index as usize].interval.ticks != ticks.max(1) {
+            core.catch_up(index);
+            core.store.schedule.resume(index);
+            let (interval, now) = (core.store.next_interval(ticks), core.store.globals.now);
+            let stored = &mut core.store.agents[index as usize];
+            stored.interval = interval;
+            stored.recorder.iter_mut().for_each(|recorder| recorder.skip_to(now));
         }
         Ok(())
     }

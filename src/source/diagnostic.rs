@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use super::{Source, Span};
-use crate::error::{Error, Result};
 
 /// Whether a [`Diagnostic`] stops a file from loading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -177,9 +176,9 @@ impl Report {
         self.errors
     }
 
-    /// The warnings if there is no error, otherwise everything as one [`Error`]; in file order.
-    pub fn finish(mut self) -> Result<Vec<Diagnostic>> {
+    /// The errors and warnings, in file order.
+    pub(crate) fn into_sorted(mut self) -> Vec<Diagnostic> {
         self.found.sort_by(|a, b| (a.path(), a.span.start).cmp(&(b.path(), b.span.start)));
-        if self.errors == 0 { Ok(self.found) } else { Err(Error::invalid(self.found)) }
+        self.found
     }
 }

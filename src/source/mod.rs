@@ -1,17 +1,14 @@
-//! Users' files: reading them however they were saved, pointing into them, and replacing them
-//! safely.
+//! The texts of users' files, their paths, and diagnostics that point into them.
 
 mod diagnostic;
 mod path;
-mod replace;
 mod suggest;
 mod text;
 
 pub use diagnostic::{Diagnostic, Report, Severity};
 #[cfg(feature = "unstable-tools")]
 pub use path::referenced_files;
+pub(crate) use path::{MOST_LINKS, nearest_file, shared_ending};
 pub use path::{beside, normalize, relative};
-pub(crate) use path::{nearest_file, shared_ending};
-pub use replace::{Replacement, replace_file};
 pub use suggest::nearest;
 pub use text::{Source, Span};

@@ -10,7 +10,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 /// How many links are followed in one path, as on Linux.
-pub(super) const MOST_LINKS: usize = 40;
+pub(crate) const MOST_LINKS: usize = 40;
 
 /// More folders than a path that the system opens can have.
 const MOST_LEVELS: usize = 2048;

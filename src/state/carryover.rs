@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::engine::AgentId;
+use crate::engine::{AgentId, Imported, SavedAgent, Tree};
+use crate::model::NodeId;
 use crate::value::Text;
 
 /// What one agent kept through a reload or a restore. `Display` gives it on one line.
@@ -16,6 +17,24 @@ pub struct Carryover {
 }
 
 impl Carryover {
+    /// For an agent that is now on `tree`. `name` gives an old node's name.
+    pub(super) fn new(
+        saved: &SavedAgent,
+        imported: &mut Imported,
+        tree: &Tree,
+        name: impl Fn(NodeId) -> Option<Text>,
+    ) -> Self {
+        let running =
+            (0..).zip(&tree.model().nodes).filter(|&(id, _)| imported.agent.is_running(id));
+        Self {
+            agent: imported.agent.id,
+            running: running.map(|(_, node)| node.name.clone()).collect(),
+            stopped: imported.stopped(saved).filter_map(name).collect(),
+            keys: std::mem::take(&mut imported.keys),
+            lost_keys: std::mem::take(&mut imported.lost_keys),
+        }
+    }
+
     /// The agent.
     pub fn agent(&self) -> AgentId {
         self.agent

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::runtime::{Bookmark, Crowd, JumpCause, Runtime};
+use crate::runtime::{AgentStore, Bookmark, JumpCause, Runtime};
 use crate::signature::Signatures;
 use crate::task::Game;
 
@@ -12,7 +12,7 @@ use crate::task::Game;
 /// [`Snapshot`](crate::Snapshot), and cannot be saved.
 #[derive(Clone)]
 pub struct Checkpoint {
-    crowd: Crowd,
+    store: AgentStore,
     bookmark: Bookmark,
     /// Tells which tasks its trees are bound to.
     tasks: Arc<Signatures>,
@@ -23,15 +23,15 @@ impl<G: Game + ?Sized> Runtime<G> {
     pub fn checkpoint(&self) -> Result<Checkpoint> {
         let tasks = self.tasks.registry.signatures.clone();
         let mut checkpoint =
-            Checkpoint { crowd: Crowd::default(), bookmark: Bookmark::default(), tasks };
+            Checkpoint { store: AgentStore::default(), bookmark: Bookmark::default(), tasks };
         self.checkpoint_into(&mut checkpoint).map(|()| checkpoint)
     }
 
     /// As [`Runtime::checkpoint`], into the memory of an old one.
     pub fn checkpoint_into(&self, checkpoint: &mut Checkpoint) -> Result<()> {
-        self.machine.check()?;
-        checkpoint.crowd.clone_from(&self.machine.crowd);
-        self.machine.set_bookmark(&mut checkpoint.bookmark, self.machine.crowd.indexes());
+        self.core.check()?;
+        checkpoint.store.clone_from(&self.core.store);
+        self.core.set_bookmark(&mut checkpoint.bookmark, self.core.store.indexes());
         checkpoint.tasks.clone_from(&self.tasks.registry.signatures);
         Ok(())
     }
@@ -50,8 +50,8 @@ impl<G: Game + ?Sized> Runtime<G> {
                 "the checkpoint is from a runtime with other tasks",
             ));
         }
-        self.machine.replace_crowd(JumpCause::Rollback, &checkpoint.bookmark, |crowd| {
-            crowd.clone_from(&checkpoint.crowd)
+        self.core.replace_store(JumpCause::Rollback, &checkpoint.bookmark, |store| {
+            store.clone_from(&checkpoint.store)
         });
         Ok(())
     }
@@ -60,7 +60,7 @@ impl<G: Game + ?Sized> Runtime<G> {
 impl fmt::Debug for Checkpoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Checkpoint")
-            .field("tick", &self.crowd.ledger.now.tick)
+            .field("tick", &self.store.globals.now.tick)
             .finish_non_exhaustive()
     }
 }

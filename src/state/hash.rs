@@ -2,8 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use super::SavedAgent;
-use crate::engine::flag;
+use crate::engine::SavedAgent;
 use crate::error::Result;
 use crate::hash::Fnv;
 use crate::runtime::Runtime;
@@ -17,7 +16,7 @@ impl<G: Game + ?Sized> Runtime<G> {
     /// number is then random, and [`Runtime::drain`] gives the error of [`Runtime::try_state_hash`].
     pub fn state_hash(&self) -> u64 {
         self.try_state_hash().unwrap_or_else(|error| {
-            self.machine.backlog.report_later(error);
+            self.core.backlog.report_later(error);
             RandomState::new().hash_one(())
         })
     }
@@ -28,19 +27,21 @@ impl<G: Game + ?Sized> Runtime<G> {
     ///
     /// If a task's state cannot be serialized.
     pub fn try_state_hash(&self) -> Result<u64> {
-        let machine = &self.machine;
-        let ledger = &machine.crowd.ledger;
-        let clock = [ledger.now.tick, ledger.now.time, ledger.seed, ledger.spawned];
+        let core = &self.core;
+        let globals = &core.store.globals;
+        let clock = [globals.now.tick, globals.now.time, globals.seed, globals.spawned];
         let mut hash = clock.into_iter().fold(Fnv::new(), Fnv::number);
-        for member in machine.crowd.living() {
-            let subject = machine.subject_of(member);
-            let saved = SavedAgent::whole(subject, |state| {
-                state.digest().map(|digest| digest.to_string())
-            })?;
-            let pace = u64::from(member.pace.interval) << 16 | u64::from(member.pace.phase);
+        for stored in core.store.living() {
+            let current = core.agent_ref_of(stored);
+            let saved =
+                SavedAgent::whole((current.agent, current.tree, current.now.time), |state| {
+                    state.digest().map(|digest| digest.to_string())
+                })?;
+            let interval =
+                u64::from(stored.interval.ticks) << 16 | u64::from(stored.interval.phase);
             hash = saved
-                .hash(hash.number(subject.tree.outline().behaviour).number(pace), !flag::QUIET);
+                .state_hash(hash.number(current.tree.fingerprint().behaviour).number(interval));
         }
-        Ok(hash.number(machine.crowd.len() as u64).finish())
+        Ok(hash.number(core.store.len() as u64).finish())
     }
 }

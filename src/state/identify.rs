@@ -8,24 +8,25 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use crate::engine::Tree;
 use crate::error::{Error, ErrorKind, Result};
+use crate::model::{Fingerprint, NodeFingerprint};
 use crate::source::shared_ending;
-use crate::tree::{Outline, Shape, Tree};
 
 /// How many edited trees of one path are compared with one another. With more, none is recognised.
 const COMPARISON_LIMIT: usize = 32;
 
 /// A tree as a snapshot names it.
-type Saved<'a> = (&'a Path, &'a Outline);
+type TreeName<'a> = (&'a Path, &'a Fingerprint);
 
 /// Gives a tree for each of `saved`.
 pub(super) fn identify<'a>(
-    saved: &[Saved<'_>],
+    saved: &[TreeName<'_>],
     given: &'a [Tree],
     running: impl Iterator<Item = &'a Tree>,
 ) -> Result<Vec<&'a Tree>> {
     let running: Vec<&Tree> = running.collect();
-    let mut today: BTreeMap<PathBuf, Versions<'a>> = BTreeMap::new();
+    let mut today: BTreeMap<PathBuf, TreesAtPath<'a>> = BTreeMap::new();
     given.iter().for_each(|tree| today.entry(path_of(tree)).or_default().given.push(tree));
     running.iter().for_each(|tree| today.entry(path_of(tree)).or_default().running.push(tree));
 
@@ -34,9 +35,9 @@ pub(super) fn identify<'a>(
         .iter()
         .enumerate()
         .for_each(|(index, tree)| by_path.entry(tree.0).or_default().push(index));
-    let outlines = |path: &Path| by_path[path].iter().map(|&index| saved[index].1).collect();
-    let old: BTreeMap<&Path, Vec<&Outline>> =
-        by_path.keys().map(|&path| (path, outlines(path))).collect();
+    let fingerprints = |path: &Path| by_path[path].iter().map(|&index| saved[index].1).collect();
+    let old: BTreeMap<&Path, Vec<&Fingerprint>> =
+        by_path.keys().map(|&path| (path, fingerprints(path))).collect();
     let moved = moves(&old, &today);
 
     let mut found = vec![None; saved.len()];
@@ -47,9 +48,9 @@ pub(super) fn identify<'a>(
         }
     }
     let alike = by_behaviour(given.iter().chain(running));
-    let settle = |(&(path, outline), found): (&Saved<'_>, Option<&'a Tree>)| {
+    let settle = |(&(path, fingerprint), found): (&TreeName<'_>, Option<&'a Tree>)| {
         found
-            .or_else(|| alike.get(&outline.behaviour).copied())
+            .or_else(|| alike.get(&fingerprint.behaviour).copied())
             .ok_or_else(|| missing(path, &today))
     };
     saved.iter().zip(found).map(settle).collect()
@@ -66,27 +67,27 @@ fn path_of(tree: &Tree) -> PathBuf {
 
 /// The first tree of each behaviour.
 fn by_behaviour<'a>(trees: impl DoubleEndedIterator<Item = &'a Tree>) -> HashMap<u64, &'a Tree> {
-    trees.rev().map(|tree| (tree.outline().behaviour, tree)).collect()
+    trees.rev().map(|tree| (tree.fingerprint().behaviour, tree)).collect()
 }
 
 /// Today's trees of one path.
 #[derive(Default)]
-struct Versions<'a> {
+struct TreesAtPath<'a> {
     given: Vec<&'a Tree>,
     running: Vec<&'a Tree>,
 }
 
-impl<'a> Versions<'a> {
+impl<'a> TreesAtPath<'a> {
     /// A tree for each saved tree of this path. Those of a file are all versions of one tree.
-    fn choose(&self, saved: &[&Outline], is_file: bool) -> Vec<Option<&'a Tree>> {
+    fn choose(&self, saved: &[&Fingerprint], is_file: bool) -> Vec<Option<&'a Tree>> {
         let mut chosen = vec![None; saved.len()];
         let saved_behaviours: HashSet<u64> = saved.iter().map(|it| it.behaviour).collect();
         let running = by_behaviour(self.running.iter().copied());
         for trees in [&self.given, &self.running] {
             let same = by_behaviour(trees.iter().copied());
             let only = trees.first().copied().filter(|_| is_file && same.len() == 1);
-            for (outline, tree) in saved.iter().zip(&mut chosen) {
-                *tree = tree.or(same.get(&outline.behaviour).copied()).or(only);
+            for (fingerprint, tree) in saved.iter().zip(&mut chosen) {
+                *tree = tree.or(same.get(&fingerprint.behaviour).copied()).or(only);
             }
 
             let left: Vec<usize> = (0..saved.len()).filter(|&at| chosen[at].is_none()).collect();
@@ -99,7 +100,7 @@ impl<'a> Versions<'a> {
             let is_edit = |at: usize, &(behaviour, tree): &(u64, &Tree)| {
                 let both_run =
                     running.contains_key(&saved[at].behaviour) && running.contains_key(&behaviour);
-                !both_run && resembles(saved[at], tree.outline())
+                !both_run && resembles(saved[at], tree.fingerprint())
             };
             for &at in &left {
                 let edit = only_one(new.iter().filter(|new| is_edit(at, new)));
@@ -112,9 +113,11 @@ impl<'a> Versions<'a> {
     }
 
     /// Whether one of them and one of `saved` pass `test`.
-    fn any(&self, saved: &[&Outline], test: fn(&Outline, &Outline) -> bool) -> bool {
+    fn any(&self, saved: &[&Fingerprint], test: fn(&Fingerprint, &Fingerprint) -> bool) -> bool {
         let mut trees = self.given.iter().chain(&self.running).take(COMPARISON_LIMIT);
-        trees.any(|tree| saved.iter().take(COMPARISON_LIMIT).any(|old| test(old, tree.outline())))
+        trees.any(|tree| {
+            saved.iter().take(COMPARISON_LIMIT).any(|old| test(old, tree.fingerprint()))
+        })
     }
 }
 
@@ -124,20 +127,22 @@ fn only_one<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 
 /// Whether `new` could be an edit of `old`: it has the same nodes with other arguments, or half of
 /// the same leaves, or one of them and two thirds of the same kinds of node.
-fn resembles(old: &Outline, new: &Outline) -> bool {
+fn resembles(old: &Fingerprint, new: &Fingerprint) -> bool {
     /// Leaves that any tree has say nothing.
-    fn leaves(outline: &Outline) -> HashSet<(&str, u64)> {
-        let is_plain = |shape: &Shape| ["Idle", "Success", "Failure"].contains(&&*shape.name);
-        let leaves = outline.nodes.iter().filter(|shape| shape.children == 0 && !is_plain(shape));
+    fn leaves(fingerprint: &Fingerprint) -> HashSet<(&str, u64)> {
+        let is_plain =
+            |shape: &NodeFingerprint| ["Idle", "Success", "Failure"].contains(&&*shape.name);
+        let leaves =
+            fingerprint.nodes.iter().filter(|shape| shape.children == 0 && !is_plain(shape));
         leaves.map(|shape| (shape.name.as_str(), shape.arguments)).collect()
     }
-    let kind = |shape: &Shape| (shape.name.clone(), shape.children);
+    let kind = |shape: &NodeFingerprint| (shape.name.clone(), shape.children);
     let (before, after) = (leaves(old), leaves(new));
     let same_leaves = before.intersection(&after).count();
 
     let mut unpaired: HashMap<&str, usize> = HashMap::new();
     old.nodes.iter().for_each(|shape| *unpaired.entry(&shape.name).or_default() += 1);
-    let pair = |shape: &&Shape| {
+    let pair = |shape: &&NodeFingerprint| {
         unpaired.get_mut(&*shape.name).filter(|it| **it > 0).map(|it| *it -= 1).is_some()
     };
     let same_kinds = new.nodes.iter().filter(pair).count();
@@ -150,28 +155,29 @@ fn resembles(old: &Outline, new: &Outline) -> bool {
 
 /// The new path of each saved file that has moved with its project.
 fn moves<'s, 't>(
-    saved: &BTreeMap<&'s Path, Vec<&Outline>>,
-    today: &'t BTreeMap<PathBuf, Versions<'_>>,
+    saved: &BTreeMap<&'s Path, Vec<&Fingerprint>>,
+    today: &'t BTreeMap<PathBuf, TreesAtPath<'_>>,
 ) -> HashMap<&'s Path, &'t Path> {
     let files = saved.keys().copied().filter(|&path| path != Tree::NO_PATH);
     let (stayed, gone): (Vec<&Path>, Vec<&Path>) =
         files.partition(|&path| today.contains_key(path));
     let folders_in_place: HashSet<&Path> =
         stayed.iter().flat_map(|path| path.ancestors()).collect();
-    let new =
-        Endings::new(today.keys().map(PathBuf::as_path).filter(|path| !saved.contains_key(path)));
-    let old = Endings::new(gone.iter().copied());
+    let new = PathsByEnding::new(
+        today.keys().map(PathBuf::as_path).filter(|path| !saved.contains_key(path)),
+    );
+    let old = PathsByEnding::new(gone.iter().copied());
 
     // Names alone prove nothing: `guard/ai.ron` is not `cook/ai.ron`.
     let is_recognised = |from: &Path, to: &Path| {
-        let (outlines, versions) = (&saved[from], &today[to]);
+        let (fingerprints, versions) = (&saved[from], &today[to]);
         let is_likely = shared_ending(from, to) > 1
             || from.has_root()
             || to.has_root()
             || from.ends_with(to)
             || to.ends_with(from);
-        versions.any(outlines, |old, new| old.behaviour == new.behaviour)
-            || is_likely && versions.any(outlines, resembles)
+        versions.any(fingerprints, |old, new| old.behaviour == new.behaviour)
+            || is_likely && versions.any(fingerprints, resembles)
     };
 
     // A tree that is recognised at the path most like its own shows where its project went.
@@ -206,9 +212,9 @@ fn moves<'s, 't>(
 }
 
 /// Paths, sorted from their ends.
-struct Endings<'a>(Vec<&'a Path>);
+struct PathsByEnding<'a>(Vec<&'a Path>);
 
-impl<'a> Endings<'a> {
+impl<'a> PathsByEnding<'a> {
     fn new(paths: impl Iterator<Item = &'a Path>) -> Self {
         let mut paths: Vec<_> = paths.collect();
         paths.sort_by(|a, b| names(a).cmp(names(b)));
@@ -228,7 +234,7 @@ fn names(path: &Path) -> impl Iterator<Item = &OsStr> {
     path.iter().rev()
 }
 
-fn missing(path: &Path, today: &BTreeMap<PathBuf, Versions<'_>>) -> Error {
+fn missing(path: &Path, today: &BTreeMap<PathBuf, TreesAtPath<'_>>) -> Error {
     let namesake = today.keys().find(|other| other.file_name() == path.file_name());
     let help = match namesake {
         None => String::new(),

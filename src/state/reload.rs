@@ -1,11 +1,14 @@
 //! Moving running agents to an edited tree.
 
-use super::{Carryover, Import, Imported, Matching, SavedAgent};
-use crate::engine::{AgentId, Bound, Cause, Host};
+use super::Carryover;
+use crate::engine::{
+    AgentId, BoundTree, Cause, Host, Import, Imported, Matching, SavedAgent, SavedWakeConditions,
+    Tree,
+};
 use crate::error::{Error, ErrorKind, Result};
-use crate::runtime::{Bookmark, JumpCause, Machine, Runtime};
+use crate::model::NodeId;
+use crate::runtime::{Bookmark, JumpCause, Runtime, RuntimeCore};
 use crate::task::{Game, Registry};
-use crate::tree::{NodeId, Tree};
 
 impl<G: Game + ?Sized> Runtime<G> {
     /// Moves every agent of `old` to `new`, and reports what each kept.
@@ -23,14 +26,14 @@ impl<G: Game + ?Sized> Runtime<G> {
         new: &Tree,
         game: &mut G::Frame<'_>,
     ) -> Result<Vec<Carryover>> {
-        let crowd = &self.machine.crowd;
-        let place = crowd.trees.find(old);
-        let agents: Vec<AgentId> = crowd
+        let store = &self.core.store;
+        let place = store.trees.find(old);
+        let agents: Vec<AgentId> = store
             .living()
-            .filter(|member| Some(member.tree) == place)
-            .map(|member| member.agent.id)
+            .filter(|stored| Some(stored.tree) == place)
+            .map(|stored| stored.agent.id)
             .collect();
-        self.machine.reload(&agents, old, new, &self.tasks.registry, &mut self.tasks.lend(game))
+        self.core.reload(&agents, old, new, &self.tasks.registry, &mut self.tasks.host(game))
     }
 
     /// As [`Runtime::reload`], for one agent. The trees need not be alike.
@@ -42,13 +45,13 @@ impl<G: Game + ?Sized> Runtime<G> {
     ) -> Result<Carryover> {
         let old = self.tree(agent)?.clone();
         Ok(self
-            .machine
-            .reload(&[agent], &old, new, &self.tasks.registry, &mut self.tasks.lend(game))?
+            .core
+            .reload(&[agent], &old, new, &self.tasks.registry, &mut self.tasks.host(game))?
             .remove(0))
     }
 }
 
-impl Machine {
+impl RuntimeCore {
     fn reload(
         &mut self,
         agents: &[AgentId],
@@ -59,7 +62,7 @@ impl Machine {
     ) -> Result<Vec<Carryover>> {
         self.check()?;
         let bound = registry.bind(new)?;
-        let matching = Matching::new(old.outline(), new)
+        let matching = Matching::new(old.fingerprint(), new)
             .ok_or_else(|| Error::new(ErrorKind::Format, "the tree has no root"))?;
         let mut report = Vec::with_capacity(agents.len());
         for &id in agents {
@@ -67,16 +70,11 @@ impl Machine {
             self.catch_up(index);
             let (saved, mut imported) = self.carry(index, &matching, &bound);
             imported.agent.id = id;
-            let mut carryover = imported
-                .report(&saved, &bound, |node| Some(old.model().nodes[node as usize].name.clone()));
+            let name = |node| Some(old.model().nodes[node as usize].name.clone());
+            let mut carryover = Carryover::new(&saved, &mut imported, new, name);
             if !carryover.stopped.is_empty() {
                 // Halting can write keys and start cooldowns, so the state is taken anew.
-                let stopped: Vec<NodeId> = saved
-                    .nodes
-                    .iter()
-                    .map(|node| node.node)
-                    .filter(|&node| !imported.runs_on[node as usize])
-                    .collect();
+                let stopped: Vec<NodeId> = imported.stopped(&saved).collect();
                 self.halt(index, &stopped, Cause::Reloaded, host);
                 imported = self.carry(index, &matching, &bound).1;
                 (carryover.keys, carryover.lost_keys) = (imported.keys, imported.lost_keys);
@@ -86,9 +84,9 @@ impl Machine {
             if carryover.stopped.is_empty() && carryover.lost_keys.is_empty() {
                 self.set_bookmark(&mut bookmark, index..index + 1);
             }
-            let place = self.crowd.trees.join(new, registry)?;
-            let left = std::mem::replace(&mut self.crowd.members[index as usize].tree, place);
-            self.crowd.trees.leave(left);
+            let place = self.store.trees.join(new, registry)?;
+            let left = std::mem::replace(&mut self.store.agents[index as usize].tree, place);
+            self.store.trees.leave(left);
             self.replace(index, imported.agent, JumpCause::Reload, &bookmark);
             report.push(carryover);
         }
@@ -96,20 +94,17 @@ impl Machine {
     }
 
     /// The agent as it would be on the new tree.
-    fn carry(&self, index: u32, matching: &Matching, bound: &Bound) -> (SavedAgent, Imported) {
-        let subject = self.subject_of(&self.crowd.members[index as usize]);
-        let (saved, agent) = (SavedAgent::new(subject), subject.agent);
+    fn carry(&self, index: u32, matching: &Matching, bound: &BoundTree) -> (SavedAgent, Imported) {
+        let current = self.agent_ref_of(&self.store.agents[index as usize]);
+        let (saved, agent) = (current.save(), current.agent);
         let import = Import {
             saved: &saved,
-            rest: Some(agent.rest.into()),
+            wake: Some(SavedWakeConditions::of(agent)),
             matching,
             bound,
-            clocks: (subject.now.time, subject.now.time),
+            clocks: (current.now.time, current.now.time),
         };
-        let imported = import.run(&mut |run, _| {
-            let states = &agent.queues.as_ref()?.states;
-            states.iter().find(|(node, _)| *node == run.node).map(|(_, state)| state.clone())
-        });
+        let imported = import.run(&mut |node, _, _| Some(agent.task_state(node)?.boxed_clone()));
         (saved, imported)
     }
 }

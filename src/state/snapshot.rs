@@ -6,16 +6,20 @@ use std::path::Path;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::Carryover;
 use super::identify::{identify, path_text};
-use super::{Carryover, Import, Matching, SavedAgent, SavedRest};
-use crate::engine::{Agent, AgentId, Bound, LATEST, Nanos};
+use crate::engine::{
+    Agent, AgentId, BoundTree, Import, LATEST, Matching, Nanos, SavedAgent, SavedWakeConditions,
+    Tree,
+};
 use crate::error::{Error, ErrorKind, Result};
 use crate::hash::Fnv;
+use crate::model::Fingerprint;
 use crate::runtime::{
-    Crowd, JumpCause, Ledger, Machine, Member, Moment, Pace, Runtime, Trees, slot_of,
+    AgentStore, Globals, JumpCause, Moment, Runtime, RuntimeCore, StoredAgent, TickInterval, Trees,
+    slot_of,
 };
 use crate::task::{Game, Registry};
-use crate::tree::{Outline, Tree};
 use crate::value::portable;
 
 /// Version 2 only adds forms to version 1, so one reader serves both.
@@ -37,13 +41,14 @@ pub struct Snapshot {
     #[serde(with = "portable")]
     time: Nanos,
     /// Absent from the snapshot of one agent.
-    runtime: Option<SavedLedger>,
+    runtime: Option<SavedGlobals>,
     trees: Vec<SavedTree>,
-    agents: Vec<SavedMember>,
+    agents: Vec<SavedEntry>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct SavedLedger {
+#[serde(rename = "SavedLedger")]
+struct SavedGlobals {
     #[serde(with = "portable")]
     seed: u64,
     #[serde(with = "portable")]
@@ -57,18 +62,22 @@ struct SavedLedger {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct SavedTree {
     path: String,
-    outline: Outline,
+    #[serde(rename = "outline")]
+    fingerprint: Fingerprint,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct SavedMember {
+#[serde(rename = "SavedMember")]
+struct SavedEntry {
     #[serde(with = "portable")]
     id: AgentId,
     tree: u32,
     interval: u16,
     phase: u16,
-    owed: bool,
-    rest: SavedRest,
+    #[serde(rename = "owed")]
+    turn_pending: bool,
+    #[serde(rename = "rest")]
+    wake: SavedWakeConditions,
     state: SavedAgent,
 }
 
@@ -93,9 +102,9 @@ impl Snapshot {
         self.trees.iter().map(|tree| Path::new(&tree.path))
     }
 
-    fn new(machine: &Machine, runtime: Option<SavedLedger>, indexes: Range<u32>) -> Result<Self> {
-        machine.check()?;
-        let Moment { tick, time } = machine.crowd.ledger.now;
+    fn new(core: &RuntimeCore, runtime: Option<SavedGlobals>, indexes: Range<u32>) -> Result<Self> {
+        core.check()?;
+        let Moment { tick, time } = core.store.globals.now;
         let mut snapshot = Self {
             version: VERSION,
             checksum: 0,
@@ -106,58 +115,64 @@ impl Snapshot {
             agents: Vec::new(),
         };
         let mut places = HashMap::new();
-        let members = indexes.clone().map(|index| &machine.crowd.members[index as usize]);
-        for member in members.filter(|member| member.is_alive()) {
-            let subject = machine.subject_of(member);
-            let tree = *places.entry(member.tree).or_insert_with(|| {
-                let path = path_text(subject.tree);
-                snapshot.trees.push(SavedTree { path, outline: subject.tree.outline().clone() });
+        let agents = indexes.clone().map(|index| &core.store.agents[index as usize]);
+        for stored in agents.filter(|stored| stored.is_alive()) {
+            let current = core.agent_ref_of(stored);
+            let tree = *places.entry(stored.tree).or_insert_with(|| {
+                let path = path_text(current.tree);
+                snapshot
+                    .trees
+                    .push(SavedTree { path, fingerprint: current.tree.fingerprint().clone() });
                 snapshot.trees.len() as u32 - 1
             });
-            let state = SavedAgent::whole(subject, |state| state.save())?;
-            let (id, Pace { interval, phase }, rest) =
-                (member.agent.id, member.pace, member.agent.rest.into());
-            snapshot.agents.push(SavedMember {
+            let state =
+                SavedAgent::whole((current.agent, current.tree, time), |state| state.save())?;
+            let (id, TickInterval { ticks: interval, phase }, wake) =
+                (stored.agent.id, stored.interval, SavedWakeConditions::of(&stored.agent));
+            snapshot.agents.push(SavedEntry {
                 id,
                 tree,
                 interval,
                 phase,
-                owed: member.agent.owed,
-                rest,
+                turn_pending: stored.agent.turn_pending,
+                wake,
                 state,
             });
         }
         snapshot.checksum = snapshot.sum();
-        machine.bookmark_snapshot(snapshot.checksum, indexes);
+        core.bookmark_snapshot(snapshot.checksum, indexes);
         Ok(snapshot)
     }
 
     fn sum(&self) -> u64 {
-        let ledger = |hash: Fnv, ledger: &SavedLedger| {
-            hash.each([ledger.seed, ledger.spawned, ledger.cursor.into()], Fnv::number)
-                .each(&ledger.free, |hash, id| hash.number(id.0))
-                .each(&ledger.phases, |hash, &(interval, phase)| {
+        let globals = |hash: Fnv, globals: &SavedGlobals| {
+            hash.each([globals.seed, globals.spawned, globals.cursor.into()], Fnv::number)
+                .each(&globals.free, |hash, id| hash.number(id.0))
+                .each(&globals.phases, |hash, &(interval, phase)| {
                     hash.number(interval.into()).number(phase.into())
                 })
         };
-        let tree = |hash: Fnv, SavedTree { path, outline }: &SavedTree| {
+        let tree = |hash: Fnv, SavedTree { path, fingerprint }: &SavedTree| {
             hash.text(path)
-                .each([outline.behaviour, outline.layout], Fnv::number)
-                .each(&outline.nodes, |hash, shape| shape.hash(hash))
-                .each(&outline.events, |hash, event| hash.text(event))
+                .each([fingerprint.behaviour, fingerprint.layout], Fnv::number)
+                .each(&fingerprint.nodes, |hash, shape| shape.hash(hash))
+                .each(&fingerprint.events, |hash, event| hash.text(event))
         };
-        let member = |hash: Fnv, member: &SavedMember| {
+        let stored = |hash: Fnv, stored: &SavedEntry| {
             let numbers = [
-                member.id.0,
-                member.tree.into(),
-                member.interval.into(),
-                member.phase.into(),
-                member.owed.into(),
+                stored.id.0,
+                stored.tree.into(),
+                stored.interval.into(),
+                stored.phase.into(),
+                stored.turn_pending.into(),
             ];
-            member.state.hash(member.rest.hash(hash.each(numbers, Fnv::number)), !0)
+            stored.state.checksum(stored.wake.hash(hash.each(numbers, Fnv::number)))
         };
         let hash = Fnv::new().number(self.tick).number(self.time);
-        hash.each(&self.runtime, ledger).each(&self.trees, tree).each(&self.agents, member).finish()
+        hash.each(&self.runtime, globals)
+            .each(&self.trees, tree)
+            .each(&self.agents, stored)
+            .finish()
     }
 
     /// Makes the checksum fit the contents, so that a fuzzer can get past it.
@@ -171,8 +186,8 @@ impl Snapshot {
         if self.checksum != self.sum() {
             return Err(damaged("its contents do not match its checksum"));
         }
-        let is_sound = |member: &SavedMember| {
-            (member.tree as usize) < self.trees.len() && member.phase < member.interval
+        let is_sound = |stored: &SavedEntry| {
+            (stored.tree as usize) < self.trees.len() && stored.phase < stored.interval
         };
         if self.tick > LATEST || self.time > LATEST || !self.agents.iter().all(is_sound) {
             return Err(damaged("a number in it is out of range"));
@@ -180,14 +195,15 @@ impl Snapshot {
         if self.trees.len() > self.agents.len() {
             return Err(damaged("it has more trees than agents"));
         }
-        if !self.agents.iter().all(|member| member.state.is_in_order()) {
+        if !self.agents.iter().all(|stored| stored.state.is_in_order()) {
             return Err(damaged("the nodes of an agent are out of order"));
         }
         Ok(())
     }
 
-    fn ledger(&self) -> Result<Ledger> {
-        let Some(SavedLedger { seed, spawned, free, phases, cursor }) = self.runtime.clone() else {
+    fn globals(&self) -> Result<Globals> {
+        let Some(SavedGlobals { seed, spawned, free, phases, cursor }) = self.runtime.clone()
+        else {
             return Err(Error::new(
                 ErrorKind::Usage,
                 "the snapshot is of one agent: use `restore_agent`",
@@ -196,7 +212,7 @@ impl Snapshot {
         let mut slots: Vec<usize> = self
             .agents
             .iter()
-            .map(|member| member.id)
+            .map(|stored| stored.id)
             .chain(free.iter().copied())
             .map(slot_of)
             .collect();
@@ -205,37 +221,37 @@ impl Snapshot {
             return Err(damaged("its agents' ids are not consistent"));
         }
         let now = Moment { tick: self.tick, time: self.time };
-        Ok(Ledger { now, seed, spawned, free, phases: phases.into_iter().collect(), cursor })
+        Ok(Globals { now, seed, spawned, free, phases: phases.into_iter().collect(), cursor })
     }
 
     fn import(
         &self,
-        member: &SavedMember,
-        (bound, matching): &(Bound, Matching),
+        stored: &SavedEntry,
+        (bound, matching): &(BoundTree, Matching),
         id: AgentId,
         now: Nanos,
         registry: &Registry,
     ) -> (Agent, Carryover) {
         let import = Import {
-            saved: &member.state,
-            rest: Some(member.rest),
+            saved: &stored.state,
+            wake: Some(stored.wake),
             matching,
             bound,
             clocks: (self.time, now),
         };
-        let mut imported = import
-            .run(&mut |run, task| registry.loaders[task.index as usize]?(run.state.as_ref()?).ok());
+        let mut imported =
+            import.run(&mut |_, state, task| registry.loaders[task.index as usize]?(state?).ok());
         imported.agent.id = id;
-        let shapes = &self.trees[member.tree as usize].outline.nodes;
-        let report = imported
-            .report(&member.state, bound, |node| Some(shapes.get(node as usize)?.name.clone()));
+        let shapes = &self.trees[stored.tree as usize].fingerprint.nodes;
+        let name = |node| Some(shapes.get(node as usize)?.name.clone());
+        let report = Carryover::new(&stored.state, &mut imported, &bound.tree, name);
         (imported.agent, report)
     }
 }
 
 impl SavedTree {
-    fn match_with(&self, tree: &Tree, registry: &Registry) -> Result<(Bound, Matching)> {
-        let matching = Matching::new(&self.outline, tree)
+    fn match_with(&self, tree: &Tree, registry: &Registry) -> Result<(BoundTree, Matching)> {
+        let matching = Matching::new(&self.fingerprint, tree)
             .ok_or_else(|| damaged("a tree in it is none that could have loaded"))?;
         Ok((registry.bind(tree)?, matching))
     }
@@ -249,22 +265,22 @@ impl<G: Game + ?Sized> Runtime<G> {
     ///
     /// If a task's state cannot be serialized.
     pub fn snapshot(&self) -> Result<Snapshot> {
-        let crowd = &self.machine.crowd;
-        let Ledger { seed, spawned, free, phases, .. } = crowd.ledger.clone();
-        let ledger = SavedLedger {
+        let store = &self.core.store;
+        let Globals { seed, spawned, free, phases, .. } = store.globals.clone();
+        let globals = SavedGlobals {
             seed,
             spawned,
             free,
             phases: phases.into_iter().collect(),
-            cursor: crowd.living_before_cursor(),
+            cursor: store.living_before_cursor(),
         };
-        Snapshot::new(&self.machine, Some(ledger), crowd.indexes())
+        Snapshot::new(&self.core, Some(globals), store.indexes())
     }
 
     /// Saves one agent.
     pub fn snapshot_agent(&self, agent: AgentId) -> Result<Snapshot> {
-        let index = self.machine.index(agent)?;
-        Snapshot::new(&self.machine, None, index..index + 1)
+        let index = self.core.index(agent)?;
+        Snapshot::new(&self.core, None, index..index + 1)
     }
 
     /// Replaces the clock and all agents with a snapshot's, and reports what each kept. No task is
@@ -280,7 +296,7 @@ impl<G: Game + ?Sized> Runtime<G> {
     /// If the snapshot is damaged, or a tree is missing, cannot be told from another, or needs a
     /// task that this runtime lacks. Then nothing changes.
     pub fn restore(&mut self, snapshot: &Snapshot, trees: &[Tree]) -> Result<Vec<Carryover>> {
-        self.machine.restore(snapshot, trees, &self.tasks.registry)
+        self.core.restore(snapshot, trees, &self.tasks.registry)
     }
 
     /// Replaces one agent's state with that from [`Runtime::snapshot_agent`]. No task is called.
@@ -289,11 +305,11 @@ impl<G: Game + ?Sized> Runtime<G> {
     /// runtime, spawn one and restore onto it. Timers have as long left as they had. A saved
     /// ticket holds the old id: make it anew with [`Ticket::from_bits`](crate::Ticket::from_bits).
     pub fn restore_agent(&mut self, agent: AgentId, snapshot: &Snapshot) -> Result<Carryover> {
-        self.machine.restore_agent(agent, snapshot, &self.tasks.registry)
+        self.core.restore_agent(agent, snapshot, &self.tasks.registry)
     }
 }
 
-impl Machine {
+impl RuntimeCore {
     fn restore(
         &mut self,
         snapshot: &Snapshot,
@@ -301,34 +317,31 @@ impl Machine {
         registry: &Registry,
     ) -> Result<Vec<Carryover>> {
         snapshot.verify()?;
-        let ledger = snapshot.ledger()?;
+        let globals = snapshot.globals()?;
         let saved: Vec<_> =
-            snapshot.trees.iter().map(|tree| (Path::new(&tree.path), &tree.outline)).collect();
-        let found = identify(&saved, given, self.crowd.trees.iter())?;
+            snapshot.trees.iter().map(|tree| (Path::new(&tree.path), &tree.fingerprint)).collect();
+        let found = identify(&saved, given, self.store.trees.iter())?;
         let matched =
             snapshot.trees.iter().zip(found).map(|(saved, tree)| saved.match_with(tree, registry));
         let matched = matched.collect::<Result<Vec<_>>>()?;
 
         let count = snapshot.agents.len();
-        let (mut trees, mut members, mut report) =
+        let (mut trees, mut agents, mut report) =
             (Trees::default(), Vec::with_capacity(count), Vec::with_capacity(count));
         for saved in &snapshot.agents {
             let tree = &matched[saved.tree as usize];
-            let (agent, carryover) =
+            let (mut agent, carryover) =
                 snapshot.import(saved, tree, saved.id, snapshot.time, registry);
-            let pace = Pace { interval: saved.interval, phase: saved.phase };
-            members.push(Member::new(
-                Agent { owed: saved.owed, ..agent },
-                trees.join(&tree.0.tree, registry)?,
-                pace,
-            ));
+            agent.turn_pending = saved.turn_pending;
+            let interval = TickInterval { ticks: saved.interval, phase: saved.phase };
+            agents.push(StoredAgent::new(agent, trees.join(&tree.0.tree, registry)?, interval));
             report.push(carryover);
         }
         let bookmark = self
             .snapshots
             .get(snapshot.checksum, Moment { tick: snapshot.tick, time: snapshot.time });
-        self.replace_crowd(JumpCause::Restore, &bookmark, |crowd| {
-            *crowd = Crowd::from_parts(members, trees, ledger)
+        self.replace_store(JumpCause::Restore, &bookmark, |store| {
+            *store = AgentStore::from_parts(agents, trees, globals)
         });
         Ok(report)
     }
@@ -346,12 +359,10 @@ impl Machine {
                 "the snapshot is of a whole runtime: use `restore`",
             ));
         };
-        let subject = self.subject(id)?;
-        let tree = snapshot.trees[saved.tree as usize].match_with(subject.tree, registry)?;
-        let (mut agent, carryover) = snapshot.import(saved, &tree, id, subject.now.time, registry);
-        if agent.entity != subject.agent.entity {
-            (agent.entity, agent.rest) = (subject.agent.entity, crate::engine::Rest::AWAKE);
-        }
+        let current = self.agent_ref(id)?;
+        let tree = snapshot.trees[saved.tree as usize].match_with(current.tree, registry)?;
+        let (mut agent, carryover) = snapshot.import(saved, &tree, id, current.now.time, registry);
+        agent.set_entity(current.agent.entity);
         let bookmark = self
             .snapshots
             .get(snapshot.checksum, Moment { tick: snapshot.tick, time: snapshot.time });

@@ -7,13 +7,13 @@ use super::state::Boxed;
 use super::{Game, Task};
 use crate::engine::{Context, Host, Phase, Progress, TaskState};
 
-pub(crate) type State = Option<Box<dyn TaskState>>;
+pub(crate) type StateSlot = Option<Box<dyn TaskState>>;
 
-pub(crate) trait Erased<G: Game + ?Sized>: Send + Sync {
+pub(crate) trait ErasedTask<G: Game + ?Sized>: Send + Sync {
     fn call(
         &self,
         phase: Phase,
-        state: &mut State,
+        state: &mut StateSlot,
         cx: &mut Context<'_>,
         game: &mut G::Frame<'_>,
     ) -> Progress;
@@ -21,7 +21,7 @@ pub(crate) trait Erased<G: Game + ?Sized>: Send + Sync {
 
 pub(super) struct Instant<F>(pub F);
 
-impl<G, F, R> Erased<G> for Instant<F>
+impl<G, F, R> ErasedTask<G> for Instant<F>
 where
     G: Game + ?Sized,
     F: Fn(&mut Context<'_>, &mut G::Frame<'_>) -> R + Send + Sync,
@@ -30,7 +30,7 @@ where
     fn call(
         &self,
         _: Phase,
-        _: &mut State,
+        _: &mut StateSlot,
         cx: &mut Context<'_>,
         game: &mut G::Frame<'_>,
     ) -> Progress {
@@ -40,11 +40,11 @@ where
 
 pub(super) struct Lasting<T>(pub T);
 
-impl<G: Game + ?Sized, T: Task<G>> Erased<G> for Lasting<T> {
+impl<G: Game + ?Sized, T: Task<G>> ErasedTask<G> for Lasting<T> {
     fn call(
         &self,
         phase: Phase,
-        slot: &mut State,
+        slot: &mut StateSlot,
         cx: &mut Context<'_>,
         game: &mut G::Frame<'_>,
     ) -> Progress {
@@ -73,18 +73,18 @@ impl<G: Game + ?Sized, T: Task<G>> Erased<G> for Lasting<T> {
 }
 
 /// A runtime's tasks and the frame of one tick.
-pub(crate) struct Lent<'a, 'frame, G: Game + ?Sized> {
-    pub tasks: &'a [Arc<dyn Erased<G>>],
+pub(crate) struct TaskHost<'a, 'frame, G: Game + ?Sized> {
+    pub tasks: &'a [Arc<dyn ErasedTask<G>>],
     pub game: &'a mut G::Frame<'frame>,
 }
 
-impl<G: Game + ?Sized> Host for Lent<'_, '_, G> {
+impl<G: Game + ?Sized> Host for TaskHost<'_, '_, G> {
     #[inline]
     fn call(
         &mut self,
         task: u32,
         phase: Phase,
-        state: &mut State,
+        state: &mut StateSlot,
         cx: &mut Context<'_>,
     ) -> Progress {
         self.tasks[task as usize].call(phase, state, cx, self.game)

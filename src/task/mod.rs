@@ -12,12 +12,12 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::engine::{Bound, BoundTask, Context, Progress};
+use crate::engine::{BoundTask, BoundTree, Context, Progress, Tree};
 use crate::error::{Error, ErrorKind, Result};
+use crate::model::{Node, Op, TaskCall};
 use crate::signature::{Signature, Signatures};
-use crate::tree::{Node, Op, TaskCall, Tree};
 
-pub(crate) use erased::{Erased, Lent};
+pub(crate) use erased::{ErasedTask, TaskHost};
 pub use game::{Borrowed, Borrows, Game};
 use state::LoadState;
 
@@ -84,7 +84,7 @@ pub trait Task<G: Game + ?Sized>: Send + Sync + 'static {
 /// A game's tasks, from which a [`Runtime`](crate::Runtime) is made. A task hides an earlier one
 /// of the same name.
 pub struct Tasks<G: Game + ?Sized> {
-    pub(crate) calls: Vec<Arc<dyn Erased<G>>>,
+    pub(crate) calls: Vec<Arc<dyn ErasedTask<G>>>,
     pub(crate) registry: Registry,
 }
 
@@ -123,7 +123,7 @@ impl<G: Game + ?Sized> Tasks<G> {
         &mut self,
         mut signature: Signature,
         instant: bool,
-        call: Arc<dyn Erased<G>>,
+        call: Arc<dyn ErasedTask<G>>,
         load: Option<LoadState>,
     ) -> &mut Self {
         signature.instant = instant;
@@ -139,16 +139,16 @@ impl<G: Game + ?Sized> Tasks<G> {
         &self.registry.signatures
     }
 
-    pub(crate) fn lend<'a, 'frame>(
+    pub(crate) fn host<'a, 'frame>(
         &'a self,
         game: &'a mut G::Frame<'frame>,
-    ) -> Lent<'a, 'frame, G> {
-        Lent { tasks: &self.calls, game }
+    ) -> TaskHost<'a, 'frame, G> {
+        TaskHost { tasks: &self.calls, game }
     }
 }
 
 impl Registry {
-    pub(crate) fn bind(&self, tree: &Tree) -> Result<Bound> {
+    pub(crate) fn bind(&self, tree: &Tree) -> Result<BoundTree> {
         let model = tree.model();
         let find = |wanted: &Signature| {
             let name = wanted.name();
@@ -171,10 +171,10 @@ impl Registry {
             Op::Task { call: TaskCall { task, .. } } => found[task as usize],
             _ => BoundTask::default(),
         };
-        Ok(Bound {
+        Ok(BoundTree {
             tree: tree.clone(),
             tasks: model.nodes.iter().map(of_node).collect(),
-            behaviour: tree.outline().behaviour,
+            behaviour: tree.fingerprint().behaviour,
         })
     }
 }

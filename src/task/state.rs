@@ -22,17 +22,17 @@ const DEPTH_LIMIT: usize = 128;
 /// Reads back what [`TaskState::save`] wrote.
 pub(crate) type LoadState = fn(&str) -> Result<Box<dyn TaskState>, String>;
 
-pub(super) trait State:
+pub(super) trait SerdeState:
     Clone + Serialize + DeserializeOwned + Send + Sync + 'static
 {
 }
 
-impl<S: Clone + Serialize + DeserializeOwned + Send + Sync + 'static> State for S {}
+impl<S: Clone + Serialize + DeserializeOwned + Send + Sync + 'static> SerdeState for S {}
 
 #[derive(Clone)]
 pub(super) struct Boxed<S>(pub S);
 
-impl<S: State> TaskState for Boxed<S> {
+impl<S: SerdeState> TaskState for Boxed<S> {
     fn boxed_clone(&self) -> Box<dyn TaskState> {
         Box::new(self.clone())
     }
@@ -46,15 +46,15 @@ impl<S: State> TaskState for Boxed<S> {
     }
 }
 
-pub(super) fn load<S: State>(text: &str) -> Result<Box<dyn TaskState>, String> {
+pub(super) fn load<S: SerdeState>(text: &str) -> Result<Box<dyn TaskState>, String> {
     Ok(Box::new(Boxed(read::<S>(text)?)))
 }
 
-fn as_ron<S: State>(state: &S) -> Result<String, String> {
+fn as_ron<S: SerdeState>(state: &S) -> Result<String, String> {
     ron::to_string(state).map_err(|cause| cause.to_string())
 }
 
-fn as_packed<S: State>(state: &S) -> Result<String, String> {
+fn as_packed<S: SerdeState>(state: &S) -> Result<String, String> {
     let bytes = rmp_serde::to_vec_named(state).map_err(|cause| cause.to_string())?;
     Ok(bytes.iter().fold(PACKED.to_owned(), |mut text, byte| {
         let _ = write!(text, "{byte:02x}");
@@ -62,7 +62,7 @@ fn as_packed<S: State>(state: &S) -> Result<String, String> {
     }))
 }
 
-fn read<S: State>(text: &str) -> Result<S, String> {
+fn read<S: SerdeState>(text: &str) -> Result<S, String> {
     let Some(digits) = text.strip_prefix(PACKED) else {
         return ron::from_str(text).map_err(|cause| cause.code.to_string());
     };
@@ -75,7 +75,7 @@ fn read<S: State>(text: &str) -> Result<S, String> {
 }
 
 /// The text that `write` gives, if it reads back as the same state.
-fn verified<S: State>(
+fn verified<S: SerdeState>(
     state: &S,
     write: fn(&S) -> Result<String, String>,
 ) -> Result<String, String> {

@@ -4,79 +4,79 @@ use std::time::Duration;
 
 use super::failure::Failure;
 use super::file::{Case, TestFile};
-use super::history::History;
-use super::stage::{Answer, Stage};
-use super::step::{Action, Condition, PortValue, Seconds, Step, TICK_LIMIT};
+use super::game::{Answer, TestGame};
+use super::history::CallHistory;
+use super::step::{Action, PortValue, Seconds, Step, TICK_LIMIT, WrittenCondition};
 use crate::engine::{Agent, Nanos, TOLERANCE};
 use crate::error::{Error, Result};
-use crate::expr::{Expr, KeyId};
-use crate::runtime::Subject;
+use crate::expr::{Expr, KeyId, Scope};
+use crate::model::{KeyRole, Node, NodeId};
+use crate::runtime::AgentRef;
 use crate::source::Diagnostic;
-use crate::tree::{KeyRole, Node, NodeId};
 use crate::value::{Text, Value};
 use crate::{AgentId, Observation, Output, Runtime, Spawn, Status};
 
-pub(super) type Checked<T = ()> = Result<T, Miss>;
+pub(super) type StepResult<T = ()> = Result<T, Unmet>;
 
 /// Gets the agent, and what has been observed since its last call: after the spawn, after each
 /// tick, and when the case ends.
-pub(crate) type Watch<'a> = &'a mut dyn FnMut(Subject<'_>, &[Observation]);
+pub(crate) type Observer<'a> = &'a mut dyn FnMut(AgentRef<'_>, &[Observation]);
 
 /// Why a step failed.
-pub(super) struct Miss {
+pub(super) struct Unmet {
     expected: String,
     happened: String,
 }
 
-impl Miss {
+impl Unmet {
     pub(super) fn new(expected: impl Into<String>, happened: impl Into<String>) -> Self {
         Self { expected: expected.into(), happened: happened.into() }
     }
 }
 
-impl From<Error> for Miss {
+impl From<Error> for Unmet {
     fn from(error: Error) -> Self {
         Self::new("the runtime accepts this step", error.message())
     }
 }
 
 /// A case under way, with an agent and a clock of its own.
-pub(super) struct Session<'a> {
+pub(super) struct CaseRun<'a> {
     pub file: &'a TestFile,
-    pub history: History,
-    pub runtime: Runtime<Stage>,
+    pub history: CallHistory,
+    pub runtime: Runtime<TestGame>,
     pub id: AgentId,
     index: usize,
     case: &'a Case,
-    stage: Stage,
-    watch: Watch<'a>,
+    game: TestGame,
+    observer: Observer<'a>,
 }
 
-impl<'a> Session<'a> {
-    pub(super) fn new(file: &'a TestFile, index: usize, watch: Watch<'a>) -> Result<Self> {
+impl<'a> CaseRun<'a> {
+    pub(super) fn new(file: &'a TestFile, index: usize, observer: Observer<'a>) -> Result<Self> {
         let case = &file.cases[index];
-        let mut runtime = Runtime::new(Stage::tasks(&file.tree, file.map.is_some()));
+        let mut runtime = Runtime::new(TestGame::tasks(&file.tree, file.map.is_some()));
         let id = runtime.spawn(&file.tree, Spawn::new().seed(case.seed))?;
         runtime.observe(id, true)?;
-        let history = History::new(file.setup.iter().chain(&case.steps));
-        let stage = Stage { map: file.map.clone(), ..Stage::default() };
-        let mut session = Self { file, history, runtime, id, index, case, stage, watch };
+        let history = CallHistory::new(file.setup.iter().chain(&case.steps));
+        let game = TestGame { map: file.map.clone(), ..TestGame::default() };
+        let mut run = Self { file, history, runtime, id, index, case, game, observer };
         for (key, value) in &file.with {
-            let value = session.eval(value);
-            session.runtime.set(id, session.key_name(*key), value)?;
+            let value = run.eval(value);
+            run.runtime.set(id, run.key_name(*key), value)?;
         }
-        session.take_in();
-        Ok(session)
+        run.take_in();
+        Ok(run)
     }
 
     /// Takes the steps up to the first that fails.
     pub(super) fn run(&mut self) -> Option<Failure> {
         let (file, case) = (self.file, self.case);
-        let take = |step: &Step| self.take(&step.action).map_err(|miss| (step.span, miss));
+        let take = |step: &Step| self.take(&step.action).map_err(|unmet| (step.span, unmet));
         let mut steps = file.setup.iter().chain(&case.steps);
         let result = steps.try_for_each(take);
         self.take_in();
-        let (span, Miss { expected, happened }) = result.err()?;
+        let (span, Unmet { expected, happened }) = result.err()?;
 
         let is_leaf = |(_, node): &(NodeId, &Node)| node.children.is_empty();
         let leaf = |(id, node): (_, &Node)| format!("{} at {}", node.name, file.tree.place(id));
@@ -95,7 +95,7 @@ impl<'a> Session<'a> {
         })
     }
 
-    fn take(&mut self, action: &Action) -> Checked {
+    fn take(&mut self, action: &Action) -> StepResult {
         match action {
             Action::Set { key, value } => {
                 let value = self.defined(value)?;
@@ -107,19 +107,19 @@ impl<'a> Session<'a> {
                 self.runtime.send(self.id, event, payload)?;
             }
             Action::Stub { task, status, outputs } => {
-                self.stage.stubs.insert(task.clone(), self.answer(*status, outputs));
+                self.game.stubs.insert(task.clone(), self.answer(*status, outputs));
             }
             Action::Finish { task, status, outputs } => self.finish(task, *status, outputs)?,
             Action::Kill { entity } => {
                 if let Value::Entity(entity) = self.defined(entity)? {
-                    self.stage.dead.insert(entity);
+                    self.game.dead.insert(entity);
                 }
             }
             Action::Tick { count } => match self.defined(count)? {
                 Value::Int(count @ 0..) => self.tick_times(count as u64, |_| Ok(()))?,
-                other => return Err(Miss::new("a count of 0 or more", other.to_string())),
+                other => return Err(Unmet::new("a count of 0 or more", other.to_string())),
             },
-            Action::Run { seconds } => self.tick_times(self.ticks_in(seconds)?, |_| Ok(()))?,
+            Action::TaskRun { seconds } => self.tick_times(self.ticks_in(seconds)?, |_| Ok(()))?,
             Action::RunUntil { cond, within } => self.run_until(cond, within)?,
             Action::Expect { cond } => self.expect(cond, "")?,
             Action::ExpectRoot { status } => self.expect_root(*status)?,
@@ -129,7 +129,7 @@ impl<'a> Session<'a> {
             Action::ExpectActive { branch } => self.expect_active(branch)?,
             Action::ExpectEmit { name, value } => self.expect_emit(name, value.as_ref())?,
             Action::ExpectFor { cond, seconds } => {
-                let holds = |session: &Self| session.expect(cond, ", after every tick");
+                let holds = |run: &Self| run.expect(cond, ", after every tick");
                 self.tick_times(self.ticks_in(seconds)?, holds)?;
             }
         }
@@ -141,17 +141,17 @@ impl<'a> Session<'a> {
         Answer { status, outputs: outputs.collect() }
     }
 
-    fn finish(&mut self, task: &Text, status: Status, outputs: &[PortValue]) -> Checked {
+    fn finish(&mut self, task: &Text, status: Status, outputs: &[PortValue]) -> StepResult {
         let answer = self.answer(status, outputs);
         let runs = self.history.running.iter().filter(|(_, run)| run.task == *task);
         if runs.clone().next().is_none() {
-            return Err(Miss::new(format!("a run of {task} to finish"), self.what_runs()));
+            return Err(Unmet::new(format!("a run of {task} to finish"), self.what_runs()));
         }
-        self.stage.finishes.extend(runs.map(|(&number, _)| (number, answer.clone())));
+        self.game.finishes.extend(runs.map(|(&number, _)| (number, answer.clone())));
         Ok(())
     }
 
-    fn run_until(&mut self, cond: &Condition, within: &Seconds) -> Checked {
+    fn run_until(&mut self, cond: &WrittenCondition, within: &Seconds) -> StepResult {
         for _ in 0..self.ticks_in(within)? {
             if self.eval(&cond.expr) == Value::Bool(true) {
                 return Ok(());
@@ -162,21 +162,21 @@ impl<'a> Session<'a> {
     }
 
     /// How many ticks it takes to reach a time, by the rule for a tree's deadlines.
-    fn ticks_in(&self, seconds: &Seconds) -> Checked<u64> {
+    fn ticks_in(&self, seconds: &Seconds) -> StepResult<u64> {
         match (self.nanos(seconds)?.saturating_sub(TOLERANCE), nanos(self.case.dt)) {
             (0, _) => Ok(0),
-            (_, 0) => Err(Miss::new("time passes", "the case's `dt` is 0")),
+            (_, 0) => Err(Unmet::new("time passes", "the case's `dt` is 0")),
             (time, dt) => Ok(time.div_ceil(dt)),
         }
     }
 
-    fn tick_times(&mut self, count: u64, after_each: impl Fn(&Self) -> Checked) -> Checked {
+    fn tick_times(&mut self, count: u64, after_each: impl Fn(&Self) -> StepResult) -> StepResult {
         if count > TICK_LIMIT - self.runtime.ticks() {
             let limit = format!("no more than the limit of {TICK_LIMIT} ticks in a case");
-            return Err(Miss::new(limit, "this step needs more: try a larger `dt`"));
+            return Err(Unmet::new(limit, "this step needs more: try a larger `dt`"));
         }
         for _ in 0..count {
-            self.runtime.tick(Duration::from_nanos(nanos(self.case.dt)), &mut self.stage)?;
+            self.runtime.tick(Duration::from_nanos(nanos(self.case.dt)), &mut self.game)?;
             self.take_in();
             for output in self.runtime.drain() {
                 if let Output::Problem { error, .. } = output {
@@ -191,29 +191,29 @@ impl<'a> Session<'a> {
     fn take_in(&mut self) {
         let observations: Vec<_> = self.runtime.all_observations().collect();
         for observation in &observations {
-            self.history.note(self.file.tree.model(), observation.tick(), &observation.happening);
+            self.history.note(self.file.tree.model(), observation.tick(), &observation.event);
         }
-        (self.watch)(subject(&self.runtime, self.id), &observations);
+        (self.observer)(agent_ref(&self.runtime, self.id), &observations);
     }
 
-    fn nanos(&self, seconds: &Seconds) -> Checked<Nanos> {
+    fn nanos(&self, seconds: &Seconds) -> StepResult<Nanos> {
         Ok(nanos(match seconds {
             Seconds::Literal(seconds) => *seconds,
             Seconds::Computed(expr) => self.defined(expr)?.number().unwrap_or(0.0).into(),
         }))
     }
 
-    fn defined(&self, expr: &Expr) -> Checked<Value> {
-        let undefined = || Miss::new("a value", format!("it is undefined{}", self.reads(expr)));
+    fn defined(&self, expr: &Expr) -> StepResult<Value> {
+        let undefined = || Unmet::new("a value", format!("it is undefined{}", self.reads(expr)));
         Some(self.eval(expr)).filter(Value::is_set).ok_or_else(undefined)
     }
 
     pub(super) fn agent(&self) -> &Agent {
-        subject(&self.runtime, self.id).agent
+        agent_ref(&self.runtime, self.id).agent
     }
 
     pub(super) fn eval(&self, expr: &Expr) -> Value {
-        self.agent().scope(self.file.tree.plan()).eval(expr)
+        agent_ref(&self.runtime, self.id).view().eval(expr)
     }
 
     fn key_name(&self, key: KeyId) -> &'a str {
@@ -221,7 +221,7 @@ impl<'a> Session<'a> {
     }
 
     pub(super) fn key_with_value(&self, key: KeyId) -> String {
-        let (name, value) = (self.key_name(key), self.agent().read(self.file.tree.plan(), key));
+        let (name, value) = (self.key_name(key), self.agent().key(&self.file.tree, key));
         match self.file.tree.model().keys[key as usize].role {
             KeyRole::Count => format!("count({name}) = {value}"),
             _ => format!("{name} = {value}"),
@@ -238,8 +238,8 @@ impl<'a> Session<'a> {
     }
 }
 
-fn subject(runtime: &Runtime<Stage>, id: AgentId) -> Subject<'_> {
-    runtime.machine.subject(id).expect("a case never despawns its agent")
+fn agent_ref(runtime: &Runtime<TestGame>, id: AgentId) -> AgentRef<'_> {
+    runtime.core.agent_ref(id).expect("a case never despawns its agent")
 }
 
 /// The cast makes a negative time zero.

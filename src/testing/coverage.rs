@@ -5,9 +5,9 @@ use std::ops::AddAssign;
 use std::path::PathBuf;
 
 use super::find::identity;
-use crate::engine::Happening;
+use crate::engine::EngineEvent;
+use crate::model::Node;
 use crate::source::Source;
-use crate::tree::Node;
 use crate::value::Text;
 use crate::{Observation, Tree};
 
@@ -69,11 +69,11 @@ impl Tally {
     /// Counts what an agent of this tree did.
     pub fn note(&mut self, observations: &[Observation]) {
         for observation in observations {
-            match observation.happening {
-                Happening::Started { node } => self.counts[node as usize].started += 1,
-                Happening::Succeeded { node } => self.counts[node as usize].succeeded += 1,
-                Happening::Failed { node, .. } => self.counts[node as usize].failed += 1,
-                Happening::Halted { node, .. } => self.counts[node as usize].halted += 1,
+            match observation.event {
+                EngineEvent::Started { node } => self.counts[node as usize].started += 1,
+                EngineEvent::Succeeded { node } => self.counts[node as usize].succeeded += 1,
+                EngineEvent::Failed { node, .. } => self.counts[node as usize].failed += 1,
+                EngineEvent::Halted { node, .. } => self.counts[node as usize].halted += 1,
                 _ => {}
             }
         }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::case::{Checked, Miss, Session};
-use super::step::{Call, Condition, PortValue};
+use super::case::{CaseRun, StepResult, Unmet};
+use super::step::{ExpectedCall, PortValue, WrittenCondition};
 use crate::Status;
 use crate::expr::Expr;
 use crate::value::{Text, Value};
@@ -11,16 +11,16 @@ use crate::value::{Text, Value};
 /// How far apart two floats may be, relative to the larger, and still be the value expected.
 const TOLERANCE: f32 = 1e-6;
 
-impl Session<'_> {
+impl CaseRun<'_> {
     /// `when` follows the condition in the report.
-    pub(super) fn expect(&self, cond: &Condition, when: &str) -> Checked {
+    pub(super) fn expect(&self, cond: &WrittenCondition, when: &str) -> StepResult {
         let verdict = match self.eval(&cond.expr) {
             Value::Bool(true) => return Ok(()),
             Value::Unset => "undefined",
             _ => "false",
         };
         let happened = format!("it is {verdict}{}", self.reads(&cond.expr));
-        Err(Miss::new(format!("{}{when}", cond.text), happened))
+        Err(Unmet::new(format!("{}{when}", cond.text), happened))
     }
 
     /// ", with n = 2, a = true": the keys in an expression, if there are any.
@@ -31,16 +31,16 @@ impl Session<'_> {
         if keys.is_empty() { String::new() } else { format!(", with {}", keys.join(", ")) }
     }
 
-    pub(super) fn expect_root(&self, expected: Status) -> Checked {
+    pub(super) fn expect_root(&self, expected: Status) -> StepResult {
         let happened = match self.agent().status {
             Some(status) if status == expected => return Ok(()),
             Some(status) => format!("{status:?}"),
             None => "the root has not been ticked".into(),
         };
-        Err(Miss::new(format!("{expected:?}"), happened))
+        Err(Unmet::new(format!("{expected:?}"), happened))
     }
 
-    pub(super) fn expect_calls(&mut self, expected: &[Call]) -> Checked {
+    pub(super) fn expect_calls(&mut self, expected: &[ExpectedCall]) -> StepResult {
         let calls = std::mem::take(&mut self.history.calls);
         if calls == expected {
             return Ok(());
@@ -51,10 +51,10 @@ impl Session<'_> {
         };
         let same = calls.iter().zip(expected).take_while(|(a, b)| a == b).count();
         let hint = if same == 0 { String::new() } else { format!("\nthe first {same} agree") };
-        Err(Miss::new(format!("{expected:?}"), format!("{calls:?}{more}{hint}")))
+        Err(Unmet::new(format!("{expected:?}"), format!("{calls:?}{more}{hint}")))
     }
 
-    pub(super) fn expect_running(&self, task: &Text, arguments: &[PortValue]) -> Checked {
+    pub(super) fn expect_running(&self, task: &Text, arguments: &[PortValue]) -> StepResult {
         let wanted: Vec<_> = arguments.iter().map(|port| self.eval(&port.value)).collect();
         let mut found = Vec::new();
         for run in self.history.running.values().filter(|run| run.task == *task) {
@@ -66,7 +66,7 @@ impl Session<'_> {
             found.push(running(task, arguments, &seen));
         }
         let happened = if found.is_empty() { self.what_runs() } else { found.join("\n") };
-        Err(Miss::new(running(task, arguments, &wanted), happened))
+        Err(Unmet::new(running(task, arguments, &wanted), happened))
     }
 
     pub(super) fn what_runs(&self) -> String {
@@ -78,23 +78,23 @@ impl Session<'_> {
         }
     }
 
-    pub(super) fn expect_no_start(&self, task: &Text) -> Checked {
+    pub(super) fn expect_no_start(&self, task: &Text) -> StepResult {
         let Some(&(tick, node)) = self.history.first_starts.get(task) else { return Ok(()) };
         let happened = format!("it started on tick {tick}, at {}", self.file.tree.place(node));
-        Err(Miss::new(format!("{task} has not started"), happened))
+        Err(Unmet::new(format!("{task} has not started"), happened))
     }
 
-    pub(super) fn expect_active(&self, branch: &Text) -> Checked {
+    pub(super) fn expect_active(&self, branch: &Text) -> StepResult {
         let active = self.active_branches();
         let happened = match active[..] {
             _ if active.contains(&branch.as_str()) => return Ok(()),
             [] => "no branch is running".into(),
             _ => format!("the running branches are {}", active.join(", ")),
         };
-        Err(Miss::new(format!("the branch {branch} is running"), happened))
+        Err(Unmet::new(format!("the branch {branch} is running"), happened))
     }
 
-    pub(super) fn expect_emit(&mut self, name: &Text, value: Option<&Expr>) -> Checked {
+    pub(super) fn expect_emit(&mut self, name: &Text, value: Option<&Expr>) -> StepResult {
         let wanted = value.map(|value| self.eval(value));
         if self.history.has_emitted(name, |value| wanted.as_ref().is_none_or(|it| alike(value, it)))
         {
@@ -110,7 +110,7 @@ impl Session<'_> {
             [] => "nothing was emitted".into(),
             _ => format!("no such emit; the latest emits:\n{}", recent.join("\n")),
         };
-        Err(Miss::new(emit(name, wanted.as_ref()), happened))
+        Err(Unmet::new(emit(name, wanted.as_ref()), happened))
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::case::{Session, Watch};
+use super::case::{CaseRun, Observer};
 use super::failure::Failure;
 use super::known_tasks::KnownTasks;
 use super::read_step::{StepReader, all};
@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::expr::{Expr, KeyId};
 use crate::load::is_identifier;
 use crate::map::Map;
-use crate::runtime::Subject;
+use crate::runtime::AgentRef;
 use crate::source::{Diagnostic, Report, Source, beside};
 use crate::syntax::{Entry, Reader, Syntax};
 use crate::value::Type;
@@ -80,17 +80,21 @@ impl TestFile {
 
     /// Runs a case and records it, up to its failure if it has one.
     pub fn record(&self, case: usize, trace: &Path) -> Result<Option<Failure>> {
-        let watch = &mut |_: Subject<'_>, _: &[Observation]| {};
-        let mut session = Session::new(self, case, watch)?;
-        session.runtime.record(session.id, trace)?;
-        let failure = session.run();
-        session.runtime.stop_recording(session.id)?;
+        let observer = &mut |_: AgentRef<'_>, _: &[Observation]| {};
+        let mut run = CaseRun::new(self, case, observer)?;
+        run.runtime.record(run.id, trace)?;
+        let failure = run.run();
+        run.runtime.stop_recording(run.id)?;
         Ok(failure)
     }
 
     /// Runs a case, and gives its failure if it has one.
-    pub(crate) fn run_watched(&self, case: usize, watch: Watch<'_>) -> Result<Option<Failure>> {
-        Ok(Session::new(self, case, watch)?.run())
+    pub(crate) fn run_watched(
+        &self,
+        case: usize,
+        observer: Observer<'_>,
+    ) -> Result<Option<Failure>> {
+        Ok(CaseRun::new(self, case, observer)?.run())
     }
 }
 

@@ -3,23 +3,23 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::step::{Action, Call, Step, Verb};
-use crate::engine::{Ending, Happening};
-use crate::tree::{Model, NodeId};
+use super::step::{Action, CallVerb, ExpectedCall, Step};
+use crate::engine::{Ending, EngineEvent};
+use crate::model::{Model, NodeId};
 use crate::value::{Text, Value};
 
 /// How many calls, or emits, a report shows beyond those that were expected.
 const SHOWN: usize = 12;
 
 #[derive(Default)]
-pub(super) struct History {
+pub(super) struct CallHistory {
     /// The first calls since the last `ExpectCalls`.
-    pub calls: Vec<Call>,
+    pub calls: Vec<ExpectedCall>,
     /// How many more there were.
     pub later_calls: u64,
     most_calls: usize,
     /// The runs under way, by number.
-    pub running: BTreeMap<u64, Run>,
+    pub running: BTreeMap<u64, TaskRun>,
     /// The tick and the node of each task's first start.
     pub first_starts: BTreeMap<Text, (u64, NodeId)>,
     /// For each name that the case expects, its values, without repeats in a row.
@@ -28,13 +28,13 @@ pub(super) struct History {
     pub recent_emits: VecDeque<(u64, Text, Value)>,
 }
 
-pub(super) struct Run {
+pub(super) struct TaskRun {
     pub task: Text,
     /// By port, as the task last saw them.
     pub inputs: BTreeMap<u32, Value>,
 }
 
-impl History {
+impl CallHistory {
     pub(super) fn new<'a>(steps: impl Iterator<Item = &'a Step>) -> Self {
         let mut history = Self { most_calls: SHOWN, ..Self::default() };
         for step in steps {
@@ -51,41 +51,41 @@ impl History {
         history
     }
 
-    pub(super) fn note(&mut self, model: &Model, tick: u64, happening: &Happening) {
+    pub(super) fn note(&mut self, model: &Model, tick: u64, event: &EngineEvent) {
         let name = |node: NodeId| model.nodes[node as usize].name.clone();
-        match *happening {
-            Happening::TaskStarted { node, run } => {
+        match *event {
+            EngineEvent::TaskStarted { node, run } => {
                 self.first_starts.entry(name(node)).or_insert((tick, node));
-                self.running.insert(run, Run { task: name(node), inputs: BTreeMap::new() });
-                self.call(Verb::Start, name(node));
+                self.running.insert(run, TaskRun { task: name(node), inputs: BTreeMap::new() });
+                self.call(CallVerb::Start, name(node));
             }
-            Happening::Argument { port, ref value, .. } => {
+            EngineEvent::Argument { port, ref value, .. } => {
                 if let Some(mut newest) = self.running.last_entry() {
                     newest.get_mut().inputs.insert(port, value.clone());
                 }
             }
-            Happening::InputChanged { run, port, ref value, .. } => {
+            EngineEvent::InputChanged { run, port, ref value, .. } => {
                 if let Some(run) = self.running.get_mut(&run) {
                     run.inputs.insert(port, value.clone());
                 }
             }
-            Happening::TaskEnded { node, run, ending } => {
+            EngineEvent::TaskEnded { node, run, ending } => {
                 self.running.remove(&run);
                 let verb = match ending {
-                    Ending::Success => Verb::Success,
-                    Ending::Failure => Verb::Failure,
-                    Ending::Halt => Verb::Halt,
+                    Ending::Success => CallVerb::Success,
+                    Ending::Failure => CallVerb::Failure,
+                    Ending::Halt => CallVerb::Halt,
                 };
                 self.call(verb, name(node));
             }
-            Happening::Emitted { ref name, ref value, .. } => self.emitted(tick, name, value),
+            EngineEvent::Emitted { ref name, ref value, .. } => self.emitted(tick, name, value),
             _ => {}
         }
     }
 
-    fn call(&mut self, verb: Verb, task: Text) {
+    fn call(&mut self, verb: CallVerb, task: Text) {
         if self.calls.len() < self.most_calls {
-            self.calls.push(Call { verb, task });
+            self.calls.push(ExpectedCall { verb, task });
         } else {
             self.later_calls += 1;
         }

@@ -11,11 +11,11 @@ mod expect;
 mod failure;
 mod file;
 mod find;
+mod game;
 mod history;
 mod known_tasks;
 mod read_step;
 mod run;
-mod stage;
 mod step;
 #[cfg(feature = "unstable-tools")]
 pub(crate) mod tools;

@@ -2,13 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::step::{Action, Call, Condition, PortValue, Seconds, Step, TICK_LIMIT, Verb};
+use super::step::{
+    Action, CallVerb, ExpectedCall, PortValue, Seconds, Step, TICK_LIMIT, WrittenCondition,
+};
 use crate::expr::Expr;
 use crate::load::Probe;
+use crate::model::Op;
 use crate::signature::{Direction, Signature, Signatures};
 use crate::source::Report;
 use crate::syntax::{Form, Reader, Syntax};
-use crate::tree::Op;
 use crate::value::{Text, Type, Value};
 use crate::{Status, Tree};
 
@@ -92,7 +94,7 @@ impl<'a, 'r> StepReader<'a, 'r> {
             "Stub" | "Finish" => self.answer(name == "Stub", first?, second?, third)?,
             "Kill" => self.kill(step, first?)?,
             "Tick" => Action::Tick { count: self.count(first)? },
-            "Run" => Action::Run { seconds: self.seconds(first?)? },
+            "Run" => Action::TaskRun { seconds: self.seconds(first?)? },
             "RunUntil" => {
                 let (cond, within) = (self.condition(first?), self.seconds(second?));
                 Action::RunUntil { cond: cond?, within: within? }
@@ -197,16 +199,16 @@ impl<'a, 'r> StepReader<'a, 'r> {
         Some(Action::ExpectEmit { name: name.into(), value: Some(value) })
     }
 
-    fn call(&mut self, call: &Syntax) -> Option<Call> {
+    fn call(&mut self, call: &Syntax) -> Option<ExpectedCall> {
         let Some((word, task)) = self.reader.text(call)?.trim().split_once(char::is_whitespace)
         else {
             let message = "expected `start`, `success`, `failure` or `halt`, then a task's name";
             return self.reader.fail(call.span, message, Some("as in \"start MoveTo\"".into()));
         };
-        let Some(verb) = Verb::ALL.into_iter().find(|verb| verb.word() == word) else {
-            return self.reader.unknown(call.span, "call", word, Verb::ALL.map(Verb::word));
+        let Some(verb) = CallVerb::ALL.into_iter().find(|verb| verb.word() == word) else {
+            return self.reader.unknown(call.span, "call", word, CallVerb::ALL.map(CallVerb::word));
         };
-        Some(Call { verb, task: self.task_named(task.trim(), call)?.name().into() })
+        Some(ExpectedCall { verb, task: self.task_named(task.trim(), call)?.name().into() })
     }
 
     fn task(&mut self, task: &Syntax) -> Option<&'a Signature> {
@@ -265,10 +267,10 @@ impl<'a, 'r> StepReader<'a, 'r> {
         }
     }
 
-    fn condition(&mut self, cond: &Syntax) -> Option<Condition> {
+    fn condition(&mut self, cond: &Syntax) -> Option<WrittenCondition> {
         let expr = self.probe.value(self.reader, cond, Some(&Type::Bool))?;
         let text = cond.as_text().unwrap_or(self.reader.source.slice(cond.span)).into();
-        Some(Condition { expr, text })
+        Some(WrittenCondition { expr, text })
     }
 
     fn status(&mut self, status: &Syntax) -> Option<Status> {

@@ -39,13 +39,13 @@ pub fn run_file(
     if !is_trace(path) {
         let file = TestFile::load(path, tasks)?;
         for (case, _) in file.cases().enumerate().filter(|(_, name)| name.contains(filter)) {
-            match file.run_watched(case, &mut |subject, seen| observer(subject.tree, seen))? {
+            match file.run_watched(case, &mut |current, seen| observer(current.tree, seen))? {
                 None => ran.passed += 1,
                 Some(failure) => ran.failures.push(failure),
             }
         }
     } else if path.to_string_lossy().contains(filter) {
-        match tasks.replay(path).run_observed(&mut |subject, seen| observer(subject.tree, seen)) {
+        match tasks.replay(path).run_observed(&mut |current, seen| observer(current.tree, seen)) {
             Ok(_) => ran.passed += 1,
             Err(error) if error.kind() == ErrorKind::Mismatch => ran.divergence = Some(error),
             Err(error) => return Err(error),

@@ -24,16 +24,16 @@ pub(crate) enum Action {
     Finish { task: Text, status: Status, outputs: Vec<PortValue> },
     Kill { entity: Expr },
     Tick { count: Expr },
-    Run { seconds: Seconds },
-    RunUntil { cond: Condition, within: Seconds },
-    Expect { cond: Condition },
+    TaskRun { seconds: Seconds },
+    RunUntil { cond: WrittenCondition, within: Seconds },
+    Expect { cond: WrittenCondition },
     ExpectRoot { status: Status },
-    ExpectCalls { calls: Vec<Call> },
+    ExpectCalls { calls: Vec<ExpectedCall> },
     ExpectRunning { task: Text, arguments: Vec<PortValue> },
     ExpectNoStart { task: Text },
     ExpectActive { branch: Text },
     ExpectEmit { name: Text, value: Option<Expr> },
-    ExpectFor { cond: Condition, seconds: Seconds },
+    ExpectFor { cond: WrittenCondition, seconds: Seconds },
 }
 
 impl Action {
@@ -47,12 +47,12 @@ impl Action {
                 | Self::Finish { .. }
                 | Self::Kill { .. }
                 | Self::Tick { .. }
-                | Self::Run { .. }
+                | Self::TaskRun { .. }
         )
     }
 }
 
-pub(crate) struct Condition {
+pub(crate) struct WrittenCondition {
     pub expr: Expr,
     /// As written, for the report.
     pub text: String,
@@ -73,20 +73,20 @@ pub(crate) struct PortValue {
 
 /// A task's start or ending.
 #[derive(Clone, PartialEq)]
-pub(crate) struct Call {
-    pub verb: Verb,
+pub(crate) struct ExpectedCall {
+    pub verb: CallVerb,
     pub task: Text,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Verb {
+pub(crate) enum CallVerb {
     Start,
     Success,
     Failure,
     Halt,
 }
 
-impl Verb {
+impl CallVerb {
     pub(crate) const ALL: [Self; 4] = [Self::Start, Self::Success, Self::Failure, Self::Halt];
 
     pub(crate) fn word(self) -> &'static str {
@@ -99,7 +99,7 @@ impl Verb {
     }
 }
 
-impl fmt::Debug for Call {
+impl fmt::Debug for ExpectedCall {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "\"{} {}\"", self.verb.word(), self.task)
     }

@@ -5,10 +5,9 @@ use std::fmt::Write;
 
 use super::format::{Act, NodeAct};
 use super::tasks::ReplayTasks;
-use crate::engine::{ListEdit, Status};
-use crate::runtime::{Moment, Subject};
-use crate::state::SavedAgent;
-use crate::tree::{KeyRole, NodeId, Tree};
+use crate::engine::{ListEdit, SavedAgent, Status, Tree};
+use crate::model::{KeyRole, NodeId};
+use crate::runtime::{AgentRef, Moment};
 use crate::value::{Text, Value};
 
 /// How many inputs a report looks back on.
@@ -21,7 +20,7 @@ pub(super) struct Difference {
     pub node: Option<NodeId>,
     /// How many of the tick's happenings lead up to it. The tasks in the rest had no recording to
     /// follow.
-    pub happenings: usize,
+    pub events: usize,
 }
 
 impl Difference {
@@ -35,12 +34,12 @@ impl Difference {
             recorded: recorded.to_string(),
             actual: actual.to_string(),
             node,
-            happenings: usize::MAX,
+            events: usize::MAX,
         }
     }
 }
 
-pub(super) struct Judge<'a> {
+pub(super) struct Comparator<'a> {
     tasks: &'a ReplayTasks,
     /// The recorded root's last result. A trace of version 1 does not have it.
     root: Option<Status>,
@@ -50,7 +49,7 @@ pub(super) struct Judge<'a> {
     inputs: VecDeque<(u64, String)>,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> Comparator<'a> {
     pub(super) fn new(tasks: &'a ReplayTasks, version: u32) -> Self {
         let root = (version > 1).then_some(Status::Running);
         Self { tasks, root, keys: BTreeMap::new(), inputs: VecDeque::new() }
@@ -58,15 +57,10 @@ impl<'a> Judge<'a> {
 
     pub(super) fn restart(&mut self, recorded: &Tree, state: &SavedAgent) {
         self.root = self.root.map(|_| state.status.unwrap_or(Status::Running));
-        let public = recorded
-            .model()
-            .keys
-            .iter()
-            .zip(&recorded.plan().slots)
-            .filter(|(key, _)| key.role == KeyRole::Public);
-        self.keys = public
-            .map(|(key, slot)| (key.name.clone(), recorded.plan().fresh.load(slot)))
-            .collect();
+        let public =
+            (0..).zip(&recorded.model().keys).filter(|(_, key)| key.role == KeyRole::Public);
+        self.keys =
+            public.map(|(id, key)| (key.name.clone(), recorded.initial_value(id))).collect();
         state.keys.iter().for_each(|(key, value)| self.expect(key, value));
     }
 
@@ -85,11 +79,11 @@ impl<'a> Judge<'a> {
         &mut self,
         recorded: &[Act],
         actual: &[NodeAct],
-        subject: Subject<'_>,
+        current: AgentRef<'_>,
     ) -> Option<Difference> {
         self.compare_calls(recorded, actual).or_else(|| {
-            recorded.iter().for_each(|act| self.take_in(act, subject.now.tick));
-            self.compare_keys(recorded, actual, subject).or_else(|| self.compare_root(subject))
+            recorded.iter().for_each(|act| self.take_in(act, current.now.tick));
+            self.compare_keys(recorded, actual, current).or_else(|| self.compare_root(current))
         })
     }
 
@@ -114,9 +108,9 @@ impl<'a> Judge<'a> {
                 (expected, None) => {
                     return Some(Difference::new(shown(expected), shown(None), None));
                 }
-                (expected, Some(&NodeAct { ref act, node, happenings })) => {
+                (expected, Some(&NodeAct { ref act, node, events })) => {
                     return Some(Difference {
-                        happenings,
+                        events,
                         ..Difference::new(shown(expected), act, Some(node))
                     });
                 }
@@ -146,20 +140,20 @@ impl<'a> Judge<'a> {
         &self,
         recorded: &[Act],
         actual: &[NodeAct],
-        Subject { agent, tree, .. }: Subject<'_>,
+        AgentRef { agent, tree, .. }: AgentRef<'_>,
     ) -> Option<Difference> {
         let actual = actual.iter().map(|it| (&it.act, Some(it.node)));
         let mut compared = BTreeSet::new();
         actual.chain(recorded.iter().map(|act| (act, None))).find_map(|(act, node)| {
             let key = act.key().filter(|&key| compared.insert(key))?;
-            let (expected, found) = (self.keys.get(key)?, agent.read(tree.plan(), tree.key(key)?));
+            let (expected, found) = (self.keys.get(key)?, agent.key(tree, tree.key(key)?));
             let shown = |value: &Value| Act::Key(key.clone(), value.clone());
             (*expected != found).then(|| Difference::new(shown(expected), shown(&found), node))
         })
     }
 
-    fn compare_root(&self, subject: Subject<'_>) -> Option<Difference> {
-        let (expected, found) = (self.root?, subject.agent.status.unwrap_or(Status::Running));
+    fn compare_root(&self, current: AgentRef<'_>) -> Option<Difference> {
+        let (expected, found) = (self.root?, current.agent.status.unwrap_or(Status::Running));
         let node = (found != Status::Running).then_some(0);
         (expected != found).then(|| Difference::new(Act::Root(expected), Act::Root(found), node))
     }
@@ -168,9 +162,9 @@ impl<'a> Judge<'a> {
         &self,
         difference: &Difference,
         reload: Option<u64>,
-        subject: Subject<'_>,
+        current: AgentRef<'_>,
     ) -> String {
-        let Subject { tree, now, .. } = subject;
+        let AgentRef { tree, now, .. } = current;
         let nodes = &tree.model().nodes;
         let mut report = format!("the replay diverges at {}", when(now));
         let mut row = |label: &str, text: &str| {
@@ -183,7 +177,7 @@ impl<'a> Judge<'a> {
             Some(node) => row("node:", &named(node)),
             None => {
                 // Nothing was done, so the place to look is where the agent is instead.
-                let tips: Vec<NodeId> = running_tips(subject).take(INPUTS_SHOWN).collect();
+                let tips: Vec<NodeId> = running_tips(current).take(INPUTS_SHOWN).collect();
                 tips.iter().for_each(|&node| row("running:", &named(node)));
                 if tips.is_empty() {
                     row("node:", &format!("{}, which has ended", named(0)));
@@ -203,7 +197,7 @@ impl<'a> Judge<'a> {
 
 /// The running nodes that have no running child.
 pub(super) fn running_tips(
-    Subject { agent, tree, .. }: Subject<'_>,
+    AgentRef { agent, tree, .. }: AgentRef<'_>,
 ) -> impl Iterator<Item = NodeId> {
     let nodes = (0..).zip(&tree.model().nodes);
     nodes

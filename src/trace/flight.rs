@@ -6,78 +6,77 @@
 use std::collections::VecDeque;
 use std::io::{self, Write};
 
-use super::writer::Writer;
-use crate::engine::{Agent, Nanos};
+use super::writer::TraceWriter;
+use crate::engine::{Agent, Nanos, Tree};
 use crate::error::Result;
-use crate::runtime::{Jump, Log, Moment, Sink, Subject};
-use crate::tree::Tree;
+use crate::runtime::{AgentRef, EventLog, Jump, Moment, RecordSink};
 
 /// Only a game that rolls back or reloads all the time has more than two.
-const STRETCH_LIMIT: usize = 4096;
+const SEGMENT_LIMIT: usize = 4096;
 
-pub(super) struct Flight {
+pub(super) struct FlightRecorder {
     window: Nanos,
     /// Oldest first. The entries of the last one are still in the tap's log.
-    stretches: VecDeque<Stretch>,
+    segments: VecDeque<Segment>,
 }
 
-struct Stretch {
+struct Segment {
     agent: Agent,
     tree: Tree,
     from: Moment,
     /// With none, its state follows from the stretch before it.
     jump: Option<Jump>,
-    log: Log,
+    log: EventLog,
 }
 
-impl Flight {
+impl FlightRecorder {
     pub(super) fn new(window: Nanos) -> Self {
-        Self { window, stretches: VecDeque::with_capacity(2) }
+        Self { window, segments: VecDeque::with_capacity(2) }
     }
 
-    fn begin(&mut self, log: &mut Log, subject: Subject<'_>, jump: Option<Jump>) {
+    fn begin(&mut self, log: &mut EventLog, current: AgentRef<'_>, jump: Option<Jump>) {
         log.end_quiet();
-        self.stretches.back_mut().into_iter().for_each(|last| std::mem::swap(&mut last.log, log));
+        self.segments.back_mut().into_iter().for_each(|last| std::mem::swap(&mut last.log, log));
         let mut spare = None;
-        while let Some(second) = self.stretches.get(1)
-            && (subject.now.time.abs_diff(second.from.time) >= self.window
-                || self.stretches.len() >= STRETCH_LIMIT
-                || self.stretches.iter().map(|stretch| stretch.log.size()).sum::<usize>()
-                    > Log::LIMIT)
+        while let Some(second) = self.segments.get(1)
+            && (current.now.time.abs_diff(second.from.time) >= self.window
+                || self.segments.len() >= SEGMENT_LIMIT
+                || self.segments.iter().map(|segment| segment.log.size()).sum::<usize>()
+                    > EventLog::LIMIT)
         {
-            spare = self.stretches.pop_front();
+            spare = self.segments.pop_front();
         }
         let agent = match spare {
             Some(mut spare) => {
                 *log = spare.log;
                 log.clear();
-                spare.agent.clone_from(subject.agent);
+                spare.agent.clone_from(current.agent);
                 spare.agent
             }
-            None => subject.agent.clone(),
+            None => current.agent.clone(),
         };
-        self.stretches.push_back(Stretch {
+        self.segments.push_back(Segment {
             agent,
-            tree: subject.tree.clone(),
-            from: subject.now,
+            tree: current.tree.clone(),
+            from: current.now,
             jump,
-            log: Log::default(),
+            log: EventLog::default(),
         });
     }
 
     pub(super) fn write(
         &self,
-        log: &Log,
-        mut writer: Writer,
+        log: &EventLog,
+        mut writer: TraceWriter,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        for (index, stretch) in self.stretches.iter().enumerate() {
-            if index == 0 || stretch.jump.is_some() {
-                let subject =
-                    Subject { agent: &stretch.agent, tree: &stretch.tree, now: stretch.from };
-                writer.state(subject, stretch.jump.filter(|_| index > 0))?;
+        for (index, segment) in self.segments.iter().enumerate() {
+            if index == 0 || segment.jump.is_some() {
+                let current =
+                    AgentRef { agent: &segment.agent, tree: &segment.tree, now: segment.from };
+                writer.state(current, segment.jump.filter(|_| index > 0))?;
             }
-            writer.entries(&stretch.log)?;
+            writer.entries(&segment.log)?;
             writer.flush(out)?;
         }
         writer.entries(log)?;
@@ -86,23 +85,28 @@ impl Flight {
     }
 }
 
-impl Sink for Flight {
-    fn settle(&mut self, log: &mut Log, subject: Subject<'_>) -> Result<Nanos> {
+impl RecordSink for FlightRecorder {
+    fn consume(&mut self, log: &mut EventLog, current: AgentRef<'_>) -> Result<Nanos> {
         let full_at = |flight: &Self| {
-            flight.stretches.back().map_or(0, |last| last.from.time.saturating_add(flight.window))
+            flight.segments.back().map_or(0, |last| last.from.time.saturating_add(flight.window))
         };
-        if subject.now.time >= full_at(self) || log.size() >= Log::LIMIT {
-            self.begin(log, subject, None);
+        if current.now.time >= full_at(self) || log.size() >= EventLog::LIMIT {
+            self.begin(log, current, None);
         }
         Ok(full_at(self))
     }
 
-    fn restart(&mut self, log: &mut Log, subject: Subject<'_>, jump: Option<Jump>) -> Result<()> {
-        self.begin(log, subject, jump);
+    fn restart(
+        &mut self,
+        log: &mut EventLog,
+        current: AgentRef<'_>,
+        jump: Option<Jump>,
+    ) -> Result<()> {
+        self.begin(log, current, jump);
         Ok(())
     }
 
-    fn finish(&mut self, _: &mut Log) -> Result<()> {
+    fn finish(&mut self, _: &mut EventLog) -> Result<()> {
         Ok(())
     }
 }

@@ -5,10 +5,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Ending, Happening, ListEdit, Status};
+use crate::engine::{Ending, EngineEvent, ListEdit, SavedAgent, Status, Tree};
+use crate::model::{KeyRole, NodeId};
 use crate::runtime::Jump;
-use crate::state::SavedAgent;
-use crate::tree::{KeyRole, NodeId, Tree};
 use crate::value::{Text, Value};
 
 /// Version 2 adds `jump`, and the acts `Root`, `Push` and `Remove`.
@@ -86,7 +85,7 @@ pub(super) struct NodeAct {
     pub act: Act,
     pub node: NodeId,
     /// How many of the tick's happenings lead up to it, its own included.
-    pub happenings: usize,
+    pub events: usize,
 }
 
 impl Line {
@@ -101,10 +100,7 @@ impl Line {
 }
 
 /// What a tick's happenings come to.
-pub(super) fn acts<'a>(
-    tree: &Tree,
-    happenings: impl Iterator<Item = &'a Happening>,
-) -> Vec<NodeAct> {
+pub(super) fn acts<'a>(tree: &Tree, events: impl Iterator<Item = &'a EngineEvent>) -> Vec<NodeAct> {
     let model = tree.model();
     let task = |node: NodeId| model.nodes[node as usize].name.clone();
     let port = |node, port: u32| {
@@ -116,27 +112,27 @@ pub(super) fn acts<'a>(
     };
     let mut acts: Vec<NodeAct> = Vec::new();
     let mut writes: BTreeMap<&Text, Vec<NodeAct>> = BTreeMap::new();
-    for (count, happening) in (1..).zip(happenings) {
-        let by = |node, act| NodeAct { act, node, happenings: count };
-        match *happening {
-            Happening::TaskStarted { node, run } => {
+    for (count, event) in (1..).zip(events) {
+        let by = |node, act| NodeAct { act, node, events: count };
+        match *event {
+            EngineEvent::TaskStarted { node, run } => {
                 acts.push(by(node, Act::Start(run, task(node), BTreeMap::new())));
             }
-            Happening::Argument { node, port: index, ref value } => {
-                if let Some(NodeAct { act: Act::Start(_, _, arguments), happenings, .. }) =
+            EngineEvent::Argument { node, port: index, ref value } => {
+                if let Some(NodeAct { act: Act::Start(_, _, arguments), events, .. }) =
                     acts.last_mut()
                 {
                     arguments.extend(value.is_set().then(|| (port(node, index), value.clone())));
-                    *happenings = count;
+                    *events = count;
                 }
             }
-            Happening::InputChanged { node, run, port: index, ref value } => {
+            EngineEvent::InputChanged { node, run, port: index, ref value } => {
                 acts.push(by(node, Act::Input(run, port(node, index), value.clone())));
             }
-            Happening::TaskWrote { node, run, port: index, ref value } => {
+            EngineEvent::TaskWrote { node, run, port: index, ref value } => {
                 acts.push(by(node, Act::Write(run, port(node, index), value.clone())));
             }
-            Happening::TaskEnded { node, run, ending } => {
+            EngineEvent::TaskEnded { node, run, ending } => {
                 let act = match ending {
                     Ending::Success => Act::Success,
                     Ending::Failure => Act::Failure,
@@ -144,13 +140,15 @@ pub(super) fn acts<'a>(
                 };
                 acts.push(by(node, act(run, task(node))));
             }
-            Happening::Emitted { node, ref name, ref value } => {
+            EngineEvent::Emitted { node, ref name, ref value } => {
                 acts.push(by(node, Act::Emit(name.clone(), value.clone())));
             }
-            Happening::Wrote { key, ref value, by: Some(node) } if let Some(name) = public(key) => {
+            EngineEvent::Wrote { key, ref value, by: Some(node) }
+                if let Some(name) = public(key) =>
+            {
                 writes.insert(name, vec![by(node, Act::Key(name.clone(), value.clone()))]);
             }
-            Happening::ListEdited { key, ref edit, by: node } if let Some(name) = public(key) => {
+            EngineEvent::ListEdited { key, ref edit, by: node } if let Some(name) = public(key) => {
                 let act = match edit {
                     ListEdit::Push(value) => Act::Push(name.clone(), value.clone()),
                     ListEdit::Remove(value) => Act::Remove(name.clone(), value.clone()),

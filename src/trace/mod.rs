@@ -1,9 +1,9 @@
 //! Recording an agent, and running the recording again without the game.
 
 mod compare;
+mod earlier_states;
 mod flight;
 mod format;
-mod history;
 mod player;
 mod reader;
 mod record;

@@ -2,22 +2,23 @@
 
 use std::path::Path;
 
-use super::compare::{Difference, Judge, running_tips, when};
+use super::compare::{Comparator, Difference, running_tips, when};
+use super::earlier_states::EarlierStates;
 use super::format::{Act, Line, NodeAct, QUIET_LIMIT, acts};
-use super::history::History;
-use super::reader::Reader;
+use super::reader::TraceReader;
 use super::script::Script;
 use super::sources::Sources;
 use super::tasks::ReplayTasks;
-use crate::engine::{AgentId, Cause, LATEST, NEVER, Nanos, TOLERANCE, Ticket, flag, word};
+use crate::engine::{
+    AgentId, Cause, Import, Imported, LATEST, Matching, Nanos, SavedAgent, TOLERANCE, Ticket, Tree,
+};
 use crate::error::{ErrorKind, Result};
+use crate::model::NodeId;
 use crate::runtime::{
-    Bookmark, Crowd, Jump, JumpCause, Moment, Observation, Runtime, Spawn, Subject, Turns,
+    AgentRef, AgentStore, Bookmark, Jump, JumpCause, Moment, Observation, Runtime, Spawn, TickRange,
 };
 use crate::signature::Signatures;
 use crate::source::beside;
-use crate::state::{Import, Imported, Matching, SavedAgent};
-use crate::tree::{NodeId, Tree};
 use crate::value::{Text, Value};
 
 /// What a replay tells whoever follows it.
@@ -36,7 +37,7 @@ pub(crate) enum ReplayEvent<'a> {
 }
 
 pub(super) struct Player<'a> {
-    pub reader: Reader,
+    pub reader: TraceReader,
     pub ticks: u64,
     /// The first tick after the start at which an edited tree had to take up a recorded state.
     pub taken_up_at: Option<u64>,
@@ -47,9 +48,9 @@ pub(super) struct Player<'a> {
     today: Option<Tree>,
     runtime: Runtime<Script>,
     agent: AgentId,
-    judge: Judge<'a>,
-    history: History,
-    follower: &'a mut dyn FnMut(Subject<'_>, ReplayEvent<'_>),
+    comparator: Comparator<'a>,
+    earlier_states: EarlierStates,
+    follower: &'a mut dyn FnMut(AgentRef<'_>, ReplayEvent<'_>),
     observations: Vec<Observation>,
     /// The tick of the last change of tree so far.
     reloaded_at: Option<u64>,
@@ -57,11 +58,11 @@ pub(super) struct Player<'a> {
 
 impl<'a> Player<'a> {
     pub(super) fn new(
-        reader: Reader,
+        reader: TraceReader,
         version: u32,
         tasks: &'a ReplayTasks,
         today: Option<Tree>,
-        follower: &'a mut dyn FnMut(Subject<'_>, ReplayEvent<'_>),
+        follower: &'a mut dyn FnMut(AgentRef<'_>, ReplayEvent<'_>),
     ) -> Self {
         Self {
             reader,
@@ -73,8 +74,8 @@ impl<'a> Player<'a> {
             today,
             runtime: Runtime::new(Script::tasks(&tasks.today)),
             agent: AgentId(0),
-            judge: Judge::new(tasks, version),
-            history: History::default(),
+            comparator: Comparator::new(tasks, version),
+            earlier_states: EarlierStates::default(),
             follower,
             observations: Vec::new(),
             reloaded_at: None,
@@ -104,8 +105,10 @@ impl<'a> Player<'a> {
                         .ok_or_else(|| self.reader.damaged("it has no `Source` line"))?;
                     let reset =
                         follows_stop.then_some(Jump { cause: JumpCause::Reset, back: None });
-                    let jump =
-                        jump.or(reset).or(self.history.inferred_jump()).filter(|_| !is_first);
+                    let jump = jump
+                        .or(reset)
+                        .or(self.earlier_states.inferred_jump())
+                        .filter(|_| !is_first);
                     self.state(Moment { tick, time: ns }, jump, *agent, recorded)?;
                 }
                 _ if recorded.is_none() || !sources.is_empty() => {
@@ -121,7 +124,7 @@ impl<'a> Player<'a> {
                 }
                 Line::Quiet { tick, ns, count, every, dt } => {
                     let stride = Moment { tick: every, time: dt };
-                    self.quiet(Turns { first: Moment { tick, time: ns }, count, stride })?;
+                    self.quiet(TickRange { first: Moment { tick, time: ns }, count, stride })?;
                 }
                 Line::Stop { tick, ns, did } => self.stop(Moment { tick, time: ns }, &did)?,
                 Line::End { ticks } if ticks != self.ticks => {
@@ -131,17 +134,17 @@ impl<'a> Player<'a> {
                 Line::End { .. } => complete = true,
             }
         }
-        recorded.ok_or_else(|| self.reader.headless())?;
+        recorded.ok_or_else(|| self.reader.missing_header())?;
         self.tell(ReplayEvent::End)?;
         Ok(complete)
     }
 
     pub(super) fn now(&self) -> Moment {
-        self.runtime.machine.crowd.ledger.now
+        self.runtime.core.store.globals.now
     }
 
     fn tell(&mut self, event: ReplayEvent<'_>) -> Result<()> {
-        (self.follower)(self.runtime.machine.subject(self.agent)?, event);
+        (self.follower)(self.runtime.core.agent_ref(self.agent)?, event);
         Ok(())
     }
 
@@ -171,18 +174,18 @@ impl<'a> Player<'a> {
         }
         let tree = self.today.as_ref().unwrap_or(recorded).clone();
         // Until the trees have differed, the line is the agent's own state.
-        self.is_edited |= tree.outline().behaviour != recorded.outline().behaviour;
+        self.is_edited |= tree.fingerprint().behaviour != recorded.fingerprint().behaviour;
         let (is_edited, is_first) = (self.is_edited, self.agent == AgentId(0));
         if is_edited {
-            self.history.read_ahead(self.reader.path(), self.version);
+            self.earlier_states.read_ahead(self.reader.path(), self.version);
         }
         let back = jump.and_then(|jump| jump.back);
         let goes_back = back.is_some() || self.version == 1 && now.tick < self.now().tick;
-        if is_edited && goes_back && !self.history.has_read_ahead() {
+        if is_edited && goes_back && !self.earlier_states.has_read_ahead() {
             let message = "a trace that goes back in time is read twice for an edited tree, so it must be a file";
             return Err(self.reader.error(ErrorKind::Io, message));
         }
-        let own = back.and_then(|back| Some((self.history.take(back.steps)?, back.ns)));
+        let own = back.and_then(|back| Some((self.earlier_states.take(back.steps)?, back.ns)));
         let cause = jump.map(|jump| jump.cause);
         let mut difference = None;
         match own {
@@ -195,12 +198,12 @@ impl<'a> Player<'a> {
                 if is_edited && !is_first {
                     self.taken_up_at.get_or_insert(now.tick);
                 }
-                fit_to_ports(&mut saved, recorded);
+                saved.fit_to_ports(recorded);
                 let imported = self.take_up(now, &saved, now.time, recorded, &tree)?;
                 difference = what_is_lost(&saved, &imported, recorded, &tree);
             }
         }
-        self.judge.restart(recorded, &saved);
+        self.comparator.restart(recorded, &saved);
         let seen: Vec<_> = self.runtime.all_observations().collect();
         self.tell(ReplayEvent::State { seen: &seen, cause })?;
         difference.map_or(Ok(()), |difference| self.diverge(&difference))?;
@@ -217,30 +220,26 @@ impl<'a> Player<'a> {
         old: &Tree,
         tree: &Tree,
     ) -> Result<Imported> {
-        self.runtime.machine.crowd = Crowd::default();
+        self.runtime.core.store = AgentStore::default();
         self.move_to(now)?;
         self.agent = self.runtime.spawn(tree, Spawn::new())?;
         self.runtime.observe(self.agent, true)?;
-        let matching = Matching::new(old.outline(), tree)
+        let matching = Matching::new(old.fingerprint(), tree)
             .ok_or_else(|| self.reader.damaged("its tree has no root"))?;
-        let machine = &mut self.runtime.machine;
-        let bound = machine.crowd.trees.get(0);
+        let core = &mut self.runtime.core;
+        let bound = core.store.trees.get(0);
         let import =
-            Import { saved, rest: None, matching: &matching, bound, clocks: (then, now.time) };
-        let imported = import.run(&mut |_, _| None);
+            Import { saved, wake: None, matching: &matching, bound, clocks: (then, now.time) };
+        let imported = import.run(&mut |_, _, _| None);
         let mut agent = imported.agent.clone();
-        for &node in &tree.plan().lasting {
-            if agent.is_running(node) {
-                agent.set_word(&tree.plan().steps[node as usize], word::NEXT_CALL, NEVER);
-            }
-        }
-        machine.replace(0, agent, JumpCause::Restore, &Bookmark::default());
+        agent.park_tasks(tree);
+        core.replace(0, agent, JumpCause::Restore, &Bookmark::default());
         Ok(imported)
     }
 
     fn count_steps(&mut self, steps: u64) -> Result<()> {
-        let subject = self.runtime.machine.subject(self.agent)?;
-        let counted = self.history.advance(steps, || SavedAgent::new(subject));
+        let current = self.runtime.core.agent_ref(self.agent)?;
+        let counted = self.earlier_states.advance(steps, || current.save());
         counted.map_err(|limit| self.reader.error(ErrorKind::Limit, limit))
     }
 
@@ -249,12 +248,12 @@ impl<'a> Player<'a> {
         if !(now.tick..=LATEST).contains(&next.tick) || !(now.time..=LATEST).contains(&next.time) {
             return Err(self.reader.damaged(format!("{} cannot follow {}", when(next), when(now))));
         }
-        self.runtime.machine.advance_to(next)
+        self.runtime.core.advance_to(next)
     }
 
     /// A write that the tree refuses is passed over if its key is gone, or no node reads it.
     fn set(&mut self, key: &Text, value: Value) -> Result<()> {
-        self.judge.expect(key, &value);
+        self.comparator.expect(key, &value);
         let what = format!("set `{key}` to {value}");
         let tree = self.runtime.tree(self.agent)?;
         let matters = |tree: &Tree| tree.key(key).is_some_and(|key| tree.reads(key));
@@ -282,7 +281,7 @@ impl<'a> Player<'a> {
             self.take_observations();
             return self.diverge(&Difference::new(what, refusal, None));
         }
-        self.judge.input(self.now().tick + 1, what);
+        self.comparator.input(self.now().tick + 1, what);
         self.count_steps(1)
     }
 
@@ -291,24 +290,24 @@ impl<'a> Player<'a> {
         let mut script = Script::new(recorded);
         // A run that starts in this tick needs no waking.
         let active = |ticket: &Ticket| script.is_active(ticket.number());
-        let tickets: Vec<_> =
-            self.runtime.machine.tickets(self.agent)?.map(|(_, it)| it).filter(active).collect();
+        let AgentRef { agent, tree, .. } = self.runtime.core.agent_ref(self.agent)?;
+        let tickets: Vec<_> = agent.tickets(tree).map(|(_, it)| it).filter(active).collect();
         tickets.into_iter().try_for_each(|ticket| self.runtime.wake(ticket))?;
         self.runtime.tick_agent(self.agent, &mut script)?;
-        self.check(|judge, actual, subject| judge.compare(recorded, actual, subject))
+        self.check(|comparator, actual, current| comparator.compare(recorded, actual, current))
     }
 
     fn stop(&mut self, now: Moment, recorded: &[Act]) -> Result<()> {
         self.move_to(now)?;
-        let Runtime { machine, tasks } = &mut self.runtime;
-        machine.halt(0, &[0], Cause::Stopped, &mut tasks.lend(&mut Script::new(recorded)));
+        let Runtime { core, tasks } = &mut self.runtime;
+        core.halt(0, &[0], Cause::Stopped, &mut tasks.host(&mut Script::new(recorded)));
         // The game never sees the keys that these halts write.
-        self.check(|judge, actual, _| judge.compare_calls(recorded, actual))?;
+        self.check(|comparator, actual, _| comparator.compare_calls(recorded, actual))?;
         self.count_steps(1)
     }
 
     /// Runs only those of the ticks on which the agent is due.
-    fn quiet(&mut self, turns: Turns) -> Result<()> {
+    fn quiet(&mut self, turns: TickRange) -> Result<()> {
         let fits = |first: u64, stride: u64| {
             stride.checked_mul(turns.count).and_then(|span| span.checked_add(first)).is_some()
         };
@@ -323,9 +322,9 @@ impl<'a> Player<'a> {
         let mut index = 0;
         while index < turns.count {
             self.turn(turns.nth(index), &[])?;
-            let rest = self.runtime.machine.subject(self.agent)?.agent.rest;
-            let wait = rest.deadline.saturating_sub(TOLERANCE + self.now().time);
-            let asleep_for = if rest.is_due(self.now().time) {
+            let agent = self.runtime.core.agent_ref(self.agent)?.agent;
+            let wait = agent.deadline().saturating_sub(TOLERANCE + self.now().time);
+            let asleep_for = if agent.is_due(self.now().time) {
                 1
             } else {
                 wait.checked_div(turns.stride.time).unwrap_or(u64::MAX)
@@ -344,16 +343,16 @@ impl<'a> Player<'a> {
 
     fn check(
         &mut self,
-        compare: impl FnOnce(&mut Judge<'_>, &[NodeAct], Subject<'_>) -> Option<Difference>,
+        compare: impl FnOnce(&mut Comparator<'_>, &[NodeAct], AgentRef<'_>) -> Option<Difference>,
     ) -> Result<()> {
         self.take_observations();
-        let subject = self.runtime.machine.subject(self.agent)?;
-        let actual = acts(subject.tree, self.observations.iter().map(|it| &it.happening));
-        if let Some(difference) = compare(&mut self.judge, &actual, subject) {
+        let current = self.runtime.core.agent_ref(self.agent)?;
+        let actual = acts(current.tree, self.observations.iter().map(|it| &it.event));
+        if let Some(difference) = compare(&mut self.comparator, &actual, current) {
             return self.diverge(&difference);
         }
         if !self.observations.is_empty() {
-            (self.follower)(subject, ReplayEvent::Turn(&self.observations));
+            (self.follower)(current, ReplayEvent::Turn(&self.observations));
             self.observations.clear();
         }
         Ok(())
@@ -361,11 +360,13 @@ impl<'a> Player<'a> {
 
     fn diverge(&mut self, difference: &Difference) -> Result<()> {
         let reload = if self.today.is_some() { self.nearest_reload() } else { None };
-        let subject = self.runtime.machine.subject(self.agent)?;
-        let node = difference.node.or_else(|| running_tips(subject).next()).unwrap_or(0);
-        self.observations.truncate(difference.happenings);
-        (self.follower)(subject, ReplayEvent::Divergence { seen: &self.observations, node });
-        Err(self.reader.error(ErrorKind::Mismatch, self.judge.report(difference, reload, subject)))
+        let current = self.runtime.core.agent_ref(self.agent)?;
+        let node = difference.node.or_else(|| running_tips(current).next()).unwrap_or(0);
+        self.observations.truncate(difference.events);
+        (self.follower)(current, ReplayEvent::Divergence { seen: &self.observations, node });
+        Err(self
+            .reader
+            .error(ErrorKind::Mismatch, self.comparator.report(difference, reload, current)))
     }
 
     /// The tick of the last reload, or else of the next. It uses up the reader.
@@ -377,16 +378,6 @@ impl<'a> Player<'a> {
         let reload = self.reloaded_at.or_else(|| later.find_map(tick));
         self.reader.line = line;
         reload
-    }
-}
-
-/// Gives each running task a value for each port that it has in `tree`.
-fn fit_to_ports(saved: &mut SavedAgent, tree: &Tree) {
-    let count = tree.model().nodes.len();
-    for node in saved.nodes.iter_mut().filter(|node| (node.node as usize) < count) {
-        if let Some(task) = tree.model().signature(node.node) {
-            node.values.resize(task.ports.len(), Value::Unset);
-        }
     }
 }
 
@@ -404,10 +395,9 @@ fn what_is_lost(
         Difference::new(held, format!("`{key}` has another type"), None)
     });
     key.or_else(|| {
-        let running = saved.nodes.iter().filter(|node| node.flags & flag::RUNNING != 0);
-        let stopped =
-            running.filter(|node| imported.runs_on.get(node.node as usize) == Some(&false));
-        let task = stopped.filter_map(|node| recorded.model().signature(node.node)).next()?.name();
+        let model = recorded.model();
+        let stopped = imported.stopped(saved).filter(|&node| (node as usize) < model.nodes.len());
+        let task = stopped.filter_map(|node| model.signature(node)).next()?.name();
         let actual = format!("the edit halts {task}: it touches that node, or one above it");
         Some(Difference::new(format!("{task} runs on"), actual, None))
     })

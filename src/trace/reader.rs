@@ -16,7 +16,7 @@ use crate::source::Source;
 
 const LINE_LIMIT_MIB: u64 = 32;
 
-pub(super) struct Reader {
+pub(super) struct TraceReader {
     path: PathBuf,
     input: Box<dyn BufRead>,
     text: Vec<u8>,
@@ -37,7 +37,7 @@ struct Trace {
     version: u32,
 }
 
-impl Reader {
+impl TraceReader {
     pub(super) fn open(path: &Path) -> Result<(Self, Header)> {
         let unreadable = |cause| Error::io("read", path, &cause);
         let mut file = BufReader::new(File::open(path).map_err(unreadable)?);
@@ -63,7 +63,7 @@ impl Reader {
                 _ => Err("it does not begin with `Trace(version: 2, tree: \"...\")`".into()),
             },
         })?;
-        let (version, tree) = header.ok_or_else(|| reader.headless())?.map_err(|version| {
+        let (version, tree) = header.ok_or_else(|| reader.missing_header())?.map_err(|version| {
             reader.error(ErrorKind::Format, format!("the trace has version {version}, from a newer Ronwood; this one reads up to version {VERSION}"))
         })?;
         let in_signatures = |error: Error| match error.diagnostics().first() {
@@ -71,7 +71,7 @@ impl Reader {
             None => error.message().to_owned(),
         };
         let tasks = reader.parse(|text| Signatures::parse(text).map_err(in_signatures))?;
-        let tasks = tasks.ok_or_else(|| reader.headless())?;
+        let tasks = tasks.ok_or_else(|| reader.missing_header())?;
         Ok((reader, Header { version, tree, tasks }))
     }
 
@@ -144,7 +144,7 @@ impl Reader {
         self.error(ErrorKind::Format, format!("the trace is damaged: {cause}"))
     }
 
-    pub(super) fn headless(&self) -> Error {
+    pub(super) fn missing_header(&self) -> Error {
         self.error(ErrorKind::Format, "this is no trace, or it was cut short before its first tick")
     }
 }

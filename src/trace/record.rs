@@ -7,15 +7,17 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use super::flight::Flight;
-use super::writer::Writer;
-use crate::engine::{AgentId, Nanos, nanos};
+use super::flight::FlightRecorder;
+use super::writer::TraceWriter;
+use crate::engine::{AgentId, Nanos, Tree, nanos};
 use crate::error::{Error, ErrorKind, Result};
-use crate::runtime::{Jump, Log, Machine, Member, Runtime, Sink, Subject, Tap};
+use crate::files::Replacement;
+use crate::runtime::{
+    AgentRef, EventLog, Jump, RecordSink, Recorder, Runtime, RuntimeCore, StoredAgent,
+};
 use crate::signature::Signatures;
-use crate::source::{Replacement, relative};
+use crate::source::relative;
 use crate::task::Game;
-use crate::tree::Tree;
 
 /// Where a trace goes. Any path converts into one.
 pub struct Destination {
@@ -54,22 +56,26 @@ impl Destination {
         tree: &Tree,
         tasks: &Signatures,
         create: fn(&Path) -> io::Result<Replacement>,
-    ) -> Result<(Writer, Outlet)> {
+    ) -> Result<(TraceWriter, OpenDestination)> {
         let tree_file = self.tree_file.as_deref().unwrap_or(tree.path());
-        let (tree_path, outlet) = match self.target {
-            Target::Writer(writer) => {
-                (tree_file.to_string_lossy().replace('\\', "/"), Outlet::Writer(Mutex::new(writer)))
-            }
+        let (tree_path, destination) = match self.target {
+            Target::Writer(writer) => (
+                tree_file.to_string_lossy().replace('\\', "/"),
+                OpenDestination::Writer(Mutex::new(writer)),
+            ),
             Target::File(path) => {
                 let file = path
                     .parent()
                     .map_or(Ok(()), std::fs::create_dir_all)
                     .and_then(|()| create(&path));
                 let file = file.map_err(|cause| Error::io("write", &path, &cause))?;
-                (relative(&path, tree_file), Outlet::File(path, Some(file)))
+                (relative(&path, tree_file), OpenDestination::File(path, Some(file)))
             }
         };
-        Ok((Writer::new(tree_path, tasks).map_err(|cause| outlet.error(&cause))?, outlet))
+        Ok((
+            TraceWriter::new(tree_path, tasks).map_err(|cause| destination.error(&cause))?,
+            destination,
+        ))
     }
 }
 
@@ -89,13 +95,13 @@ impl fmt::Debug for Destination {
 }
 
 /// An open [`Destination`].
-enum Outlet {
+enum OpenDestination {
     File(PathBuf, Option<Replacement>),
     /// The lock is never taken. It only lets a runtime be `Sync` with a writer that is not.
     Writer(Mutex<Box<dyn Write + Send>>),
 }
 
-impl Outlet {
+impl OpenDestination {
     fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let written = match self {
             Self::File(_, file) => file.as_mut().map_or(Ok(()), |file| write(file)),
@@ -121,18 +127,18 @@ impl Outlet {
 
 /// Writes each tick as it happens, so that a crash loses none in which the agent did anything.
 struct Stream {
-    writer: Writer,
-    outlet: Outlet,
+    writer: TraceWriter,
+    destination: OpenDestination,
 }
 
 impl Stream {
     /// Takes and writes `log`, and then whatever `last` adds.
     fn write(
         &mut self,
-        log: &mut Log,
-        last: impl FnOnce(&mut Writer) -> io::Result<()>,
+        log: &mut EventLog,
+        last: impl FnOnce(&mut TraceWriter) -> io::Result<()>,
     ) -> Result<()> {
-        self.outlet.write(|out| {
+        self.destination.write(|out| {
             self.writer.entries(log)?;
             log.clear();
             last(&mut self.writer)?;
@@ -141,20 +147,25 @@ impl Stream {
     }
 }
 
-impl Sink for Stream {
-    fn settle(&mut self, log: &mut Log, _: Subject<'_>) -> Result<Nanos> {
+impl RecordSink for Stream {
+    fn consume(&mut self, log: &mut EventLog, _: AgentRef<'_>) -> Result<Nanos> {
         self.write(log, |_| Ok(())).map(|()| 0)
     }
 
-    fn restart(&mut self, log: &mut Log, subject: Subject<'_>, jump: Option<Jump>) -> Result<()> {
+    fn restart(
+        &mut self,
+        log: &mut EventLog,
+        current: AgentRef<'_>,
+        jump: Option<Jump>,
+    ) -> Result<()> {
         log.end_quiet();
-        self.write(log, |writer| writer.state(subject, jump))
+        self.write(log, |writer| writer.state(current, jump))
     }
 
-    fn finish(&mut self, log: &mut Log) -> Result<()> {
+    fn finish(&mut self, log: &mut EventLog) -> Result<()> {
         log.end_quiet();
-        self.write(log, Writer::end)?;
-        self.outlet.close()
+        self.write(log, TraceWriter::end)?;
+        self.destination.close()
     }
 }
 
@@ -169,65 +180,65 @@ impl<G: Game + ?Sized> Runtime<G> {
     ///
     /// If the trace cannot be begun. The agent then keeps its flight recorder.
     pub fn record(&mut self, agent: AgentId, to: impl Into<Destination>) -> Result<()> {
-        let (writer, outlet) =
+        let (writer, destination) =
             to.into().open(self.tree(agent)?, self.signatures(), Replacement::stream)?;
-        self.machine.attach(agent, Box::new(Stream { writer, outlet }))
+        self.core.attach(agent, Box::new(Stream { writer, destination }))
     }
 
     /// Turns on an agent's flight recorder, in place of any recording that it has. It keeps at
     /// least the last `window` of game time in memory, and about twice that at most, for
     /// [`Runtime::dump`].
     pub fn record_last(&mut self, agent: AgentId, window: Duration) -> Result<()> {
-        self.machine.attach(agent, Box::new(Flight::new(nanos(window))))
+        self.core.attach(agent, Box::new(FlightRecorder::new(nanos(window))))
     }
 
     /// Writes what an agent's flight recorder holds as a trace. The recorder runs on.
     ///
     /// This also works after a task has panicked, and gives the ticks before that one.
     pub fn dump(&mut self, agent: AgentId, to: impl Into<Destination>) -> Result<()> {
-        let index = self.machine.crowd.index(agent)?;
-        self.machine.catch_up(index);
-        let tap = &mut self.machine.crowd.members[index as usize].tap;
-        tap.iter_mut().for_each(|tap| tap.log.end_quiet());
-        let member = &self.machine.crowd.members[index as usize];
+        let index = self.core.store.index(agent)?;
+        self.core.catch_up(index);
+        let recorder = &mut self.core.store.agents[index as usize].recorder;
+        recorder.iter_mut().for_each(|recorder| recorder.log.end_quiet());
+        let stored = &self.core.store.agents[index as usize];
         let off = || {
             Error::new(
                 ErrorKind::Usage,
                 format!("{agent} has no flight recorder: call `record_last` first"),
             )
         };
-        let (flight, log) = flight_of(member).ok_or_else(off)?;
-        let (writer, mut outlet) = to.into().open(
-            self.machine.crowd.tree_of(member),
+        let (flight, log) = flight_of(stored).ok_or_else(off)?;
+        let (writer, mut destination) = to.into().open(
+            self.core.store.tree_of(stored),
             self.signatures(),
             Replacement::create,
         )?;
-        outlet.write(|out| flight.write(log, writer, out))?;
-        outlet.close()
+        destination.write(|out| flight.write(log, writer, out))?;
+        destination.close()
     }
 
     /// Ends an agent's recording, if it has one.
     pub fn stop_recording(&mut self, agent: AgentId) -> Result<()> {
-        self.machine.finish_tap(self.machine.index(agent)?)
+        self.core.finish_recorder(self.core.index(agent)?)
     }
 }
 
-fn flight_of(member: &Member) -> Option<(&Flight, &Log)> {
-    let tap = member.tap.as_ref()?;
-    Some(((&*tap.sink as &dyn Any).downcast_ref()?, &tap.log))
+fn flight_of(stored: &StoredAgent) -> Option<(&FlightRecorder, &EventLog)> {
+    let recorder = stored.recorder.as_ref()?;
+    Some(((&*recorder.sink as &dyn Any).downcast_ref()?, &recorder.log))
 }
 
-impl Machine {
-    fn attach(&mut self, agent: AgentId, sink: Box<dyn Sink>) -> Result<()> {
-        let (index, mut tap) = (self.index(agent)?, Tap::new(sink));
+impl RuntimeCore {
+    fn attach(&mut self, agent: AgentId, sink: Box<dyn RecordSink>) -> Result<()> {
+        let (index, mut recorder) = (self.index(agent)?, Recorder::new(sink));
         // A stream ends before the next begins, since both may go to one writer. A flight recorder
         // is all that there is of its past, so it goes only once the new recording has begun.
-        if flight_of(&self.crowd.members[index as usize]).is_none() {
-            self.finish_tap(index)?;
+        if flight_of(&self.store.agents[index as usize]).is_none() {
+            self.finish_recorder(index)?;
         }
-        tap.restart(self.subject(agent)?, None)?;
-        self.calendar.get_or_insert_default();
-        self.crowd.members[index as usize].set_tap(Some(tap));
+        recorder.restart(self.agent_ref(agent)?, None)?;
+        self.tick_history.get_or_insert_default();
+        self.store.agents[index as usize].set_recorder(Some(recorder));
         Ok(())
     }
 }

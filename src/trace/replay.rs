@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use super::compare::when;
 use super::player::{Player, ReplayEvent};
-use super::reader::{Header, Reader};
+use super::reader::{Header, TraceReader};
 use super::tasks::ReplayTasks;
+use crate::engine::Tree;
 use crate::error::{ErrorKind, Result};
-use crate::runtime::{Observation, Subject};
+use crate::runtime::{AgentRef, Observation};
 use crate::signature::Signatures;
 use crate::source::{beside, nearest_file};
-use crate::tree::Tree;
 
 /// Replays a trace against its tree's file as that is now. It needs none of the game's code.
 ///
@@ -112,22 +112,22 @@ impl Replay {
     /// As `run_followed`, for one who wants only the observations.
     pub(crate) fn run_observed(
         &self,
-        observer: &mut dyn FnMut(Subject<'_>, &[Observation]),
+        observer: &mut dyn FnMut(AgentRef<'_>, &[Observation]),
     ) -> Result<Replayed> {
-        self.run_followed(&mut |subject, event| match event {
+        self.run_followed(&mut |current, event| match event {
             ReplayEvent::State { seen, .. }
             | ReplayEvent::Turn(seen)
-            | ReplayEvent::Divergence { seen, .. } => observer(subject, seen),
-            ReplayEvent::End => observer(subject, &[]),
+            | ReplayEvent::Divergence { seen, .. } => observer(current, seen),
+            ReplayEvent::End => observer(current, &[]),
         })
     }
 
     /// Replays, and tells `follower` what the agent does.
     pub(crate) fn run_followed(
         &self,
-        follower: &mut dyn FnMut(Subject<'_>, ReplayEvent<'_>),
+        follower: &mut dyn FnMut(AgentRef<'_>, ReplayEvent<'_>),
     ) -> Result<Replayed> {
-        let (reader, Header { version, tree, tasks }) = Reader::open(&self.trace)?;
+        let (reader, Header { version, tree, tasks }) = TraceReader::open(&self.trace)?;
         let path = self.tree.clone().unwrap_or_else(|| beside(&self.trace, &tree));
         let declared =
             if self.recorded { Signatures::new() } else { self.tasks_for(&path, &reader)? };
@@ -152,7 +152,7 @@ impl Replay {
     }
 
     /// The game's tasks for today's tree, which is at `path`.
-    fn tasks_for(&self, path: &Path, reader: &Reader) -> Result<Signatures> {
+    fn tasks_for(&self, path: &Path, reader: &TraceReader) -> Result<Signatures> {
         if self.tree.is_none() && !path.exists() {
             let help = "name it with `--tree FILE`, or use the trace's own copy with `--recorded`";
             let message = format!("the trace's tree {} is missing: {help}", path.display());

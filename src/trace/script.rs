@@ -10,10 +10,10 @@ use crate::value::{Text, Value};
 
 /// The recorded tick under way, by run.
 #[derive(Default)]
-pub(super) struct Script(BTreeMap<u64, Part>);
+pub(super) struct Script(BTreeMap<u64, RunScript>);
 
 #[derive(Default)]
-struct Part {
+struct RunScript {
     writes: Vec<(Text, Value)>,
     ending: Option<Progress>,
     halted: bool,
@@ -22,7 +22,7 @@ struct Part {
 
 impl Script {
     pub(super) fn new(acts: &[Act]) -> Self {
-        let mut parts: BTreeMap<u64, Part> = BTreeMap::new();
+        let mut parts: BTreeMap<u64, RunScript> = BTreeMap::new();
         for act in acts {
             match act {
                 Act::Write(run, port, value) => {

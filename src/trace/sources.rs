@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::engine::Tree;
 use crate::error::Result;
 use crate::signature::Signatures;
 use crate::source::shared_ending;
-use crate::tree::Tree;
 
 /// The most that the sources of one tree take.
 const SIZE_LIMIT_MIB: usize = 64;

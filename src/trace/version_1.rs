@@ -6,9 +6,9 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use super::format::{Act, Line};
+use crate::engine::SavedAgent;
 use crate::hash::Fnv;
-use crate::runtime::{Earlier, Jump, JumpCause, Moment, Turns};
-use crate::state::SavedAgent;
+use crate::runtime::{Earlier, Jump, JumpCause, Moment, TickRange};
 use crate::value::{Text, Value};
 
 /// How many of the latest points that look alike are searched.
@@ -16,7 +16,7 @@ const SEARCH_LIMIT: usize = 4096;
 
 /// What a trace's lines show of an agent's state.
 #[derive(Default)]
-struct Visible {
+struct VisibleState {
     keys: BTreeMap<Text, u64>,
     /// The sum of the values in `keys`.
     sum: u64,
@@ -24,7 +24,7 @@ struct Visible {
     runs: u64,
 }
 
-impl Visible {
+impl VisibleState {
     fn of(agent: &SavedAgent) -> Self {
         let mut visible = Self { runs: agent.runs, ..Self::default() };
         agent.keys.iter().for_each(|(key, value)| visible.set(key, value));
@@ -61,13 +61,13 @@ impl Visible {
 /// Steps that leave the agent looking the same: the first one's number, and their ticks.
 struct Points {
     step: u64,
-    ticks: Turns,
+    ticks: TickRange,
 }
 
 impl Points {
     /// The tick and the step of the last one that is not after `tick`.
     fn last_by(&self, tick: u64) -> Option<(u64, u64)> {
-        let Turns { first, count, stride } = self.ticks;
+        let TickRange { first, count, stride } = self.ticks;
         let later = tick.checked_sub(first.tick)?.checked_div(stride.tick).unwrap_or(u64::MAX);
         let index = later.min(count.checked_sub(1)?);
         Some((first.tick + index * stride.tick, self.step.checked_add(index)?))
@@ -81,7 +81,7 @@ pub(super) fn rollbacks<I: Iterator<Item = (u64, Line)>>(
 ) -> HashMap<u64, Jump> {
     let later_state = |(before, line): (u64, Line)| match line {
         Line::State { agent, .. } if before > 0 => {
-            Some((Visible::of(&agent).summary(), VecDeque::new()))
+            Some((VisibleState::of(&agent).summary(), VecDeque::new()))
         }
         _ => None,
     };
@@ -90,12 +90,12 @@ pub(super) fn rollbacks<I: Iterator<Item = (u64, Line)>>(
     if alike.is_empty() {
         return jumps;
     }
-    let (mut visible, mut now) = (Visible::default(), 0);
+    let (mut visible, mut now) = (VisibleState::default(), 0);
     for (before, line) in lines() {
-        let at = |tick| Turns::one(Moment { tick, time: 0 });
+        let at = |tick| TickRange::one(Moment { tick, time: 0 });
         let ticks = match line {
             Line::State { tick, ns, agent, .. } => {
-                visible = Visible::of(&agent);
+                visible = VisibleState::of(&agent);
                 let points = alike.get(&visible.summary()).filter(|_| tick < now);
                 let found = points.into_iter().flatten().filter_map(|it| it.last_by(tick)).max();
                 if let Some((_, step)) = found {
@@ -118,7 +118,7 @@ pub(super) fn rollbacks<I: Iterator<Item = (u64, Line)>>(
             }
             Line::Quiet { tick, count, every, .. } => {
                 visible.tick(&[]);
-                Turns { count, stride: Moment { tick: every, time: 0 }, ..at(tick) }
+                TickRange { count, stride: Moment { tick: every, time: 0 }, ..at(tick) }
             }
             _ => continue,
         };

@@ -5,22 +5,20 @@ use std::io::{self, Write};
 use ron::ser::PrettyConfig;
 
 use super::format::{Act, Line, QUIET_LIMIT, VERSION, acts};
-use crate::engine::{Happening, flag, run_number, word};
-use crate::runtime::{Entry, Jump, Log, Moment, Subject, Turns};
+use crate::engine::{EngineEvent, SavedAgent, Tree};
+use crate::runtime::{AgentRef, EventLog, Jump, LogEntry, Moment, TickRange};
 use crate::signature::Signatures;
 use crate::source::relative;
-use crate::state::SavedAgent;
-use crate::tree::Tree;
 
 /// Gathers whole lines, which `flush` hands on in one write.
-pub(super) struct Writer {
+pub(super) struct TraceWriter {
     text: String,
     /// The tree whose sources were written last.
     tree: Option<Tree>,
     ticks: u64,
 }
 
-impl Writer {
+impl TraceWriter {
     pub(super) fn new(tree_path: String, tasks: &Signatures) -> io::Result<Self> {
         let mut writer = Self { text: String::new(), tree: None, ticks: 0 };
         writer.line(&Line::Trace { version: VERSION, tree: tree_path })?;
@@ -40,8 +38,8 @@ impl Writer {
     }
 
     /// The state that the entries after it begin from.
-    pub(super) fn state(&mut self, subject: Subject<'_>, jump: Option<Jump>) -> io::Result<()> {
-        let tree = subject.tree;
+    pub(super) fn state(&mut self, current: AgentRef<'_>, jump: Option<Jump>) -> io::Result<()> {
+        let tree = current.tree;
         if self.tree.replace(tree.clone()).as_ref() != Some(tree) {
             for source in &tree.model().sources {
                 self.line(&Line::Source(
@@ -50,57 +48,47 @@ impl Writer {
                 ))?;
             }
         }
-        // When a task is called and how it ends is all in the ticks that follow.
-        let mut agent = Box::new(SavedAgent::new(subject));
-        for node in
-            agent.nodes.iter_mut().filter(|node| tree.model().signature(node.node).is_some())
-        {
-            node.flags &= !(flag::FINISHED | flag::FINISHED_WELL);
-            node.results.clear();
-            for (index, word) in (0..).zip(&mut node.words) {
-                *word = if index == word::RUN { run_number(*word) } else { 0 };
-            }
-        }
-        self.line(&Line::State { tick: subject.now.tick, ns: subject.now.time, jump, agent })
+        let agent = Box::new(SavedAgent::for_trace(current.agent, tree, current.now.time));
+        self.line(&Line::State { tick: current.now.tick, ns: current.now.time, jump, agent })
     }
 
-    pub(super) fn entries(&mut self, log: &Log) -> io::Result<()> {
+    pub(super) fn entries(&mut self, log: &EventLog) -> io::Result<()> {
         let Some(tree) = self.tree.clone() else { return Ok(()) };
         let model = tree.model();
         let mut entries = log.entries().peekable();
         while let Some(entry) = entries.next() {
-            let deeds: Vec<Entry> =
-                std::iter::from_fn(|| entries.next_if(|next| deed(next).is_some())).collect();
+            let by_the_agent: Vec<LogEntry> =
+                std::iter::from_fn(|| entries.next_if(|next| by_agent(next).is_some())).collect();
             let did = || {
-                acts(&tree, deeds.iter().filter_map(deed))
+                acts(&tree, by_the_agent.iter().filter_map(by_agent))
                     .into_iter()
                     .map(|it| it.act)
                     .collect::<Vec<_>>()
             };
             match entry {
-                Entry::Quiet(turns) => self.quiet(&turns)?,
-                Entry::Turn(Moment { tick, time }, root) => {
+                LogEntry::Quiet(turns) => self.quiet(&turns)?,
+                LogEntry::Turn(Moment { tick, time }, root) => {
                     self.ticks += 1;
                     let mut did = did();
                     did.extend(root.map(Act::Root));
                     self.line(&Line::Tick { tick, ns: time, did })?;
                 }
-                Entry::Stop(Moment { tick, time }) => {
+                LogEntry::Stop(Moment { tick, time }) => {
                     self.line(&Line::Stop { tick, ns: time, did: did() })?
                 }
-                Entry::Did(Happening::Wrote { key, value, .. }) => {
+                LogEntry::Did(EngineEvent::Wrote { key, value, .. }) => {
                     self.line(&Line::Set(model.keys[key as usize].name.clone(), value))?;
                 }
-                Entry::Did(Happening::Sent { event, payload }) => {
+                LogEntry::Did(EngineEvent::Sent { event, payload }) => {
                     self.line(&Line::Send(model.events[event as usize].name.clone(), payload))?;
                 }
-                Entry::Did(_) => {}
+                LogEntry::Did(_) => {}
             }
         }
         Ok(())
     }
 
-    fn quiet(&mut self, turns: &Turns) -> io::Result<()> {
+    fn quiet(&mut self, turns: &TickRange) -> io::Result<()> {
         self.ticks += turns.count;
         for done in (0..turns.count).step_by(QUIET_LIMIT as usize) {
             let (first, count) = (turns.nth(done), QUIET_LIMIT.min(turns.count - done));
@@ -132,10 +120,10 @@ impl Writer {
 }
 
 /// What the agent did, as against what the game did to it.
-fn deed(entry: &Entry) -> Option<&Happening> {
+fn by_agent(entry: &LogEntry) -> Option<&EngineEvent> {
     match entry {
-        Entry::Did(Happening::Wrote { by: None, .. } | Happening::Sent { .. }) => None,
-        Entry::Did(happening) => Some(happening),
+        LogEntry::Did(EngineEvent::Wrote { by: None, .. } | EngineEvent::Sent { .. }) => None,
+        LogEntry::Did(event) => Some(event),
         _ => None,
     }
 }

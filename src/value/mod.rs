@@ -1,7 +1,6 @@
-//! Values, their types, and how an agent stores them.
+//! Values and their types.
 
 mod data;
-mod memory;
 pub(crate) mod portable;
 mod stored;
 mod types;
@@ -12,7 +11,6 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 pub use data::Data;
-pub(crate) use memory::{Memory, Slot, SlotKind};
 pub use types::{Type, Variants};
 
 /// What a key or a port holds.

@@ -5,8 +5,8 @@ use super::parse::Parser;
 use super::{Ast, Compiler, Hint, Shape, text_constant};
 use crate::load::names::is_identifier;
 use crate::load::{declare, find_built_in, limits};
+use crate::model::LogPart;
 use crate::syntax::{Form, Syntax, is_word};
-use crate::tree::LogPart;
 use crate::value::{Type, Value};
 
 impl Compiler<'_, '_> {

@@ -8,10 +8,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use crate::engine::Tree;
 use crate::error::Result;
 use crate::signature::Signatures;
 use crate::source::Source;
-use crate::tree::Tree;
 
 /// An editor saves in several steps, so a load waits until the files are this old.
 const SETTLING: Duration = Duration::from_millis(50);
@@ -20,17 +20,17 @@ const SETTLING: Duration = Duration::from_millis(50);
 const LONGEST_WAIT: Duration = Duration::from_millis(250);
 
 /// A file's text, or why there is none.
-type Contents = Result<String, String>;
+type TextOrError = Result<String, String>;
 
 /// The files of the last attempt to load a tree, whether or not that worked.
-pub(super) struct Files {
+pub(super) struct WatchedFiles {
     /// What relative paths start from, even if the game changes its working folder.
     base: PathBuf,
-    seen: Vec<(PathBuf, Contents)>,
+    seen: Vec<(PathBuf, TextOrError)>,
     changed_since: Option<Instant>,
 }
 
-impl Files {
+impl WatchedFiles {
     pub fn of(tree: &Tree) -> io::Result<Self> {
         let base =
             if tree.path().is_absolute() { PathBuf::new() } else { std::env::current_dir()? };
@@ -73,7 +73,7 @@ impl Files {
     }
 }
 
-fn contents(path: &Path, bytes: &io::Result<Vec<u8>>) -> Contents {
+fn contents(path: &Path, bytes: &io::Result<Vec<u8>>) -> TextOrError {
     let bytes = bytes.as_ref().map_err(ToString::to_string)?;
     let source = Source::decode(path, bytes, Source::RON_LIMIT, None);
     source.map(|source| source.text().into()).map_err(|error| error.message().into())

@@ -8,11 +8,11 @@ use std::sync::Weak;
 use std::time::{Duration, Instant};
 
 use super::Carryover;
+use crate::engine::Tree;
 use crate::error::{Error, Result};
 use crate::runtime::Runtime;
 use crate::task::Game;
-use crate::tree::Tree;
-use files::Files;
+use files::WatchedFiles;
 
 /// How often each tree's files are read.
 const PERIOD: Duration = Duration::from_millis(100);
@@ -52,7 +52,7 @@ struct Watched {
     latest: Tree,
     /// Such a refusal has been reported.
     refused: bool,
-    files: Files,
+    files: WatchedFiles,
 }
 
 /// Every version of a watched tree that anything still holds, such as a checkpoint, with the index
@@ -112,7 +112,8 @@ impl Watcher {
     /// Follows a tree that was loaded from disk. A second load of its file is another tree.
     pub fn watch(&mut self, tree: &Tree) -> Result<()> {
         if self.versions.find(tree).is_none() {
-            let files = Files::of(tree).map_err(|cause| Error::io("watch", tree.path(), &cause))?;
+            let files =
+                WatchedFiles::of(tree).map_err(|cause| Error::io("watch", tree.path(), &cause))?;
             self.versions.add(tree, self.trees.len());
             let (tree, latest) = (tree.clone(), tree.clone());
             self.trees.push(Watched { tree, latest, refused: false, files });

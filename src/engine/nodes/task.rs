@@ -1,0 +1,288 @@
+//! Task leaves: the calls into the game.
+
+use crate::engine::ticket::RunStart;
+use crate::engine::walk::Outcome;
+use crate::engine::{
+    Agent, BoundTask, BoundTree, Cause, CompiledNode, Context, Ending, EngineEvent, Host, NEVER,
+    Nanos, Phase, Poll, Progress, Scratch, Status, Storage, TaskState, Walk, flag, nanos, reached,
+    run_number, word,
+};
+use crate::expr::Scope;
+use crate::model::{Binding, NodeId};
+
+/// Updates the running task at `node`. `changed` has a bit for each input that changed.
+#[inline]
+pub(in crate::engine) fn update(
+    bound: &BoundTree,
+    agent: &mut Agent,
+    host: &mut dyn Host,
+    scratch: &mut Scratch,
+    now: Nanos,
+    node: NodeId,
+    changed: u64,
+) -> Progress {
+    let compiled = &bound.tree.plan().nodes[node as usize];
+    let mut cx = Context::new(&bound.tree, compiled, node, agent, scratch, now, changed);
+    let progress = call(host, bound.tasks[node as usize], Phase::Update, &mut cx);
+    agent.set_word(compiled, word::LAST_CALL, now);
+    progress
+}
+
+#[inline]
+fn call(host: &mut dyn Host, task: BoundTask, phase: Phase, cx: &mut Context<'_>) -> Progress {
+    if task.stateful {
+        call_with_state(host, task, phase, cx)
+    } else {
+        host.call(task.index, phase, &mut None, cx)
+    }
+}
+
+fn call_with_state(
+    host: &mut dyn Host,
+    task: BoundTask,
+    phase: Phase,
+    cx: &mut Context<'_>,
+) -> Progress {
+    let mut state = match phase {
+        Phase::Start => spares(cx.scratch, task).pop(),
+        Phase::Update | Phase::Halt => take_state(cx.agent, cx.node),
+    };
+    let progress = host.call(task.index, phase, &mut state, cx);
+    if phase == Phase::Halt || progress.ending().is_some() {
+        spares(cx.scratch, task).extend(state);
+    } else {
+        let node = cx.node;
+        cx.agent.queues().states.extend(state.map(|state| (node, state)));
+    }
+    progress
+}
+
+fn take_state(agent: &mut Agent, node: NodeId) -> Option<Box<dyn TaskState>> {
+    let states = &mut agent.queues.as_mut()?.states;
+    let at = states.iter().position(|&(other, _)| other == node)?;
+    Some(states.swap_remove(at).1)
+}
+
+fn spares(scratch: &mut Scratch, task: BoundTask) -> &mut Vec<Box<dyn TaskState>> {
+    let index = task.index as usize;
+    if scratch.spare_states.len() <= index {
+        scratch.spare_states.resize_with(index + 1, Vec::new);
+    }
+    &mut scratch.spare_states[index]
+}
+
+impl<'a> Walk<'a> {
+    pub(in crate::engine) fn start_task(
+        &mut self,
+        node: NodeId,
+        compiled: &'a CompiledNode,
+        task: u32,
+        ports: &[Binding],
+    ) -> Outcome {
+        let bound = self.bound.tasks[node as usize];
+        if !bound.instant
+            && let Some((old, child)) = self.displaced.take()
+        {
+            self.halt(old, self.compiled(old).parent, Cause::Decided(child));
+        }
+        // Even a lasting task that cannot start has an effect: it halts a reactive node's child.
+        self.effects += u32::from(!bound.instant);
+        self.evaluate_inputs(task, ports)?;
+        self.effects += 1;
+        self.agent.runs = self.agent.runs.wrapping_add(1);
+        let (run, traced) = (run_number(self.agent.runs), self.agent.listeners.any());
+        let Scratch { inputs, journal, .. } = &mut *self.scratch;
+        if !bound.instant {
+            let (tree, entity, now) = (self.bound.behaviour, self.agent.entity, self.now);
+            let start = RunStart { tree, node, compiled, entity, now, inputs };
+            self.agent.set_word(compiled, word::RUN, start.stamp(run));
+        }
+        if traced {
+            journal.push(EngineEvent::TaskStarted { node, run });
+        }
+        for (port, (value, storage)) in (0..).zip(inputs.drain(..).zip(&compiled.values)) {
+            if let Storage::Slot(slot) = storage {
+                self.agent.memory.store(slot, &value);
+            }
+            if traced && ports[port as usize].read.is_some() {
+                journal.push(EngineEvent::Argument { node, port, value });
+            }
+        }
+        if bound.instant {
+            let succeeded = self.call(node, compiled, bound, Phase::Start) == Progress::Success;
+            return Ok(self.end_task(node, run, succeeded));
+        }
+        self.agent.set_word(compiled, word::LAST_CALL, self.now);
+        let progress = self.call(node, compiled, bound, Phase::Start);
+        Ok(self.follow(node, compiled, progress))
+    }
+
+    pub(in crate::engine) fn continue_task(
+        &mut self,
+        node: NodeId,
+        compiled: &'a CompiledNode,
+        task: u32,
+        ports: &[Binding],
+    ) -> Outcome {
+        if let Some((_, progress)) = self.answered.take_if(|(answered, _)| *answered == node) {
+            return Ok(self.follow(node, compiled, progress));
+        }
+        let mut changed = 0;
+        if self.is_dirty(compiled.watch) {
+            if let Err(cause) = self.evaluate_inputs(task, ports) {
+                self.halt_task(node, compiled);
+                return Err(cause);
+            }
+            changed = self.take_in_changes(node, compiled);
+        }
+        if self.agent.has(node, flag::FINISHED) {
+            return Ok(self.take_result(node, compiled));
+        }
+        let next_call = self.agent.word(compiled, word::NEXT_CALL);
+        if changed == 0 && !reached(self.now, next_call) {
+            self.wake_at(next_call);
+            return Ok(Status::Running);
+        }
+        let progress =
+            update(self.bound, self.agent, self.host, self.scratch, self.now, node, changed);
+        Ok(self.follow(node, compiled, progress))
+    }
+
+    pub(in crate::engine) fn halt_task(&mut self, node: NodeId, compiled: &'a CompiledNode) {
+        if self.agent.wake.poll == Poll(node) {
+            self.agent.wake.poll = Poll::NOTHING;
+        }
+        if self.agent.has(node, flag::FINISHED) {
+            self.agent.mark(node, flag::FINISHED | flag::FINISHED_WELL, false);
+            self.agent
+                .queues
+                .iter_mut()
+                .for_each(|queues| queues.results.retain(|result| result.0 != node));
+        }
+        if self.agent.listeners.any() {
+            let run = run_number(self.agent.word(compiled, word::RUN));
+            self.scratch.journal.push(EngineEvent::TaskEnded { node, run, ending: Ending::Halt });
+        }
+        self.call(node, compiled, self.bound.tasks[node as usize], Phase::Halt);
+    }
+
+    fn context(
+        &mut self,
+        node: NodeId,
+        compiled: &'a CompiledNode,
+        changed: u64,
+    ) -> (Context<'_>, &mut dyn Host) {
+        (
+            Context::new(
+                &self.bound.tree,
+                compiled,
+                node,
+                self.agent,
+                self.scratch,
+                self.now,
+                changed,
+            ),
+            self.host,
+        )
+    }
+
+    fn call(
+        &mut self,
+        node: NodeId,
+        compiled: &'a CompiledNode,
+        task: BoundTask,
+        phase: Phase,
+    ) -> Progress {
+        let (mut cx, host) =
+            self.context(node, compiled, if phase == Phase::Start { !0 } else { 0 });
+        call(host, task, phase, &mut cx)
+    }
+
+    /// Fills `scratch.inputs` with a value for each port.
+    fn evaluate_inputs(&mut self, task: u32, ports: &[Binding]) -> Result<(), Cause> {
+        self.scratch.inputs.clear();
+        for (index, port) in ports.iter().enumerate() {
+            let value = port.read.as_ref().map(|read| self.scope().eval(read)).unwrap_or_default();
+            if !value.is_set()
+                && let Some(read) = &port.read
+                && !self.bound.tree.model().tasks[task as usize].ports[index].optional
+            {
+                return Err(self.undefined(read));
+            }
+            self.scratch.inputs.push(value);
+        }
+        Ok(())
+    }
+
+    /// Moves the inputs that differ into the task's ports, and returns a bit for each.
+    fn take_in_changes(&mut self, node: NodeId, compiled: &CompiledNode) -> u64 {
+        let mut changed = 0;
+        let Scratch { inputs, journal, .. } = &mut *self.scratch;
+        for (port, (value, storage)) in (0..).zip(inputs.drain(..).zip(&compiled.values)) {
+            if let Storage::Slot(slot) = storage
+                && !self.agent.memory.holds(slot, &value)
+            {
+                self.agent.memory.store(slot, &value);
+                changed |= Context::port_bit(port);
+                if self.agent.listeners.any() {
+                    journal.push(EngineEvent::InputChanged {
+                        node,
+                        run: run_number(self.agent.word(compiled, word::RUN)),
+                        port,
+                        value,
+                    });
+                }
+            }
+        }
+        changed
+    }
+
+    /// Ends a run whose ticket has been finished.
+    fn take_result(&mut self, node: NodeId, compiled: &'a CompiledNode) -> Status {
+        let succeeded = self.agent.has(node, flag::FINISHED_WELL);
+        self.agent.mark(node, flag::FINISHED | flag::FINISHED_WELL, false);
+        while let Some(queues) = &mut self.agent.queues
+            && let Some(at) = queues.results.iter().position(|result| result.0 == node)
+        {
+            let (_, port, value) = queues.results.remove(at);
+            self.context(node, compiled, 0).0.write(port, value);
+        }
+        let task = self.bound.tasks[node as usize];
+        if task.stateful {
+            spares(self.scratch, task).extend(take_state(self.agent, node));
+        }
+        self.end_task(node, run_number(self.agent.word(compiled, word::RUN)), succeeded)
+    }
+
+    /// Acts on a lasting task's answer.
+    fn follow(&mut self, node: NodeId, compiled: &CompiledNode, progress: Progress) -> Status {
+        if let Some(succeeded) = progress.ending() {
+            return self.end_task(
+                node,
+                run_number(self.agent.word(compiled, word::RUN)),
+                succeeded,
+            );
+        }
+        let next_call = match progress {
+            Progress::Park => NEVER,
+            Progress::Sleep(time) => self.now.saturating_add(nanos(time)),
+            _ => 0,
+        };
+        self.agent.set_word(compiled, word::NEXT_CALL, next_call);
+        if progress == Progress::Running {
+            let poll = &mut self.agent.wake.poll;
+            *poll = if *poll == Poll::NOTHING { Poll(node) } else { Poll::WALK };
+        } else {
+            self.wake_at(next_call);
+        }
+        Status::Running
+    }
+
+    fn end_task(&mut self, node: NodeId, run: u64, succeeded: bool) -> Status {
+        if self.agent.listeners.any() {
+            let ending = if succeeded { Ending::Success } else { Ending::Failure };
+            self.scratch.journal.push(EngineEvent::TaskEnded { node, run, ending });
+        }
+        succeeded.into()
+    }
+}

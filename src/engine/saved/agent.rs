@@ -1,0 +1,255 @@
+//! An agent's state in a form that does not depend on how its memory is laid out. These types are
+//! the format of snapshots, and of a trace's `State` line.
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::{
+    Agent, Nanos, Poll, Status, Storage, TaskState, Tree, WakeConditions, flag, reached,
+    run_number, word,
+};
+use crate::error::{Error, ErrorKind, Result};
+use crate::hash::Fnv;
+use crate::model::{KeyRole, NodeId, Remembers};
+use crate::value::{Entity, Text, Value, portable};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SavedAgent {
+    #[serde(with = "portable")]
+    pub entity: Entity,
+    #[serde(with = "portable")]
+    pub runs: u64,
+    /// The tree's stream and the tasks'.
+    #[serde(with = "portable")]
+    pub random: (u64, u64),
+    pub status: Option<Status>,
+    /// Only the keys that have been written. The others are whatever the tree declares.
+    #[serde(with = "portable")]
+    pub keys: Vec<(Text, Value)>,
+    /// Each with the `Subtree` node that it belongs to.
+    #[serde(with = "portable")]
+    pub private: Vec<(NodeId, Text, Value)>,
+    /// How often each event has been handled.
+    #[serde(with = "portable")]
+    pub counts: Vec<(Text, Value)>,
+    #[serde(with = "portable")]
+    pub events: Vec<(Text, Value)>,
+    /// When each tagged cooldown ends.
+    #[serde(with = "portable")]
+    pub tags: Vec<(Text, u64)>,
+    /// Only the nodes that hold anything, in order.
+    pub(super) nodes: Vec<SavedNode>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct SavedNode {
+    pub node: NodeId,
+    pub flags: u8,
+    pub cursor: u32,
+    /// When its cooldown ends, if it is cooling.
+    #[serde(with = "portable")]
+    pub timer: u64,
+    #[serde(with = "portable")]
+    pub words: Vec<u64>,
+    /// A task's inputs, one for each port, or a `Watch`'s value.
+    #[serde(with = "portable")]
+    pub values: Vec<Value>,
+    /// A task's own state.
+    pub state: Option<String>,
+    /// The outputs of a finished ticket, by port.
+    #[serde(with = "portable")]
+    pub results: Vec<(u32, Value)>,
+}
+
+/// What an agent sleeps on. It changes no behaviour except who uses up a budget, and means
+/// something only for the layout that it was saved with.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "SavedRest")]
+pub(crate) struct SavedWakeConditions(
+    #[serde(with = "portable")] u64,
+    #[serde(with = "portable")] u64,
+    #[serde(with = "portable")] u64,
+    u32,
+);
+
+impl SavedAgent {
+    /// Everything but the tasks' own states.
+    pub(crate) fn new(agent: &Agent, tree: &Tree, now: Nanos) -> Self {
+        let (model, plan) = (tree.model(), tree.plan());
+        let cooling = |timer| Some(agent.memory.u64(timer)).filter(|&until| !reached(now, until));
+        let tags = plan.cooldowns.tagged(&agent.memory).filter(|&(_, until)| !reached(now, until));
+        let queues = agent.queues.as_deref();
+        let events = queues.iter().flat_map(|queues| &queues.events);
+        let mut saved = Self {
+            entity: agent.entity,
+            runs: agent.runs,
+            random: (agent.random.tree, agent.random.tasks),
+            status: agent.status,
+            keys: Vec::new(),
+            private: Vec::new(),
+            counts: Vec::new(),
+            events: events
+                .map(|(event, payload)| {
+                    (model.events[*event as usize].name.clone(), payload.clone())
+                })
+                .collect(),
+            tags: tags.map(|(tag, until)| (tag.clone(), until)).collect(),
+            nodes: Vec::new(),
+        };
+        saved.tags.sort_unstable();
+        for (id, key) in (0..).zip(&model.keys).filter(|&(id, _)| agent.is_written(plan, id)) {
+            let (name, value) = (key.name.clone(), agent.read(plan, id));
+            match key.role {
+                KeyRole::Public => saved.keys.push((name, value)),
+                KeyRole::Private(owner) => saved.private.push((owner, name, value)),
+                KeyRole::Count => saved.counts.push((name, value)),
+                KeyRole::Payload => {}
+            }
+        }
+        for (id, compiled) in (0..).zip(&plan.nodes) {
+            let load = |storage: &Storage| match storage {
+                Storage::Slot(slot) => agent.memory.load(slot),
+                Storage::Constant(value) => value.clone(),
+            };
+            let running = agent.is_running(id);
+            let mut node =
+                SavedNode { node: id, flags: agent.memory.u8(id), ..SavedNode::default() };
+            if running {
+                node.cursor = if compiled.cursor == 0 { 0 } else { agent.cursor(compiled) as u32 };
+                node.words
+                    .extend((0..compiled.word_count).map(|index| agent.word(compiled, index)));
+                node.values.extend(compiled.values.iter().map(load));
+                let results = queues
+                    .iter()
+                    .flat_map(|queues| &queues.results)
+                    .filter(|result| result.0 == id);
+                node.results.extend(results.map(|(_, port, value)| (*port, value.clone())));
+            }
+            match compiled.op.remembers() {
+                Remembers::Place => node.cursor = agent.cursor(compiled) as u32,
+                Remembers::Timer(None) => node.timer = cooling(compiled.timer).unwrap_or(0),
+                Remembers::Value(_) if !running => {
+                    node.values.extend(compiled.values.iter().map(load).filter(Value::is_set))
+                }
+                Remembers::Nothing
+                | Remembers::Success
+                | Remembers::Timer(_)
+                | Remembers::Value(_) => {}
+            }
+            if !running {
+                node.flags &= !flag::QUIET;
+            }
+            if node.flags != 0 || node.cursor != 0 || node.timer != 0 || !node.values.is_empty() {
+                saved.nodes.push(node);
+            }
+        }
+        saved
+    }
+
+    /// With the tasks' own states, each as `write` gives it.
+    pub(crate) fn whole(
+        (agent, tree, now): (&Agent, &Tree, Nanos),
+        write: fn(&dyn TaskState) -> Result<String, String>,
+    ) -> Result<Self> {
+        let mut saved = Self::new(agent, tree, now);
+        for (node, state) in agent.queues.iter().flat_map(|queues| &queues.states) {
+            let unsaved = |cause| {
+                let (place, task) = (tree.place(*node), &tree.model().nodes[*node as usize].name);
+                let message = format!("{place}: cannot save the state of task `{task}`: {cause}");
+                Error::new(ErrorKind::WrongType, message)
+            };
+            if let Ok(at) = saved.nodes.binary_search_by_key(node, |saved| saved.node) {
+                saved.nodes[at].state = Some(write(&**state).map_err(unsaved)?);
+            }
+        }
+        Ok(saved)
+    }
+
+    /// Without what a trace's ticks say themselves: when each task is called, and how it ends.
+    pub(crate) fn for_trace(agent: &Agent, tree: &Tree, now: Nanos) -> Self {
+        let mut saved = Self::new(agent, tree, now);
+        for node in saved.nodes.iter_mut().filter(|it| tree.model().signature(it.node).is_some()) {
+            node.flags &= !(flag::FINISHED | flag::FINISHED_WELL);
+            node.results.clear();
+            for (index, word) in (0..).zip(&mut node.words) {
+                *word = if index == word::RUN { run_number(*word) } else { 0 };
+            }
+        }
+        saved
+    }
+
+    /// Gives each running task a value for each port that it has in `tree`.
+    pub(crate) fn fit_to_ports(&mut self, tree: &Tree) {
+        let model = tree.model();
+        for node in self.nodes.iter_mut().filter(|it| (it.node as usize) < model.nodes.len()) {
+            if let Some(task) = model.signature(node.node) {
+                node.values.resize(task.ports.len(), Value::Unset);
+            }
+        }
+    }
+
+    /// The nodes that were running, in order.
+    pub(crate) fn running(&self) -> impl Iterator<Item = NodeId> {
+        self.nodes.iter().filter(|it| it.flags & flag::RUNNING != 0).map(|it| it.node)
+    }
+
+    /// Whether `nodes` is as it was saved: ascending, with no node twice.
+    pub(crate) fn is_in_order(&self) -> bool {
+        self.nodes.is_sorted_by(|a, b| a.node < b.node)
+    }
+
+    pub(super) fn node(&self, node: NodeId) -> Option<&SavedNode> {
+        self.nodes.binary_search_by_key(&node, |saved| saved.node).ok().map(|at| &self.nodes[at])
+    }
+
+    /// Hashes all of it.
+    pub(crate) fn checksum(&self, hash: Fnv) -> Fnv {
+        self.hash(hash, !0)
+    }
+
+    /// Hashes what decides the agent's behaviour, and not what only saves the engine work.
+    pub(crate) fn state_hash(&self, hash: Fnv) -> Fnv {
+        self.hash(hash, !flag::QUIET)
+    }
+
+    /// `flags` are the node flags that count.
+    fn hash(&self, hash: Fnv, flags: u8) -> Fnv {
+        let named = |hash: Fnv, (name, value): &(Text, Value)| hash.text(name).value(value);
+        let node = |hash: Fnv, node: &SavedNode| {
+            hash.bytes(&[node.flags & flags])
+                .number(u64::from(node.node) << 32 | u64::from(node.cursor))
+                .number(node.timer)
+                .each(node.words.iter().copied(), Fnv::number)
+                .each(&node.values, Fnv::value)
+                .each(&node.state, |hash, state| hash.text(state))
+                .each(&node.results, |hash, (port, value)| hash.number((*port).into()).value(value))
+        };
+        [self.entity.0, self.runs, self.random.0, self.random.1]
+            .into_iter()
+            .fold(hash, Fnv::number)
+            .each(self.status, |hash, status| hash.number(status as u64))
+            .each(&self.keys, named)
+            .each(&self.private, |hash, (owner, name, value)| {
+                hash.number((*owner).into()).text(name).value(value)
+            })
+            .each(&self.counts, named)
+            .each(&self.events, named)
+            .each(&self.tags, |hash, (tag, until)| hash.text(tag).number(*until))
+            .each(&self.nodes, node)
+    }
+}
+
+impl SavedWakeConditions {
+    pub(crate) fn of(agent: &Agent) -> Self {
+        let WakeConditions { changed, watch, deadline, poll } = agent.wake;
+        Self(changed, watch, deadline, poll.0)
+    }
+
+    pub(super) fn restored(self) -> WakeConditions {
+        let Self(changed, watch, deadline, poll) = self;
+        WakeConditions { changed, watch, deadline, poll: Poll(poll) }
+    }
+
+    pub(crate) fn hash(self, hash: Fnv) -> Fnv {
+        hash.number(self.0).number(self.1).number(self.2).number(self.3.into())
+    }
+}

@@ -1,0 +1,90 @@
+//! A checked tree as the loader hands it over: branches and subtrees expanded, names resolved.
+
+use super::{Op, Takes, TaskCall};
+use crate::expr::KeyId;
+use crate::signature::Signature;
+use crate::source::{Diagnostic, Source, Span};
+use crate::value::{Text, Type, Value};
+
+/// An index into a tree's nodes.
+pub(crate) type NodeId = u32;
+
+pub(crate) const MOST_NODES: usize = 65_535;
+
+#[derive(Default)]
+pub(crate) struct Model {
+    /// The tree's own file first, and then each subtree's file once.
+    pub sources: Vec<Source>,
+    /// The root is node 0, and the event handlers follow its descendants. A node comes just
+    /// before its descendants, which are in the order of `Node::children`.
+    pub nodes: Vec<Node>,
+    pub keys: Vec<KeyDef>,
+    pub events: Vec<EventDef>,
+    /// The tasks that the nodes use.
+    pub tasks: Vec<Signature>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Model {
+    /// The signature of the task at `node`, if that is a task.
+    #[inline]
+    pub(crate) fn signature(&self, node: NodeId) -> Option<&Signature> {
+        match self.nodes[node as usize].op {
+            Op::Task { call: TaskCall { task, .. } } => Some(&self.tasks[task as usize]),
+            _ => None,
+        }
+    }
+
+    /// For each key, whether what any node does depends on its value.
+    pub(crate) fn read_keys(&self) -> Vec<bool> {
+        let mut read = vec![false; self.keys.len()];
+        for node in &self.nodes {
+            node.op.each_argument(|_, _, expr| expr.each_key(&mut |key| read[key as usize] = true));
+            if node.op.built_in().parameters.iter().any(|it| it.takes == Takes::KeyElement) {
+                node.op.each_written_key(|list| read[list as usize] = true);
+            }
+        }
+        read
+    }
+}
+
+pub(crate) struct Node {
+    pub op: Op,
+    pub children: Vec<NodeId>,
+    /// As written: `Sequence`, `MoveTo`.
+    pub name: Text,
+    /// An index into `Model::sources`.
+    pub source: u32,
+    /// The whole node, from its name to its closing bracket.
+    pub span: Span,
+    /// Each argument that is not a node, as written: its name and the span of its value.
+    pub arguments: Vec<(Text, Span)>,
+    /// The names of the branches that this node is the top of, outermost first.
+    pub labels: Vec<Text>,
+}
+
+pub(crate) struct KeyDef {
+    pub name: Text,
+    pub ty: Type,
+    pub initial: Value,
+    pub role: KeyRole,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum KeyRole {
+    /// Declared by the tree's own file. The game can read and write it.
+    Public,
+    /// Declared by a subtree, for the call at this `Subtree` node.
+    Private(NodeId),
+    /// The `Int` behind `count(Event)`, named after the event.
+    Count,
+    /// What `event` reads in a handler, named after the event.
+    Payload,
+}
+
+pub(crate) struct EventDef {
+    pub name: Text,
+    pub count: KeyId,
+    pub payload: Option<KeyId>,
+    pub handler: NodeId,
+}

@@ -1,0 +1,224 @@
+//! The runtime without the game's type: everything but the calls into tasks.
+
+use super::backlog::Backlog;
+use super::bookmark::{Serial, SnapshotBookmarks};
+use super::{
+    AgentRef, AgentStore, Bookmark, Earlier, Jump, JumpCause, Observation, Recorder, StoredAgent,
+    TickHistory, Worker,
+};
+use crate::engine::{Agent, AgentId, EngineEvent, Listeners, Output};
+use crate::error::{Error, ErrorKind, Result};
+
+pub(crate) struct RuntimeCore {
+    pub store: AgentStore,
+    /// Never empty. The first holds what the game drains.
+    pub workers: Vec<Worker>,
+    pub backlog: Backlog,
+    pub snapshots: SnapshotBookmarks,
+    pub(super) serial: Serial,
+    /// The agents of the tick under way.
+    pub due: Vec<u32>,
+    pub budget: Option<usize>,
+    /// Kept only once an agent has been recorded.
+    pub tick_history: Option<TickHistory>,
+    /// Set while tasks run. If it is still set at the next call, one of them panicked.
+    pub busy: bool,
+}
+
+impl RuntimeCore {
+    pub(crate) fn new(seed: u64) -> Self {
+        let mut store = AgentStore::default();
+        store.globals.seed = seed;
+        Self {
+            store,
+            workers: vec![Worker::default()],
+            backlog: Backlog::default(),
+            snapshots: SnapshotBookmarks::default(),
+            serial: Serial::new(),
+            due: Vec::new(),
+            budget: None,
+            tick_history: None,
+            busy: false,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.busy {
+            let message = "a task panicked and left this runtime in mid-tick: restore a snapshot, roll back or drop it";
+            return Err(Error::new(ErrorKind::Poisoned, message));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn index(&self, id: AgentId) -> Result<u32> {
+        self.check()?;
+        self.store.index(id)
+    }
+
+    #[inline]
+    pub(crate) fn agent_ref(&self, id: AgentId) -> Result<AgentRef<'_>> {
+        Ok(self.agent_ref_of(&self.store.agents[self.index(id)? as usize]))
+    }
+
+    #[inline]
+    pub(crate) fn agent_ref_of<'a>(&'a self, stored: &'a StoredAgent) -> AgentRef<'a> {
+        AgentRef {
+            agent: &stored.agent,
+            tree: self.store.tree_of(stored),
+            now: self.store.globals.now,
+        }
+    }
+
+    /// Must come before an agent wakes, and before anything else goes into its recording.
+    #[inline]
+    pub(crate) fn catch_up(&mut self, index: u32) {
+        let stored = &mut self.store.agents[index as usize];
+        if let (Some(tick_history), Some(recorder)) = (&self.tick_history, &mut stored.recorder)
+            && !self.store.schedule.is_awake(index)
+        {
+            recorder.catch_up(tick_history, stored.interval);
+        }
+    }
+
+    pub(crate) fn catch_up_all(&mut self) {
+        for index in self.store.indexes() {
+            self.catch_up(index);
+            self.consume(index);
+        }
+        self.tick_history.iter_mut().for_each(TickHistory::clear);
+    }
+
+    #[inline]
+    fn consume(&mut self, index: u32) {
+        let AgentStore { agents, trees, globals, .. } = &mut self.store;
+        let stored = &mut agents[index as usize];
+        if stored.recorder.is_some() {
+            stored.consume(
+                &trees.get(stored.tree).tree,
+                globals.now,
+                &mut self.workers[0].scratch.outputs,
+            );
+        }
+    }
+
+    /// Gives the agent at `index` another's state. Its id and its watchers stay. `bookmark` is of
+    /// the time at which it had that state, if there was one.
+    pub(crate) fn replace(
+        &mut self,
+        index: u32,
+        new: Agent,
+        cause: JumpCause,
+        bookmark: &Bookmark,
+    ) {
+        self.catch_up(index);
+        self.store.agents[index as usize].agent.replace_with(new);
+        self.restart(index, cause, |recorder| bookmark.earlier(recorder));
+    }
+
+    /// Replaces the whole crowd by `change`, which goes back to the time of `bookmark`. The
+    /// watchers of an agent that is still there stay with it, and other recordings end.
+    pub(crate) fn replace_store(
+        &mut self,
+        cause: JumpCause,
+        bookmark: &Bookmark,
+        change: impl FnOnce(&mut AgentStore),
+    ) {
+        let mut watchers = Vec::new();
+        for index in self.store.indexes() {
+            self.catch_up(index);
+            let stored = &mut self.store.agents[index as usize];
+            if stored.agent.listeners.any() {
+                watchers.push((stored.agent.id, stored.agent.listeners, stored.recorder.take()));
+            }
+        }
+        self.tick_history.iter_mut().for_each(TickHistory::clear);
+        self.drop_undone(bookmark, None);
+        change(&mut self.store);
+        if std::mem::take(&mut self.busy) {
+            self.workers.truncate(1);
+            self.workers[0].forget_tick();
+        }
+        for (id, listeners, recorder) in watchers {
+            match self.store.index(id) {
+                Ok(index) => {
+                    let stored = &mut self.store.agents[index as usize];
+                    (stored.agent.listeners, stored.recorder) = (listeners, recorder);
+                    self.restart(index, cause, |recorder| bookmark.earlier(recorder));
+                }
+                Err(_) => {
+                    self.report(Some(id), recorder.map_or(Ok(()), |recorder| recorder.finish()))
+                }
+            }
+        }
+    }
+
+    /// For an agent whose state has been replaced.
+    pub(crate) fn restart(
+        &mut self,
+        index: u32,
+        cause: JumpCause,
+        back: impl FnOnce(&Recorder) -> Option<Earlier>,
+    ) {
+        let AgentStore { agents, trees, globals, .. } = &mut self.store;
+        let stored = &mut agents[index as usize];
+        stored.agent.has_timer = false;
+        let jump = Jump { cause, back: stored.recorder.as_deref().and_then(back) };
+        stored.restart_recorder(
+            &trees.get(stored.tree).tree,
+            globals.now,
+            jump,
+            &mut self.workers[0].scratch.outputs,
+        );
+        self.store.reschedule(index);
+        self.observe_state(index, Some(cause));
+    }
+
+    /// Tells whoever watches an agent what the game has done to it.
+    pub(crate) fn note_input(&mut self, index: u32, input: EngineEvent) {
+        self.catch_up(index);
+        let stored = &self.store.agents[index as usize];
+        if stored.agent.listeners.has(Listeners::OBSERVER) {
+            let observation = Observation::new(self.agent_ref_of(stored), input.clone());
+            self.workers[0].observations.push(observation);
+        }
+        if let Some(recorder) = &mut self.store.agents[index as usize].recorder {
+            recorder.note_input(input);
+        }
+        self.consume(index);
+    }
+
+    #[inline]
+    pub(crate) fn wake(&mut self, index: u32) {
+        self.catch_up(index);
+        self.store.schedule.wake(index);
+    }
+
+    /// Ends an agent's recording, if it has one.
+    pub(crate) fn finish_recorder(&mut self, index: u32) -> Result<()> {
+        self.catch_up(index);
+        self.store.agents[index as usize]
+            .set_recorder(None)
+            .map_or(Ok(()), |recorder| recorder.finish())
+    }
+
+    pub(crate) fn report(&mut self, agent: Option<AgentId>, result: Result<()>) {
+        self.workers[0]
+            .scratch
+            .outputs
+            .extend(result.err().map(|error| Output::Problem { agent, error }));
+    }
+}
+
+/// Recordings get their end markers. After a panic they stay cut short, which is what they are.
+impl Drop for RuntimeCore {
+    fn drop(&mut self) {
+        if self.tick_history.is_some() && !self.busy {
+            for index in self.store.indexes() {
+                // There is nobody left to tell. `stop_recording` is the way to hear of a failure.
+                let _ = self.finish_recorder(index);
+            }
+        }
+    }
+}

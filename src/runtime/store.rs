@@ -1,0 +1,290 @@
+//! All that a runtime simulates: its agents, their trees and the clock. A copy of this is a
+//! checkpoint.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+
+use super::{Recorder, Schedule};
+use crate::engine::{Agent, AgentId, BoundTree, Listeners, NEVER, Nanos, Tree};
+use crate::error::{Error, ErrorKind, Result};
+use crate::task::Registry;
+
+/// A tick's number, and the game time at which it ran.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Moment {
+    pub tick: u64,
+    pub time: Nanos,
+}
+
+/// How often an agent has a turn: on the ticks that leave `phase` when divided by `ticks`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct TickInterval {
+    pub ticks: u16,
+    pub phase: u16,
+}
+
+impl TickInterval {
+    /// How long after `tick` the next turn is. Zero if it is on that tick.
+    pub(crate) fn ticks_to_turn(self, tick: u64) -> u64 {
+        let interval = u64::from(self.ticks);
+        (u64::from(self.phase) + interval - tick % interval) % interval
+    }
+}
+
+pub(crate) struct StoredAgent {
+    /// A despawned agent leaves a gap, whose id is [`GONE`], until the gaps are closed.
+    pub agent: Agent,
+    pub tree: u32,
+    pub interval: TickInterval,
+    pub recorder: Option<Box<Recorder>>,
+}
+
+const GONE: AgentId = AgentId(0);
+
+impl StoredAgent {
+    pub(crate) fn new(agent: Agent, tree: u32, interval: TickInterval) -> Self {
+        Self { agent, tree, interval, recorder: None }
+    }
+
+    pub(crate) fn is_alive(&self) -> bool {
+        self.agent.id != GONE
+    }
+
+    /// For an agent that falls asleep: the alarm that it needs, if the schedule lacks it.
+    #[inline]
+    pub(crate) fn new_timer(&mut self) -> Option<Nanos> {
+        let deadline = self.agent.deadline();
+        (deadline != NEVER && !std::mem::replace(&mut self.agent.has_timer, true))
+            .then_some(deadline)
+    }
+}
+
+/// Nobody records or observes a copy.
+impl Clone for StoredAgent {
+    fn clone(&self) -> Self {
+        let mut copy = Self { agent: self.agent.clone(), recorder: None, ..*self };
+        copy.agent.listeners = Listeners::default();
+        copy
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.agent.clone_from(&other.agent);
+        self.agent.listeners = Listeners::default();
+        (self.tree, self.interval, self.recorder) = (other.tree, other.interval, None);
+    }
+}
+
+/// The trees that have agents. A tree is let go with its last agent.
+#[derive(Clone, Default)]
+pub(crate) struct Trees {
+    /// Each with the number of its agents.
+    places: Vec<Option<(BoundTree, usize)>>,
+    vacant: Vec<u32>,
+    /// Only ever looked up, so its order reaches nothing.
+    by_address: HashMap<usize, u32>,
+}
+
+impl Trees {
+    #[inline]
+    pub(crate) fn get(&self, place: u32) -> &BoundTree {
+        &self.places[place as usize].as_ref().expect("a live agent keeps its tree").0
+    }
+
+    pub(crate) fn find(&self, tree: &Tree) -> Option<u32> {
+        self.by_address.get(&tree.address()).copied()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Tree> {
+        self.places.iter().flatten().map(|(bound, _)| &bound.tree)
+    }
+
+    /// Counts one more agent of `tree`.
+    pub(crate) fn join(&mut self, tree: &Tree, registry: &Registry) -> Result<u32> {
+        if let Some(place) = self.find(tree) {
+            self.places[place as usize].iter_mut().for_each(|(_, agents)| *agents += 1);
+            return Ok(place);
+        }
+        let bound = registry.bind(tree)?;
+        let place = self.vacant.pop().unwrap_or_else(|| {
+            self.places.push(None);
+            self.places.len() as u32 - 1
+        });
+        self.places[place as usize] = Some((bound, 1));
+        self.by_address.insert(tree.address(), place);
+        Ok(place)
+    }
+
+    pub(crate) fn leave(&mut self, place: u32) {
+        let last = self.places[place as usize].take_if(|(_, agents)| {
+            *agents -= 1;
+            *agents == 0
+        });
+        if let Some((bound, _)) = last {
+            self.by_address.remove(&bound.tree.address());
+            self.vacant.push(place);
+        }
+    }
+}
+
+/// What a crowd counts, apart from its agents.
+#[derive(Clone, Default)]
+pub(crate) struct Globals {
+    pub now: Moment,
+    pub seed: u64,
+    pub spawned: u64,
+    /// The ids to give out next, last first. The low half of an id is its slot, counted from 1,
+    /// and the high half counts that slot's earlier agents. Snapshots save this list, so the ids
+    /// after a restore are those that there would have been.
+    pub free: Vec<AgentId>,
+    /// For each tick interval above 1, the phase of the next agent that asks for it.
+    pub phases: BTreeMap<u16, u16>,
+    /// The index from which the budget is next spent.
+    pub cursor: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct AgentStore {
+    /// In spawn order.
+    pub agents: Vec<StoredAgent>,
+    /// For each slot, the index of its member.
+    slots: Vec<u32>,
+    gaps: usize,
+    pub trees: Trees,
+    pub schedule: Schedule,
+    pub globals: Globals,
+}
+
+impl Clone for AgentStore {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.agents.clone_from(&other.agents);
+        self.slots.clone_from(&other.slots);
+        self.gaps = other.gaps;
+        self.trees.clone_from(&other.trees);
+        self.schedule.clone_from(&other.schedule);
+        self.globals.clone_from(&other.globals);
+    }
+}
+
+pub(crate) fn slot_of(id: AgentId) -> usize {
+    (id.0 as u32).wrapping_sub(1) as usize
+}
+
+impl AgentStore {
+    /// `agents` are in spawn order, and with `globals.free` they use each slot once.
+    pub(crate) fn from_parts(agents: Vec<StoredAgent>, trees: Trees, globals: Globals) -> Self {
+        let slots = vec![u32::MAX; agents.len() + globals.free.len()];
+        let mut store = Self { agents, slots, trees, globals, ..Self::default() };
+        store.reindex();
+        store
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.agents.len() - self.gaps
+    }
+
+    /// Those of the gaps too.
+    pub(crate) fn indexes(&self) -> Range<u32> {
+        0..self.agents.len() as u32
+    }
+
+    pub(crate) fn living(&self) -> impl Iterator<Item = &StoredAgent> {
+        self.agents.iter().filter(|stored| stored.is_alive())
+    }
+
+    #[inline]
+    pub(crate) fn index(&self, id: AgentId) -> Result<u32> {
+        let index = self.slots.get(slot_of(id)).copied();
+        let is_it = |&index: &u32| {
+            self.agents.get(index as usize).is_some_and(|stored| stored.agent.id == id)
+        };
+        index
+            .filter(is_it)
+            .ok_or_else(|| Error::new(ErrorKind::Stale, format!("{id} does not exist")))
+    }
+
+    #[inline]
+    pub(crate) fn tree_of(&self, stored: &StoredAgent) -> &Tree {
+        &self.trees.get(stored.tree).tree
+    }
+
+    /// The pace of one more agent with this interval. Such agents take the ticks in turn.
+    pub(crate) fn next_interval(&mut self, interval: u16) -> TickInterval {
+        if interval <= 1 {
+            return TickInterval { ticks: 1, phase: 0 };
+        }
+        let next = self.globals.phases.entry(interval).or_default();
+        let phase = *next % interval;
+        *next = (phase + 1) % interval;
+        TickInterval { ticks: interval, phase }
+    }
+
+    /// Gives a member its id, and the last place in the order.
+    pub(crate) fn add(&mut self, mut stored: StoredAgent) -> AgentId {
+        let id = self.globals.free.pop().unwrap_or_else(|| {
+            self.slots.push(0);
+            AgentId(self.slots.len() as u64)
+        });
+        let index = self.agents.len() as u32;
+        stored.agent.id = id;
+        self.slots[slot_of(id)] = index;
+        // Doubling could leave half of what every agent costs unused.
+        if self.agents.len() == self.agents.capacity() {
+            self.agents.reserve_exact(self.agents.len() / 8 + 4);
+        }
+        self.agents.push(stored);
+        self.globals.spawned = self.globals.spawned.wrapping_add(1);
+        self.schedule.wake(index);
+        id
+    }
+
+    pub(crate) fn remove(&mut self, index: u32) {
+        let stored = &mut self.agents[index as usize];
+        self.globals.free.push(AgentId(stored.agent.id.0.wrapping_add(1 << 32)));
+        self.trees.leave(stored.tree);
+        let agent = &mut stored.agent;
+        agent.discard();
+        (agent.id, agent.listeners, agent.has_timer) = (GONE, Listeners::default(), false);
+        self.schedule.sleep(index);
+        self.gaps += 1;
+        if self.gaps > self.agents.len() / 2 {
+            self.globals.cursor = self.living_before_cursor();
+            self.agents.retain(StoredAgent::is_alive);
+            self.gaps = 0;
+            self.reindex();
+        }
+    }
+
+    /// Where the budget's cursor would be without the gaps.
+    pub(crate) fn living_before_cursor(&self) -> u32 {
+        self.agents
+            .iter()
+            .take(self.globals.cursor as usize)
+            .filter(|stored| stored.is_alive())
+            .count() as u32
+    }
+
+    fn reindex(&mut self) {
+        self.schedule.clear();
+        for index in self.indexes() {
+            let stored = &mut self.agents[index as usize];
+            self.slots[slot_of(stored.agent.id)] = index;
+            stored.agent.has_timer = false;
+            self.reschedule(index);
+        }
+    }
+
+    /// Makes the schedule agree with a member's `rest`.
+    pub(crate) fn reschedule(&mut self, index: u32) {
+        let stored = &mut self.agents[index as usize];
+        self.schedule.wake(index);
+        if !stored.agent.is_due(self.globals.now.time) {
+            self.schedule.fall_asleep(index, stored.new_timer());
+        }
+    }
+}
