@@ -134,6 +134,8 @@ pub(crate) enum Decision {
     CooldownEnd(Nanos),
     /// This `Watch` on the way to a gate found its value changed.
     Renew,
+    /// The root is about to be ticked after keys have changed, so its nodes will see them.
+    Look,
 }
 
 impl EngineEvent {

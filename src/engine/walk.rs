@@ -112,6 +112,9 @@ impl<'a> Walk<'a> {
         (wake.watch, wake.deadline, wake.poll) = (0, NEVER, Poll::NOTHING);
 
         self.handle_events();
+        if self.is_observed() && self.is_dirty(!REMEMBERED) {
+            self.push_decision(0, Decision::Look);
+        }
         let fresh = !self.agent.is_running(0);
         let status = self.tick(0);
         self.agent.status = Some(status);

@@ -20,6 +20,8 @@ pub(super) struct Blackboard {
     /// The formulas whose values have changed since they were last told.
     untold: Vec<u32>,
     writes: u64,
+    /// How many of them came before the tree last looked at its keys.
+    seen_writes: u64,
 }
 
 #[derive(Default)]
@@ -31,6 +33,8 @@ struct FormulaState {
     turned: Option<Stamp>,
     /// The write that turned it, for as long as the result still depends on that key's change.
     turned_by: Option<KeyChange>,
+    /// Those two as they were before it last turned.
+    turned_before: Option<(Stamp, KeyChange)>,
 }
 
 /// When a key was written.
@@ -67,7 +71,11 @@ impl Blackboard {
         let state = |expr| FormulaState { value: view.eval(expr), ..FormulaState::default() };
         let formulas = chart.formulas.iter().map(|formula| state(&formula.expr)).collect();
         let untold = (0..chart.formulas.len() as u32).collect();
-        Self { chart, now, agent, formulas, untold, writes: 0 }
+        Self { chart, now, agent, formulas, untold, writes: 0, seen_writes: 0 }
+    }
+
+    pub(super) fn mark_seen(&mut self) {
+        self.seen_writes = self.writes;
     }
 
     pub(super) fn has_keys_of(&self, agent: AgentView<'_>) -> bool {
@@ -114,7 +122,17 @@ impl Blackboard {
                 let change = KeyChange { key, from: from.clone(), at };
                 let text = self.key_change(&change).into();
                 notes.push(Note { topic: Topic::Turned(id, new == TRUE), text });
-                (state.turned, state.turned_by) = (stamp, Some(change));
+                // If a key changed and changed back unseen, what turned it before that is the cause.
+                let is_undone =
+                    state.turned_by.as_ref().is_some_and(|it| it.key == key && it.from == *value);
+                let earlier = state.turned_before.take().filter(|(turned, change)| {
+                    is_undone
+                        && change.key != key
+                        && turned.serial > self.seen_writes
+                        && self.holds_before(change, &formula.expr) != (new == TRUE)
+                });
+                state.turned_before = state.turned.zip(state.turned_by.take());
+                (state.turned, state.turned_by) = earlier.or(stamp.zip(Some(change))).unzip();
             } else if let Some(change) = state.turned_by.take()
                 && self.holds_before(&change, &formula.expr) != (new == TRUE)
             {

@@ -56,16 +56,13 @@ impl History {
                 None => Reason::plain(format!("{} comes first, and took over", chart.title(child))),
             },
             (_, Op::Utility { options: scores, .. }) if let Some(old) = running() => {
-                let score = |option| wording::score(self.findings(option).score);
                 let loser = chart.title(old);
                 Reason::interrupting(match cause {
                     Cause::Outscored(best) => {
                         let winner = chart.title(best);
-                        format!(
-                            "{winner} scored {}, against {} for {loser}",
-                            score(best),
-                            score(old)
-                        )
+                        let [high, low] =
+                            wording::scores([best, old].map(|it| self.findings(it).score));
+                        format!("{winner} scored {high}, against {low} for {loser}")
                     }
                     _ => {
                         let score = &scores[chart.index_in(node, old)];

@@ -67,7 +67,7 @@ impl Reason {
         }
     }
 
-    /// An interruption whose effect goes without saying.
+    /// An interruption or a choice by score, whose effect goes without saying.
     pub(super) fn interrupting(text: String) -> Self {
         Self { with_effect: Some(text.as_str().into()), ..Self::plain(text) }
     }
@@ -122,10 +122,10 @@ impl History {
         self.run(self.run(node).last_child?).end.as_ref().filter(|end| end.at == now)
     }
 
-    /// For a node that was running when the record began.
-    pub(super) fn resume(&mut self, node: NodeId, notes: &mut Vec<Note>) {
+    /// For a node that was running when the record began, or the state was replaced.
+    pub(super) fn resume(&mut self, node: NodeId, beginning: &str, notes: &mut Vec<Note>) {
         self.begin(node, None, None);
-        let text = "the record begins here, and it may have started earlier".into();
+        let text = format!("it was already running when {beginning}").into();
         notes.push(Note { topic: Topic::Did(node, Verb::Started), text });
     }
 
@@ -143,7 +143,7 @@ impl History {
             Decision::Score(score) => findings.score = score,
             Decision::CooldownEnd(end) => findings.cooldown_end = end,
             Decision::Renew => findings.renewed = Some(keys.now),
-            Decision::Readmit => {}
+            Decision::Readmit | Decision::Look => {}
         }
     }
 
@@ -243,9 +243,10 @@ impl History {
                 return None;
             }
             Op::Utility { .. } => {
-                let score = wording::score(self.findings(node).score);
+                let [score, _] = wording::scores([self.findings(node).score, 0.0]);
                 let among = if is_first { "" } else { " of those that had not failed" };
-                format!("{} had the best score{among}, {score}", chart.title(node))
+                let text = format!("{} had the best score{among}, {score}", chart.title(node));
+                return Some(Reason::interrupting(text));
             }
             Op::RandomSelector { .. } => format!("{} was drawn at random", chart.title(node)),
             Op::Once { .. } if index == 1 => {

@@ -35,8 +35,15 @@ impl IdleReasons {
         beginning: &str,
     ) -> Self {
         let describe = Describer::present(chart, agent);
-        let mut finder =
-            Finder { chart, history, agent, describe, now: Some(now), reasons: Self::NONE };
+        let mut finder = Finder {
+            chart,
+            history,
+            agent,
+            describe,
+            now: Some(now),
+            beginning,
+            reasons: Self::NONE,
+        };
         if agent.is_running(0) {
             finder.below_running(0);
         } else if history.run(0).end.is_some() {
@@ -56,7 +63,15 @@ impl IdleReasons {
         const STOPPED: &str = "the replay diverged here, and goes no further";
         let (chart, agent) = (&*keys.chart, keys.view());
         let describe = Describer::present(chart, agent);
-        let mut finder = Finder { chart, history, agent, describe, now: None, reasons: Self::NONE };
+        let mut finder = Finder {
+            chart,
+            history,
+            agent,
+            describe,
+            now: None,
+            beginning: "",
+            reasons: Self::NONE,
+        };
         for (node, info) in (0..).zip(&chart.nodes) {
             let has_ended =
                 |parent| history.is_running(parent) && history.result(parent, node).is_some();
@@ -90,13 +105,19 @@ struct Finder<'a> {
     describe: Describer<'a>,
     /// `None` in mid-tick, where only the agent's keys are known.
     now: Option<Nanos>,
+    /// Why the history begins where it does.
+    beginning: &'a str,
     reasons: IdleReasons,
 }
 
-const NOT_ON_RECORD: &str = "the record began too late to say why";
-const WAITS_FOR_GATE: &str = "; it gets another try only when its gate opens anew";
+const WAITS_FOR_GATE: &str =
+    "; it gets another try only when its gate opens anew, or its parent starts again";
 
 impl Finder<'_> {
+    fn not_on_record(&self) -> String {
+        format!("the reason lies before {}", self.beginning)
+    }
+
     fn give(&mut self, node: NodeId, reason: String) {
         self.reasons.own.insert(node, reason);
     }
@@ -131,7 +152,7 @@ impl Finder<'_> {
     fn passed(&mut self, parent: NodeId, child: NodeId, outlook: &str) {
         match self.history.result(parent, child) {
             Some(_) => self.ended(child, outlook),
-            None => self.give(child, NOT_ON_RECORD.into()),
+            None => self.give(child, self.not_on_record()),
         }
     }
 
@@ -170,7 +191,7 @@ impl Finder<'_> {
                 Op::Repeat { .. } | Op::Retry { .. } | Op::Forever { .. } | Op::ForEach { .. } => {
                     format!("{title} is between two rounds")
                 }
-                _ => NOT_ON_RECORD.into(),
+                _ => self.not_on_record(),
             };
             self.reasons.others.insert(node, reason);
             return;
@@ -255,7 +276,7 @@ impl Finder<'_> {
         for (&child, score) in chart.children(node).iter().zip(scores) {
             let title = chart.title(child);
             let against = |own, held| {
-                let (own, held) = (wording::score(own), wording::score(held));
+                let [own, held] = wording::scores([own, held]);
                 format!("{title} scores {own}, against {held} for {chosen}")
             };
             let reason = match (read(score), held) {

@@ -9,8 +9,11 @@ use super::blackboard::Blackboard;
 use super::chart::branch_name;
 use super::history::History;
 use super::idle::IdleReasons;
+use super::note::RECORD_BEGAN;
 use super::{Chart, Charts, Note, Passage, Topic, Verb, Writer, wording};
-use crate::engine::{AgentCopy, AgentId, AgentView, Cause, Ending, EngineEvent, Tree, reached};
+use crate::engine::{
+    AgentCopy, AgentId, AgentView, Cause, Decision, Ending, EngineEvent, Tree, reached,
+};
 use crate::model::NodeId;
 use crate::runtime::{AgentRef, JumpCause, Moment, Observation, Runtime};
 use crate::task::Game;
@@ -164,7 +167,7 @@ impl Narrator {
         tell: &mut dyn FnMut(Passage),
     ) {
         let beginning = match (&self.segment, jump) {
-            (None, _) => "the record began",
+            (None, _) => RECORD_BEGAN,
             (_, Some(JumpCause::Reset)) => "the game reset the agent",
             (_, Some(JumpCause::Reload)) => "the tree was reloaded",
             (_, Some(JumpCause::Rollback)) => "the game was rolled back",
@@ -202,7 +205,7 @@ impl Segment {
         let nodes = 0..chart.nodes.len() as NodeId;
         let keys = Blackboard::new(chart, state.clone(), now, &mut notes);
         for node in nodes.filter(|&node| state.view(now.time).is_running(node)) {
-            history.resume(node, &mut notes);
+            history.resume(node, beginning, &mut notes);
         }
         Self {
             beginning,
@@ -218,6 +221,9 @@ impl Segment {
     }
 
     fn take_in(&mut self, observation: &Observation) {
+        if let EngineEvent::Decided { decision: Decision::Look, .. } = observation.event {
+            return self.keys.mark_seen();
+        }
         self.is_stale = true;
         let Self { keys, history, notes, .. } = self;
         let with = |name: &Text, value: &Value| match value {

@@ -8,6 +8,9 @@ use super::wording::seconds;
 use crate::engine::nanos;
 use crate::value::Text;
 
+/// Why the first passage gives the whole state.
+pub(super) const RECORD_BEGAN: &str = "the record began";
+
 /// What changed for one agent in one tick.
 pub struct Passage {
     /// The tick. It goes back after a rollback.
@@ -99,11 +102,15 @@ impl Verb {
 impl Passage {
     /// A line for each headline, such as
     /// ``guard.ron:53:13: `patrol` halted at 12.4 s: `sees_player` became true, which opened `engage` ``.
+    /// A passage that replaces the agent's state begins with a line that says so.
     pub fn headlines(&self) -> impl Iterator<Item = String> {
-        self.notes.iter().filter_map(|Note { topic, text }| {
+        let time = seconds(nanos(self.time));
+        let jump = self.afresh.as_ref().filter(|&reason| *reason != RECORD_BEGAN);
+        let jump =
+            jump.map(|reason| format!("{reason}, and it goes on from tick {} ({time})", self.tick));
+        jump.into_iter().chain(self.notes.iter().filter_map(move |Note { topic, text }| {
             let Topic::Headline(node, verb) = *topic else { return None };
-            let time = seconds(nanos(self.time));
             Some(format!("{} {} at {time}: {text}", self.chart.heading(node), verb.word()))
-        })
+        }))
     }
 }

@@ -22,11 +22,12 @@ impl Narrator {
                 let seen: Vec<_> = seen.iter().map(with_cause).collect();
                 self.hear(current, &seen, &mut charts, tell);
             }
-            ReplayEvent::Turn(seen) => self.hear(current, seen, &mut charts, tell),
+            ReplayEvent::Turn(seen) | ReplayEvent::End(seen) => {
+                self.hear(current, seen, &mut charts, tell)
+            }
             ReplayEvent::Divergence { seen, node } => {
                 self.diverge(current, seen, node, &mut charts, tell)
             }
-            ReplayEvent::End => self.hear(current, &[], &mut charts, tell),
         })
     }
 

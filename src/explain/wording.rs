@@ -68,7 +68,18 @@ pub(super) fn result(result: &Value) -> String {
 
 /// To three decimals.
 pub(super) fn score(score: f32) -> String {
-    ((f64::from(score) * 1e3).round() / 1e3 + 0.0).to_string()
+    rounded(score, 3)
+}
+
+/// With as many more decimals as it takes to tell the two apart.
+pub(super) fn scores(pair: [f32; 2]) -> [String; 2] {
+    let mut shown = (3..9).map(|decimals| pair.map(|score| rounded(score, decimals)));
+    shown.find(|[a, b]| a != b || pair[0] == pair[1]).unwrap_or(pair.map(|score| score.to_string()))
+}
+
+fn rounded(score: f32, decimals: i32) -> String {
+    let scale = 10_f64.powi(decimals);
+    ((f64::from(score) * scale).round() / scale + 0.0).to_string()
 }
 
 /// An expression with a subtree's parameters replaced by what they stand for.

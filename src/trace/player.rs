@@ -32,8 +32,8 @@ pub(crate) enum ReplayEvent<'a> {
     /// The last event of a replay that diverges. `seen` ends at the difference, so the agent may
     /// have got further. `node` is where to look.
     Divergence { seen: &'a [Observation], node: NodeId },
-    /// The last event of any other.
-    End,
+    /// The last event of any other, with the inputs that came after the last tick.
+    End(&'a [Observation]),
 }
 
 pub(super) struct Player<'a> {
@@ -135,7 +135,8 @@ impl<'a> Player<'a> {
             }
         }
         recorded.ok_or_else(|| self.reader.missing_header())?;
-        self.tell(ReplayEvent::End)?;
+        let seen: Vec<_> = self.runtime.all_observations().collect();
+        self.tell(ReplayEvent::End(&seen))?;
         Ok(complete)
     }
 

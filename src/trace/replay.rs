@@ -117,8 +117,8 @@ impl Replay {
         self.run_followed(&mut |current, event| match event {
             ReplayEvent::State { seen, .. }
             | ReplayEvent::Turn(seen)
+            | ReplayEvent::End(seen)
             | ReplayEvent::Divergence { seen, .. } => observer(current, seen),
-            ReplayEvent::End => observer(current, &[]),
         })
     }
 

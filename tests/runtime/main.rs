@@ -7,6 +7,7 @@ mod cost;
 mod cost_checks;
 mod damaged_snapshots;
 mod deep_trees;
+mod explanations;
 mod faults;
 mod formats;
 mod golden;

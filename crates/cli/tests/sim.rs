@@ -87,11 +87,11 @@ Outcome: red wins after 2.70 s (54 ticks, seed 3, hash ";
 #[test]
 fn each_stock_scene_ends_in_its_pinned_hash() {
     let pinned = [
-        ("heist.ron", "fd227d4a18d82319"),
-        ("zombies.ron", "1a0cbe6273642c25"),
-        ("ctf.ron --seconds 40", "f0d1c9d848dbad19"),
-        ("deathmatch.ron --seconds 40", "bf322648cad5f880"),
-        ("horde.ron --seconds 3", "6dc8a7aa3b132c2b"),
+        ("heist.ron", "9da136ba545872f7"),
+        ("zombies.ron", "1afa3160e3183e72"),
+        ("ctf.ron --seconds 40", "ed8d55a5e4ee5746"),
+        ("deathmatch.ron --seconds 40", "2bfcb616dcc89e30"),
+        ("horde.ron --seconds 3", "ace5739cc598a25c"),
     ];
     let found = pinned.map(|(run, _)| (run, stock_json(run)["hash"].as_str().unwrap().to_owned()));
     assert_eq!(found, pinned.map(|(run, hash)| (run, hash.to_owned())));

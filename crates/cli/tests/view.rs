@@ -199,7 +199,7 @@ fn a_branch_that_failed_with_its_gate_open_says_why_and_that_it_is_not_retried()
     stage.did("p", "failed: `Go` failed: `spot` was unset").idles("Go", "`spot` is unset");
     stage.set("spot", [1.0, 0.0, 2.0]);
     stage.idles("Go", "`Go` failed at 0.1 s (`spot` was unset)");
-    let hint = "it gets another try only when its gate opens anew";
+    let hint = "it gets another try only when its gate opens anew, or its parent starts again";
     stage.idles("p", &format!("`p` failed at 0.1 s (`Go` failed: `spot` was unset); {hint}"));
 }
 

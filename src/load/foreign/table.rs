@@ -141,7 +141,7 @@ const LIMBO: &[Advice] = &[
     row("RandomSelector", "", "RandomSelector([a, b])", ""),
     row("ProbabilitySelector", "", "RandomSelector([a, b], [3, 1])", "There is no `abort_on_failure`"),
     row("Parallel", "", "Race([a, b])", "When a child ends, the later ones get no last tick"),
-    row("Parallel", "with `num_successes_required` 2", "Parallel([a, b, c], 2)",
+    row("Parallel", "with `num_successes_required` and `num_failures_required` 2", "Parallel([a, b, c], 2)",
         "There is no `repeat` or `num_failures_required`: it fails only when too few children are left to succeed"),
     row("Invert", "", "Invert(a)", ""),
     row("AlwaysSucceed", "", "AlwaysSucceed(a)", ""),

@@ -22,7 +22,7 @@ pub const CASES: &[(&str, &str, &str, &str)] = &[
     ("be/Parallel with success_count 1; li/Parallel; bo/Race",
         "a=RR b=FS", "a b- a! F|a b+ a! S", "Parallel([a, b], 1)"),
     ("li/Parallel", "a=RS", "a b|a+ b! S", "Parallel([a, b])"),
-    ("be/Parallel with success_count 2 and failure_count -1; li/Parallel with num_successes_required 2",
+    ("be/Parallel with success_count 2 and failure_count -1; li/Parallel with num_successes_required and num_failures_required 2",
         "a=FF b=SF c=RS", "a- b+ c|c+ S|a- b- F", "Parallel([a, b, c])"),
     ("be/ParallelAll", "a=FS b=RSS", "a- b|b+ F|a+ b+ S", "Parallel([AlwaysSucceed(a), AlwaysSucceed(b)])"),
     ("bo/WhenAny", "a=FF b=RSF", "a- b|b+ S|a- b- F", "Race([a, b])"),

@@ -79,9 +79,11 @@ impl Now<'_> {
         !self.runs(node)
             && (self.was_tried(node) && self.fact(text, node)
                 || self.ended(text, node)
-                || form(text, "{}; it gets another try only when its gate opens anew", |[text]| {
-                    chooser.is_some() && self.ended(text, node)
-                })
+                || form(
+                    text,
+                    "{}; it gets another try only when its gate opens anew, or its parent starts again",
+                    |[text]| chooser.is_some() && self.ended(text, node),
+                )
                 || form(text, "{}; a selector does not go back", |[text]| {
                     under("Selector RandomSelector").is_some() && self.ended(text, node)
                 })
@@ -91,7 +93,7 @@ impl Now<'_> {
                 || form(text, "it runs only when `{}` arrives", |[event]| {
                     log.node(node).role == format!("on {event}")
                 })
-                || text == "the record began too late to say why"
+                || text.strip_prefix("the reason lies before ") == Some(&self.0.beginning)
                     && parent.is_some_and(|it| self.is_resumed(it))
                 || form(text, "{} is committed, and cannot be interrupted", |[commit]| {
                     let is_above = |it| chooser.is_some_and(|chooser| self.is_below(it, chooser));
@@ -167,7 +169,8 @@ impl Now<'_> {
             return self.runs(node)
                 && (text == format!("{title} is between two rounds")
                     && self.is(node, "Repeat Retry Forever ForEach")
-                    || text == "the record began too late to say why" && self.is_resumed(node));
+                    || text.strip_prefix("the reason lies before ") == Some(&self.0.beginning)
+                        && self.is_resumed(node));
         };
         let (chosen, steps) = (&log.node(running).title, children.len());
         let is_so = |names, expected: String| self.is(node, names) && text == expected;

@@ -14,6 +14,8 @@ use super::expression::{Evaluator, equal};
 pub type Version = usize;
 
 pub struct Log {
+    /// What the narrator gave as the reason for beginning.
+    pub beginning: String,
     pub chart: Arc<Chart>,
     pub children: Vec<Vec<u32>>,
     pub first: AgentState,
@@ -72,6 +74,7 @@ impl Log {
         let events = vec![vec![]; chart.nodes.len()];
         let (ticks, inputs, version, count, walk) = Default::default();
         Self {
+            beginning: String::new(),
             chart,
             children,
             first,

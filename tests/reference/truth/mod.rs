@@ -68,7 +68,8 @@ impl Checker {
                 else {
                     return Err("the narrator began again, but the state was not replaced".into());
                 };
-                self.log = Some(Log::new(passage.chart.clone(), state, self.own));
+                let log = self.log.insert(Log::new(passage.chart.clone(), state, self.own));
+                log.beginning = passage.afresh.iter().map(|it| it.as_str()).collect();
                 (self.idle, self.others, self.keys, self.formulas) = Default::default();
             } else {
                 part.extend(std::iter::from_fn(|| observed.next_if(|it| !is_state(it))).flatten());
@@ -106,7 +107,7 @@ impl Checker {
             let holds = match *topic {
                 Topic::Did(node, Verb::Started) if passage.afresh.is_some() => {
                     log.first.running[node as usize]
-                        && &**text == "the record begins here, and it may have started earlier"
+                        && text.strip_prefix("it was already running when ") == Some(&log.beginning)
                 }
                 Topic::Did(node, verb) => {
                     events.next_if(is(node, verb)).is_some_and(|event| At(log, event).reason(text))
