@@ -20,10 +20,10 @@ pub(crate) struct Agent {
     /// The root's result on its last tick.
     pub status: Option<Status>,
     pub listeners: Listeners,
-    /// These two are the schedule's. They fill this struct's padding, which keeps a member of a
-    /// crowd to two cache lines. Its turn came, but the budget did not reach it:
+    /// Its interval gave it a turn, but the budget did not reach it. This and `has_timer` belong to
+    /// the schedule. They fill padding here, which keeps a stored agent to two cache lines.
     pub turn_pending: bool,
-    /// The schedule holds an alarm for its deadline.
+    /// The timer queue holds its deadline.
     pub has_timer: bool,
     pub(super) queues: Option<Box<Queues>>,
 }
@@ -63,7 +63,7 @@ impl Agent {
     /// The most events that wait for one agent.
     pub(crate) const EVENT_LIMIT: usize = 4096;
 
-    /// It has no id until it joins a crowd.
+    /// It has no id until it is added to a store.
     pub(crate) fn new(entity: Entity, seed: u64, tree: &Tree) -> Self {
         let (memory, wake, listeners) =
             (tree.plan().fresh.clone(), WakeConditions::AWAKE, Listeners::default());
@@ -268,7 +268,7 @@ impl Agent {
         self.mark(plan.written + key / 8, 1 << (key % 8), on);
     }
 
-    /// Writes a value of the key's type. Returns whether that is news to an observer.
+    /// Writes a value of the key's type. Returns whether that changed it, or was its first write.
     #[inline]
     pub(super) fn write(&mut self, plan: &Plan, key: KeyId, value: &Value) -> bool {
         let slot = &plan.slots[key as usize];

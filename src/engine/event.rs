@@ -7,7 +7,7 @@ use crate::expr::KeyId;
 use crate::model::NodeId;
 use crate::value::{Text, Value};
 
-/// Who is watching an agent, as bits.
+/// Who wants an agent's events, as bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Listeners(u8);
 

@@ -3,8 +3,9 @@
 //! A [`Walk`] is the plain top-down walk of the language, except that a running node does not look
 //! again at what has not changed. As it goes, it gathers what could make the next walk do anything:
 //! the watched keys, the earliest deadline, and the tasks that want every tick. That is the
-//! agent's [`WakeConditions`]. Until one of those comes about the agent sleeps, or has its one polling task
-//! called directly. So a needless walk is always harmless, and only a missed one is a bug.
+//! agent's [`WakeConditions`]. Until one of those comes about the agent sleeps, or has its one
+//! polling task called directly. So a needless walk is always harmless, and only a missed one is a
+//! bug.
 //!
 //! The engine is sealed. Other modules see an agent through the methods of [`Agent`], through
 //! [`AgentView`] and as a [`SavedAgent`], and a tree through its model. None knows the layout.

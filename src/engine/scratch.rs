@@ -15,7 +15,7 @@ pub(crate) struct Cost {
 #[derive(Default)]
 pub(crate) struct Scratch {
     pub outputs: Vec<Output>,
-    /// What the agent being ticked has done, if anyone is watching it.
+    /// What the agent being ticked has done, if it has a listener.
     pub journal: Vec<EngineEvent>,
     /// A task's inputs, between evaluating them and finding them all defined.
     pub inputs: Vec<Value>,

@@ -19,11 +19,11 @@ pub(crate) struct AgentView<'a> {
     now: Nanos,
 }
 
-/// A node's gates as the chooser above it would find them now.
+/// A node's gates as the `Priority` or `Utility` above it would find them now.
 pub(crate) enum GateState {
     /// The `When`, `Check`, `Cooldown` and `Failure` nodes that close them.
     Closed(Vec<NodeId>),
-    /// `is_new` says that one has opened since the chooser last noted it.
+    /// `is_new` says that one has opened since it was last noted.
     Open { is_new: bool },
 }
 

@@ -13,8 +13,8 @@ use crate::hash::Fnv;
 use crate::signature::Port;
 use crate::value::{Text, Type, Value, portable};
 
-/// Raise this whenever the meaning of an agent's `WakeConditions` changes. Snapshots from before then wake
-/// their agents for one needless walk.
+/// Raise this whenever the meaning of an agent's `WakeConditions` changes. Snapshots from before
+/// then wake their agents for one needless walk.
 const ENGINE_REVISION: u64 = 1;
 
 /// Hashes constants. A branch or a subtree can repeat a huge one many times, so a long one counts

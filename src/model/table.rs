@@ -269,7 +269,8 @@ nodes! {
         remembers: Remembers::Nothing, state: NodeState::NONE, on_edit: OnEdit::Restart,
         endings: |it| it.main, unreached: NONE,
     }
-    // The loader writes `with` into the subtree's nodes, and leaves the keys that are the call's own.
+    // The loader writes `with` into the subtree's nodes, and leaves the keys that are the call's
+    // own.
     Decorator Subtree "Runs the tree in another file." {
         arguments: [
             file: Structure = Name "A path, relative to this file.",

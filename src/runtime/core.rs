@@ -103,7 +103,7 @@ impl RuntimeCore {
         }
     }
 
-    /// Gives the agent at `index` another's state. Its id and its watchers stay. `bookmark` is of
+    /// Gives the agent at `index` another's state. Its id and its listeners stay. `bookmark` is of
     /// the time at which it had that state, if there was one.
     pub(crate) fn replace(
         &mut self,
@@ -117,8 +117,8 @@ impl RuntimeCore {
         self.restart(index, cause, |recorder| bookmark.earlier(recorder));
     }
 
-    /// Replaces the whole crowd by `change`, which goes back to the time of `bookmark`. The
-    /// watchers of an agent that is still there stay with it, and other recordings end.
+    /// Replaces the whole store by `change`, which goes back to the time of `bookmark`. The
+    /// listeners of an agent that is still there stay with it, and other recordings end.
     pub(crate) fn replace_store(
         &mut self,
         cause: JumpCause,
@@ -175,7 +175,7 @@ impl RuntimeCore {
         self.observe_state(index, Some(cause));
     }
 
-    /// Tells whoever watches an agent what the game has done to it.
+    /// Tells an agent's listeners what the game has done to it.
     pub(crate) fn note_input(&mut self, index: u32, input: EngineEvent) {
         self.catch_up(index);
         let stored = &self.store.agents[index as usize];

@@ -1,4 +1,4 @@
-//! Watching an agent node by node.
+//! Observing an agent node by node.
 
 use std::fmt;
 use std::time::Duration;
@@ -47,7 +47,8 @@ impl<G: Game + ?Sized> Runtime<G> {
 }
 
 impl RuntimeCore {
-    /// Gives an agent's observer, if it has one, a state that does not follow from what it has seen.
+    /// Gives an agent's observer, if it has one, a state that does not follow from what it has
+    /// seen.
     pub(super) fn observe_state(&mut self, index: u32, jump: Option<JumpCause>) {
         let stored = &self.store.agents[index as usize];
         if stored.agent.listeners.has(Listeners::OBSERVER) {

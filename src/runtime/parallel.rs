@@ -7,8 +7,8 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::task::Game;
 
 impl<G: Game + ?Sized> Runtime<G> {
-    /// As [`Runtime::tick`], on this thread and rayon's. The agents that are due are split, in spawn
-    /// order, into one run for each frame.
+    /// As [`Runtime::tick`], on this thread and rayon's. The agents that are due are split, in
+    /// spawn order, into one run for each frame.
     ///
     /// The result is that of one thread, provided that tasks read only what was there before the
     /// tick or belongs to their own agent, and that the game applies the frames' effects in order.

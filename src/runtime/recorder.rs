@@ -37,7 +37,7 @@ pub(crate) struct Earlier {
     pub ns: Nanos,
 }
 
-/// What takes a tap's entries.
+/// What takes a recorder's entries.
 pub(crate) trait RecordSink: Any + Send + Sync {
     /// May empty `log`. Returns the time until which it need not be called again.
     fn consume(&mut self, log: &mut EventLog, current: AgentRef<'_>) -> Result<Nanos>;

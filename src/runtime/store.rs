@@ -50,7 +50,7 @@ impl StoredAgent {
         self.agent.id != GONE
     }
 
-    /// For an agent that falls asleep: the alarm that it needs, if the schedule lacks it.
+    /// For an agent that falls asleep: the timer that it needs, if the schedule lacks it.
     #[inline]
     pub(crate) fn new_timer(&mut self) -> Option<Nanos> {
         let deadline = self.agent.deadline();
@@ -126,7 +126,7 @@ impl Trees {
     }
 }
 
-/// What a crowd counts, apart from its agents.
+/// The state that belongs to no one agent.
 #[derive(Clone, Default)]
 pub(crate) struct Globals {
     pub now: Moment,
@@ -146,7 +146,7 @@ pub(crate) struct Globals {
 pub(crate) struct AgentStore {
     /// In spawn order.
     pub agents: Vec<StoredAgent>,
-    /// For each slot, the index of its member.
+    /// For each slot, the index of its agent.
     slots: Vec<u32>,
     gaps: usize,
     pub trees: Trees,
@@ -213,7 +213,7 @@ impl AgentStore {
         &self.trees.get(stored.tree).tree
     }
 
-    /// The pace of one more agent with this interval. Such agents take the ticks in turn.
+    /// The interval and the phase of one more agent. Such agents take the ticks in turn.
     pub(crate) fn next_interval(&mut self, interval: u16) -> TickInterval {
         if interval <= 1 {
             return TickInterval { ticks: 1, phase: 0 };
@@ -224,7 +224,7 @@ impl AgentStore {
         TickInterval { ticks: interval, phase }
     }
 
-    /// Gives a member its id, and the last place in the order.
+    /// Gives an agent its id, and the last place in the order.
     pub(crate) fn add(&mut self, mut stored: StoredAgent) -> AgentId {
         let id = self.globals.free.pop().unwrap_or_else(|| {
             self.slots.push(0);
@@ -279,7 +279,7 @@ impl AgentStore {
         }
     }
 
-    /// Makes the schedule agree with a member's `rest`.
+    /// Makes the schedule agree with an agent's wake conditions.
     pub(crate) fn reschedule(&mut self, index: u32) {
         let stored = &mut self.agents[index as usize];
         self.schedule.wake(index);

@@ -1,7 +1,8 @@
 //! The ticks that sleeping agents were offered.
 //!
 //! A trace holds every tick that its agent was offered, but a sleeping agent is never visited. So
-//! the runtime keeps one [`TickHistory`] of its ticks, and a tap copies from it when its agent wakes.
+//! the runtime keeps one [`TickHistory`] of its ticks, and a recorder copies from it when its agent
+//! wakes.
 
 use super::{Moment, TickInterval};
 
@@ -30,7 +31,7 @@ impl TickRange {
         self.nth(self.count - 1)
     }
 
-    /// Takes in `next` if it carries on in step.
+    /// Takes in `next` if it continues at the same spacing.
     pub(crate) fn absorb(&mut self, next: &Self) -> bool {
         let last = self.last();
         let gap = Moment {
@@ -45,12 +46,13 @@ impl TickRange {
     }
 }
 
-/// The ticks since all taps last caught up.
+/// The ticks since all recorders last caught up.
 #[derive(Default)]
 pub(crate) struct TickHistory(Vec<TickRange>);
 
 impl TickHistory {
-    /// With a varying `dt` it grows on every tick, so at this length the taps are made to catch up.
+    /// With a varying `dt` it grows on every tick, so at this length the recorders are made to
+    /// catch up.
     const LIMIT: usize = 1024;
 
     pub(crate) fn add(&mut self, moment: Moment) {
@@ -69,7 +71,7 @@ impl TickHistory {
         self.0.clear();
     }
 
-    /// The turns of an agent with this pace, from tick `from` on.
+    /// The turns of an agent with this interval, from tick `from` on.
     pub(super) fn since(
         &self,
         from: u64,

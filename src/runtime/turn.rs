@@ -49,7 +49,7 @@ pub(crate) struct Worker {
     pub scratch: Scratch,
     pub observations: Vec<Observation>,
     pub profile: Option<Profile>,
-    /// The agents that fell asleep on another thread, each with its new alarm.
+    /// The agents that fell asleep on another thread, each with its new timer.
     #[cfg(feature = "parallel")]
     pub asleep: Vec<(u32, Option<Nanos>)>,
 }
@@ -119,7 +119,7 @@ impl Worker {
         walked
     }
 
-    /// Passes the journal to whoever watches the agent. Without a heading, no recording gets it.
+    /// Passes the journal to the agent's listeners. Without a heading, no recording gets it.
     fn deliver_events(
         &mut self,
         stored: &mut StoredAgent,

@@ -13,7 +13,8 @@ impl<G: Game + ?Sized> Runtime<G> {
     /// their runtimes the same inputs get the same number.
     ///
     /// While a task's state cannot be serialized, nothing can show two runtimes to be alike. The
-    /// number is then random, and [`Runtime::drain`] gives the error of [`Runtime::try_state_hash`].
+    /// number is then random, and [`Runtime::drain`] gives the error of
+    /// [`Runtime::try_state_hash`].
     pub fn state_hash(&self) -> u64 {
         self.try_state_hash().unwrap_or_else(|error| {
             self.core.backlog.report_later(error);

@@ -1,8 +1,8 @@
 //! Which of the game's trees each tree of a snapshot is today.
 //!
 //! In order: the tree at its path; the tree at the same place in a project that has moved; any tree
-//! that behaves exactly as it did. A tree that was parsed from text has no path, and is known by its
-//! nodes. A doubtful case is refused, since an agent on the wrong tree would go unnoticed.
+//! that behaves exactly as it did. A tree that was parsed from text has no path, and is known by
+//! its nodes. A doubtful case is refused, since an agent on the wrong tree would go unnoticed.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::OsStr;

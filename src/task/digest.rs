@@ -1,7 +1,7 @@
 //! A hash of all that serde can see of a value.
 //!
-//! Every format leaves something out, such as `Some` or a newtype, and so cannot tell whether it has
-//! lost it. A map's entries may come in any order, so that two equal hash maps have one digest.
+//! Every format leaves something out, such as `Some` or a newtype, and so cannot tell whether it
+//! has lost it. A map's entries may come in any order, so that two equal hash maps have one digest.
 
 use std::fmt;
 

@@ -1,9 +1,9 @@
 //! A task's `State` as text, whatever the snapshot's own format.
 //!
 //! Both forms describe themselves, so a save game outlives a new field with a serde default. RON is
-//! the usual one, and the only one in snapshots of version 1. It has no 128-bit numbers or free-form
-//! field names, and misreads some untagged enums: such a state is MessagePack, in hexadecimal.
-//! MessagePack alone would not do, since it reads `Some(None)` back as `None`.
+//! the usual one, and the only one in snapshots of version 1. It has no 128-bit numbers or
+//! free-form field names, and misreads some untagged enums: such a state is MessagePack, in
+//! hexadecimal. MessagePack alone would not do, since it reads `Some(None)` back as `None`.
 
 use std::fmt::Write;
 

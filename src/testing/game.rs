@@ -76,7 +76,7 @@ impl Task<TestGame> for Endless {
     }
 }
 
-/// A task that answers for itself only where no step has spoken for it.
+/// Calls the task only where no `Stub` or `Finish` step gives its answer.
 struct Stubbed(Arc<dyn ErasedTask<TestGame>>);
 
 impl ErasedTask<TestGame> for Stubbed {

@@ -18,7 +18,7 @@ pub(super) struct Difference {
     pub recorded: String,
     pub actual: String,
     pub node: Option<NodeId>,
-    /// How many of the tick's happenings lead up to it. The tasks in the rest had no recording to
+    /// How many of the tick's events lead up to it. The tasks in the rest had no recording to
     /// follow.
     pub events: usize,
 }

@@ -1,7 +1,7 @@
 //! The flight recorder: an agent's last seconds, kept in memory.
 //!
-//! A trace must begin from a known state, so the past is kept in stretches that each begin with a
-//! copy of the agent. A stretch is dropped once the later ones cover the whole window.
+//! A trace must begin from a known state, so the past is kept in segments that each begin with a
+//! copy of the agent. A segment is dropped once the later ones cover the whole window.
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
@@ -16,7 +16,7 @@ const SEGMENT_LIMIT: usize = 4096;
 
 pub(super) struct FlightRecorder {
     window: Nanos,
-    /// Oldest first. The entries of the last one are still in the tap's log.
+    /// Oldest first. The entries of the last one are still in the recorder's log.
     segments: VecDeque<Segment>,
 }
 
@@ -24,7 +24,7 @@ struct Segment {
     agent: Agent,
     tree: Tree,
     from: Moment,
-    /// With none, its state follows from the stretch before it.
+    /// With none, its state follows from the segment before it.
     jump: Option<Jump>,
     log: EventLog,
 }

@@ -84,7 +84,7 @@ pub(super) enum Act {
 pub(super) struct NodeAct {
     pub act: Act,
     pub node: NodeId,
-    /// How many of the tick's happenings lead up to it, its own included.
+    /// How many of the tick's events lead up to it, its own included.
     pub events: usize,
 }
 
@@ -99,7 +99,7 @@ impl Line {
     }
 }
 
-/// What a tick's happenings come to.
+/// What a tick's events come to.
 pub(super) fn acts<'a>(tree: &Tree, events: impl Iterator<Item = &'a EngineEvent>) -> Vec<NodeAct> {
     let model = tree.model();
     let task = |node: NodeId| model.nodes[node as usize].name.clone();

@@ -1,4 +1,4 @@
-//! Turning a tap's entries into the text of a trace.
+//! Turning a recorder's entries into the text of a trace.
 
 use std::io::{self, Write};
 

@@ -71,7 +71,7 @@ pub(crate) struct CompiledNode {
     pub children: Box<[NodeId]>,
     /// `cond`, for the nodes that have one.
     pub cond: Option<CompiledCondition>,
-    /// For a `Sequence`: the quick `Check`s that its children begin with, side by side.
+    /// For a `Sequence`: the `Check`s that its children begin with, as far as they are range tests.
     pub checks: Box<[RangeTest]>,
     /// What the node itself looks at again while it runs.
     pub watch: KeyMask,

@@ -219,8 +219,8 @@ impl Walk<'_> {
     /// Notes the gates of a node that is not running. Returns the first that has opened since
     /// they were last noted, as the node at which it ends.
     ///
-    /// One bit for each such node is enough. Of the choosers above it, only one at a time can be
-    /// running another child, and it noted the gate when this child failed.
+    /// One bit for each such node is enough. Of the `Priority` and `Utility` nodes above it, only
+    /// one at a time can be running another child, and it noted the gate when this child failed.
     fn note_gates(&mut self, node: NodeId) -> Option<NodeId> {
         self.note(node, true, false)
     }

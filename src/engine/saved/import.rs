@@ -14,8 +14,8 @@ use crate::expr::KeyId;
 use crate::model::{Children, NodeId, Op, Remembers, Word};
 use crate::value::{Text, Type, Value};
 
-/// Gives the state of a saved run whose task has state, from its old node and its saved text. `None`
-/// if the run cannot go on.
+/// Gives the state of a saved run whose task has state, from its old node and its saved text.
+/// `None` if the run cannot go on.
 pub(crate) type StateLoader<'a> =
     &'a mut dyn FnMut(NodeId, Option<&str>, BoundTask) -> Option<Box<dyn TaskState>>;
 

@@ -28,7 +28,7 @@ pub(crate) struct Matching {
     pub exact: bool,
 }
 
-/// An outline with what follows from it.
+/// A fingerprint with what follows from it.
 struct IndexedTree<'a> {
     shapes: &'a [NodeFingerprint],
     children: Vec<Vec<NodeId>>,
@@ -41,7 +41,7 @@ struct IndexedTree<'a> {
 }
 
 impl<'a> IndexedTree<'a> {
-    /// `None` if the outline is of no tree that loads.
+    /// `None` if the fingerprint is of no tree that loads.
     fn new(fingerprint: &'a Fingerprint) -> Option<Self> {
         let (shapes, count) = (&fingerprint.nodes[..], fingerprint.nodes.len());
         let events: BTreeSet<&Text> = fingerprint.events.iter().collect();
