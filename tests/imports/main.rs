@@ -19,7 +19,21 @@ fn assert_one_way(folder: &Path, unit: Unit) {
 }
 
 #[test]
-fn the_files_of_every_crate_but_the_library_and_the_command_import_one_way() {
+fn the_modules_of_the_library_import_one_way() {
+    assert_one_way(Path::new(env!("CARGO_MANIFEST_DIR")), Unit::TopLevelModule);
+}
+
+#[test]
+fn the_modules_of_the_command_import_one_way() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("crates/cli/src/main.rs");
+    let mut circles = circles(&root, Unit::TopLevelModule);
+    // The completions describe all the arguments, which `main.rs` defines.
+    circles.retain(|circle| *circle != ["completions -> crate", "crate -> completions"]);
+    assert!(circles.is_empty(), "the command has imports in a circle: {circles:#?}");
+}
+
+#[test]
+fn the_files_of_every_other_crate_import_one_way() {
     let crates = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/crates")).unwrap();
     let folders = crates.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir());
     folders.filter(|it| !it.ends_with("cli")).for_each(|it| assert_one_way(&it, Unit::File));
