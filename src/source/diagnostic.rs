@@ -110,6 +110,12 @@ impl Diagnostic {
     }
 }
 
+/// The file and the span that a diagnostic points at.
+#[cfg(feature = "unstable-tools")]
+pub fn place_of(diagnostic: &Diagnostic) -> (&Source, Span) {
+    (&diagnostic.source, diagnostic.span)
+}
+
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.render(&Renderer::plain()))

@@ -5,6 +5,8 @@ mod path;
 mod suggest;
 mod text;
 
+#[cfg(feature = "unstable-tools")]
+pub use diagnostic::place_of;
 pub use diagnostic::{Diagnostic, Report, Severity};
 #[cfg(feature = "unstable-tools")]
 pub use path::referenced_files;

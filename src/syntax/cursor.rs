@@ -1,9 +1,12 @@
 //! A look at the text just ahead of ron's parser, which tells neither where it is nor what comes
 //! next. The cursor only measures: ron decides what is valid.
 
+/// A place in RON text.
 #[derive(Clone, Copy)]
-pub(super) struct Cursor<'a> {
+pub struct Cursor<'a> {
+    /// The whole text.
     pub text: &'a str,
+    /// A byte offset in it.
     pub at: usize,
 }
 
@@ -30,14 +33,18 @@ impl<'a> Cursor<'a> {
     /// Moves past white space and comments, and gives the character there. It stops at a comment
     /// that is never closed.
     pub(super) fn peek(&mut self) -> Option<char> {
-        loop {
-            self.take_while(is_space);
-            match self.rest().as_bytes() {
-                [b'/', b'/', ..] => self.at += self.rest().find('\n').unwrap_or(self.rest().len()),
-                [b'/', b'*', ..] if let Some(length) = self.block_comment() => self.at += length,
-                _ => return self.rest().chars().next(),
-            }
+        while self.take_blank() {}
+        self.rest().chars().next()
+    }
+
+    /// Moves past one comment or one run of white space, if that comes next.
+    pub fn take_blank(&mut self) -> bool {
+        match self.rest().as_bytes() {
+            [b'/', b'/', ..] => self.at += self.rest().find('\n').unwrap_or(self.rest().len()),
+            [b'/', b'*', ..] if let Some(length) = self.block_comment() => self.at += length,
+            _ => return !self.take_while(is_space).is_empty(),
         }
+        true
     }
 
     fn block_comment(&self) -> Option<usize> {
@@ -68,12 +75,13 @@ impl<'a> Cursor<'a> {
     }
 
     /// Moves past an identifier or a number.
-    pub(super) fn take_word(&mut self) -> &'a str {
+    pub fn take_word(&mut self) -> &'a str {
         self.at += if self.rest().starts_with("r#") { 2 } else { 0 };
         self.take_while(|c| is_in_name(c) || matches!(c, '.' | '+' | '-'))
     }
 
-    pub(super) fn at_string(&self) -> bool {
+    /// Whether a string, raw or not, comes next.
+    pub fn at_string(&self) -> bool {
         let rest = self.rest();
         rest.strip_prefix('r').map_or(rest, |raw| raw.trim_start_matches('#')).starts_with('"')
     }

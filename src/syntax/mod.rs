@@ -4,14 +4,16 @@
 //! of the result and reports what does not fit.
 
 mod cursor;
+mod errors;
 mod parse;
 mod reader;
-mod slips;
 
 use crate::error::Result;
 use crate::source::{Source, Span};
 
+pub use cursor::Cursor;
 pub(crate) use cursor::is_word;
+pub use errors::{Expected, ParseState};
 pub(crate) use reader::listed;
 pub use reader::{Entry, Reader, did_you_mean};
 
@@ -42,12 +44,12 @@ pub enum Form {
     /// `(a, b)` or `()`.
     Tuple(Box<[Syntax]>),
     /// `Name`, `Name(a, b)`, `Name(field: a)` or `(field: a)`.
-    Call(Box<Call>),
+    Call(Box<CallSyntax>),
 }
 
 /// A name with its arguments.
 #[derive(Clone, Debug)]
-pub struct Call {
+pub struct CallSyntax {
     /// Empty, and placed at the bracket, in `(field: a)`.
     pub name: Name,
     /// `Name` and `Name()` both have none by position.
@@ -79,28 +81,13 @@ pub enum Arguments {
     Named(Box<[(Name, Syntax)]>),
 }
 
-/// What a RON file is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FileKind {
-    /// `Tree(...)`.
-    Tree,
-    /// `Tasks({...})`.
-    Tasks,
-    /// `Tests(...)`.
-    Tests,
-    /// `Scene(...)`.
-    Scene,
-    /// Anything else.
-    Unknown,
-}
-
 impl Syntax {
     /// How deep brackets nest. A tree of the most levels needs three for each.
     pub const DEPTH_LIMIT: usize = 512;
     /// How many values and names a file holds, which bounds the memory that reading it takes.
     pub const VALUE_LIMIT: usize = 1_500_000;
 
-    /// Reads a whole file. The error has one diagnostic, for the first slip.
+    /// Reads a whole file. The error has one diagnostic, for the first mistake.
     pub fn parse(source: &Source) -> Result<Self> {
         parse::parse(source)
     }
@@ -190,23 +177,21 @@ impl Syntax {
         }
     }
 
-    /// What a file with this value is for, by its name or, where that is left out, by its fields.
-    pub fn file_kind(&self) -> FileKind {
-        let has = |fields: &[&str]| fields.iter().any(|field| self.field(field).is_some());
-        match (self.name(), &self.form) {
-            (Some("Tree"), _) => FileKind::Tree,
-            (Some("Tasks"), _) => FileKind::Tasks,
-            (Some("Tests"), _) => FileKind::Tests,
-            (Some("Scene"), _) => FileKind::Scene,
-            (Some(_), _) => FileKind::Unknown,
-            _ if has(&["cases"]) => FileKind::Tests,
-            _ if has(&["root", "blackboard", "branches", "params"]) => FileKind::Tree,
-            _ if has(&["actors", "mode"]) => FileKind::Scene,
-            _ if has(&["tasks"]) => FileKind::Tasks,
-            (_, Form::Tuple(items)) if matches!(**items, [Syntax { form: Form::Map(_), .. }]) => {
-                FileKind::Tasks
+    /// The `x` of `Some(x)`, and any other value as it is. With the extension
+    /// `unwrap_variant_newtypes`, `Some` `shares` its brackets with a tuple or a struct in it.
+    pub fn unwrap_some(mut self, shares: bool) -> Self {
+        let Form::Call(call) = &mut self.form else { return self };
+        match &mut call.arguments {
+            _ if *call.name.text != *"Some" || call.name.is_raw() => {}
+            Arguments::Positional(items) if items.len() == 1 => {
+                return std::mem::take(items).into_vec().remove(0);
             }
-            _ => FileKind::Unknown,
+            Arguments::Positional(items) if shares && !items.is_empty() => {
+                self.form = Form::Tuple(std::mem::take(items));
+            }
+            Arguments::Named(_) if shares => call.name.text = "".into(),
+            _ => {}
         }
+        self
     }
 }

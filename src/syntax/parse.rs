@@ -1,4 +1,4 @@
-//! One pass of ron's deserializer. A [`Cursor`] keeps step with it, to choose what to ask for and
+//! One run of ron's deserializer. A [`Cursor`] keeps step with it, to choose what to ask for and
 //! to note where each value is.
 
 use std::borrow::Cow;
@@ -13,8 +13,8 @@ use serde::de::{
 };
 
 use super::cursor::{Cursor, is_in_name};
-use super::slips::{self, Slip};
-use super::{Arguments, Call, Form, Name, Syntax};
+use super::errors::{self, ParseState, SyntaxError};
+use super::{Arguments, CallSyntax, Form, Name, Syntax};
 use crate::error::{Error, Result};
 use crate::source::{Source, Span};
 
@@ -24,10 +24,9 @@ const SHALLOW: usize = 48;
 const DEEP_STACK: usize = 8 << 20;
 
 pub(super) fn parse(source: &Source) -> Result<Syntax> {
-    let text = source.text();
-    let read = match read(text, SHALLOW) {
-        Err(slip) if slip.too_deep => thread::scope(|scope| {
-            let deep = || read(text, Syntax::DEPTH_LIMIT);
+    let read = match read(source, SHALLOW) {
+        Err(error) if error.too_deep => thread::scope(|scope| {
+            let deep = || read(source, Syntax::DEPTH_LIMIT);
             match thread::Builder::new().stack_size(DEEP_STACK).spawn_scoped(scope, deep) {
                 Ok(thread) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
                 // Some targets, such as the web, have no threads.
@@ -36,49 +35,58 @@ pub(super) fn parse(source: &Source) -> Result<Syntax> {
         }),
         read => read,
     };
-    read.map_err(|slip| Error::invalid(vec![slip.into_diagnostic(source)]))
+    read.map_err(|error| Error::invalid(vec![error.into_diagnostic(source)]))
 }
 
-fn read(text: &str, depth_limit: usize) -> Result<Syntax, Slip> {
+fn read(source: &Source, depth_limit: usize) -> Result<Syntax, SyntaxError> {
+    let text = source.text();
     let options = ron::Options::default().without_recursion_limit();
     let mut ron = ron::Deserializer::from_str_with_options(text, &options)
-        .map_err(|error| slips::in_header(text, &error.code))?;
+        .map_err(|error| errors::in_header(text, &error.code))?;
     let cursor = Cursor { text, at: text.len() - ron.remainder().len() };
     let (last, extensions) = (Span::default(), ron.extensions());
-    let mut pass =
-        Pass { cursor, open: Vec::new(), last, values: 0, depth_limit, extensions, slip: None };
-    match pass.deserialize(&mut ron) {
-        Ok(_) if pass.cursor.peek().is_some() => Err(slips::after_the_end(pass.cursor)),
+    let mut parser = RonParser {
+        source,
+        cursor,
+        open: Vec::new(),
+        last,
+        values: 0,
+        depth_limit,
+        extensions,
+        error: None,
+    };
+    match parser.deserialize(&mut ron) {
+        Ok(_) if parser.cursor.peek().is_some() => Err(errors::after_the_end(parser.cursor)),
         Ok(syntax) => Ok(syntax),
-        Err(error) => Err(pass
-            .slip
-            .take()
-            .unwrap_or_else(|| slips::from_ron(&pass, text.len() - ron.remainder().len(), &error))),
+        Err(error) => Err(parser.error.take().unwrap_or_else(|| {
+            errors::from_ron(&parser.state(), text.len() - ron.remainder().len(), &error)
+        })),
     }
 }
 
-pub(super) struct Pass<'a> {
-    pub cursor: Cursor<'a>,
+struct RonParser<'a> {
+    source: &'a Source,
+    cursor: Cursor<'a>,
     /// Where each bracket that is still open is.
-    pub open: Vec<usize>,
+    open: Vec<usize>,
     /// The value that ended last.
-    pub last: Span,
+    last: Span,
     values: usize,
     depth_limit: usize,
     extensions: Extensions,
-    /// Why the pass stopped, since serde's errors carry only text.
-    slip: Option<Slip>,
+    /// Why the parser stopped, since serde's errors carry only text.
+    error: Option<SyntaxError>,
 }
 
-impl Pass<'_> {
-    fn stop<E: de::Error>(&mut self, slip: Slip) -> E {
-        self.slip = Some(slip);
+impl RonParser<'_> {
+    fn stop<E: de::Error>(&mut self, error: SyntaxError) -> E {
+        self.error = Some(error);
         E::custom("")
     }
 
     fn enter<E: de::Error>(&mut self) -> Result<(), E> {
         if self.open.len() == self.depth_limit {
-            return Err(self.stop(slips::too_deep(self.cursor)));
+            return Err(self.stop(errors::too_deep(self.cursor)));
         }
         self.open.push(self.cursor.at);
         self.cursor.at += 1;
@@ -87,10 +95,10 @@ impl Pass<'_> {
 
     /// Moves past the comma after an element.
     fn separate<E: de::Error>(&mut self) -> Result<(), E> {
-        if self.cursor.take(',') || self.cursor.peek() == self.closer() {
+        if self.cursor.take(',') || self.cursor.peek() == self.state().closer() {
             return Ok(());
         }
-        Err(self.stop(slips::after_element(self)))
+        Err(self.stop(errors::after_element(&self.state())))
     }
 
     fn leave(&mut self) {
@@ -99,13 +107,9 @@ impl Pass<'_> {
         self.open.pop();
     }
 
-    /// The bracket that would close the innermost open one.
-    pub(super) fn closer(&self) -> Option<char> {
-        self.open.last().map(|&at| match self.cursor.text.as_bytes()[at] {
-            b'(' => ')',
-            b'[' => ']',
-            _ => '}',
-        })
+    fn state(&self) -> ParseState<'_> {
+        let Self { source, cursor, last, .. } = *self;
+        ParseState { source, cursor, opener: self.open.last().copied(), last }
     }
 
     /// Whether the `(` that comes next holds named arguments.
@@ -118,7 +122,7 @@ impl Pass<'_> {
         let word = self.cursor.take_word();
         // ron reads these only with a feature that any crate in a game's build can turn on.
         if word.ends_with("i128") || word.ends_with("u128") {
-            return Err(self.stop(slips::not_a_number(start)));
+            return Err(self.stop(errors::not_a_number(start)));
         }
         let bare = word.strip_suffix("f32").or(word.strip_suffix("f64")).unwrap_or(word);
         let digits =
@@ -132,12 +136,12 @@ impl Pass<'_> {
                 Ok(Form::Float(wide, narrow))
             }
             Ok(whole @ Form::Int(_)) if is_one_number(word) => Ok(whole),
-            _ => Err(self.stop(slips::not_a_number(start))),
+            _ => Err(self.stop(errors::not_a_number(start))),
         }
     }
 }
 
-impl<'de> DeserializeSeed<'de> for &mut Pass<'de> {
+impl<'de> DeserializeSeed<'de> for &mut RonParser<'de> {
     type Value = Syntax;
 
     fn deserialize<D: Deserializer<'de>>(self, ron: D) -> Result<Syntax, D::Error> {
@@ -145,7 +149,7 @@ impl<'de> DeserializeSeed<'de> for &mut Pass<'de> {
         let start = self.cursor.at;
         self.values += 1;
         if self.values > Syntax::VALUE_LIMIT {
-            return Err(self.stop(slips::too_many(self.cursor)));
+            return Err(self.stop(errors::too_many(self.cursor)));
         }
         let form = match next {
             Some('[') => Form::List(ron.deserialize_seq(Elements(self))?),
@@ -153,7 +157,7 @@ impl<'de> DeserializeSeed<'de> for &mut Pass<'de> {
             Some('(') if self.at_fields() => {
                 let name = Name { text: "".into(), span: (start..start + 1).into() };
                 let arguments = Arguments::Named(ron.deserialize_struct("", &[], Fields(self))?);
-                Form::Call(Box::new(Call { name, arguments }))
+                Form::Call(Box::new(CallSyntax { name, arguments }))
             }
             Some('(') => Form::Tuple(ron.deserialize_tuple(0, Elements(self))?),
             Some('0'..='9' | '+' | '-' | '.') => self.number(ron)?,
@@ -162,14 +166,15 @@ impl<'de> DeserializeSeed<'de> for &mut Pass<'de> {
                 self.cursor.take_string();
                 text
             }
-            Some('b') if self.cursor.at_bytes() => return Err(self.stop(slips::bytes(self.cursor))),
+            Some('b') if self.cursor.at_bytes() => {
+                return Err(self.stop(errors::bytes(self.cursor)));
+            }
             Some(first) if is_in_name(first) => ron.deserialize_enum("", &[], Named(self))?,
-            _ => return Err(self.stop(slips::not_a_value(self))),
+            _ => return Err(self.stop(errors::not_a_value(&self.state()))),
         };
         self.last = (start..self.cursor.at).into();
-        let syntax = Syntax { span: self.last, form };
-        let is_some = syntax.name() == Some("Some") && !syntax.is_raw();
-        Ok(if is_some { unwrap_some(syntax, self.extensions) } else { syntax })
+        let shares = self.extensions.contains(Extensions::UNWRAP_VARIANT_NEWTYPES);
+        Ok(Syntax { span: self.last, form }.unwrap_some(shares))
     }
 }
 
@@ -177,25 +182,6 @@ impl<'de> DeserializeSeed<'de> for &mut Pass<'de> {
 fn is_one_number(word: &str) -> bool {
     let digits = word.strip_prefix('-').unwrap_or(word);
     digits.bytes().all(|byte| byte.is_ascii_digit()) || ron::from_str::<IgnoredAny>(word).is_ok()
-}
-
-fn unwrap_some(mut syntax: Syntax, extensions: Extensions) -> Syntax {
-    // With this extension, the brackets of `Some` serve for the tuple or the struct in it too.
-    let shares = extensions.contains(Extensions::UNWRAP_VARIANT_NEWTYPES);
-    let Form::Call(call) = &mut syntax.form else { return syntax };
-    match &mut call.arguments {
-        Arguments::Positional(items) if items.len() == 1 => {
-            let inner = &mut items[0];
-            let form = std::mem::replace(&mut inner.form, Form::Int(0));
-            return Syntax { span: inner.span, form };
-        }
-        Arguments::Positional(items) if shares && !items.is_empty() => {
-            syntax.form = Form::Tuple(std::mem::take(items));
-        }
-        Arguments::Named(_) if shares => call.name.text = "".into(),
-        _ => {}
-    }
-    syntax
 }
 
 macro_rules! expecting {
@@ -238,7 +224,7 @@ impl Visitor<'_> for Leaf {
     }
 }
 
-struct Elements<'p, 'de>(&'p mut Pass<'de>);
+struct Elements<'p, 'de>(&'p mut RonParser<'de>);
 
 impl<'de> Visitor<'de> for Elements<'_, 'de> {
     type Value = Box<[Syntax]>;
@@ -256,7 +242,7 @@ impl<'de> Visitor<'de> for Elements<'_, 'de> {
     }
 }
 
-struct Entries<'p, 'de>(&'p mut Pass<'de>);
+struct Entries<'p, 'de>(&'p mut RonParser<'de>);
 
 impl<'de> Visitor<'de> for Entries<'_, 'de> {
     type Value = Box<[(Syntax, Syntax)]>;
@@ -267,7 +253,7 @@ impl<'de> Visitor<'de> for Entries<'_, 'de> {
         self.0.enter()?;
         while let Some(key) = ron.next_key_seed(&mut *self.0)? {
             if !self.0.cursor.take(':') {
-                return Err(self.0.stop(slips::after_key(self.0)));
+                return Err(self.0.stop(errors::after_key(&self.0.state())));
             }
             entries.push((key, ron.next_value_seed(&mut *self.0)?));
             self.0.separate()?;
@@ -277,7 +263,7 @@ impl<'de> Visitor<'de> for Entries<'_, 'de> {
     }
 }
 
-struct Fields<'p, 'de>(&'p mut Pass<'de>);
+struct Fields<'p, 'de>(&'p mut RonParser<'de>);
 
 impl<'de> Visitor<'de> for Fields<'_, 'de> {
     type Value = Box<[(Name, Syntax)]>;
@@ -288,7 +274,7 @@ impl<'de> Visitor<'de> for Fields<'_, 'de> {
         self.0.enter()?;
         loop {
             if self.0.cursor.peek() != Some(')') && !self.0.cursor.at_field() {
-                return Err(self.0.stop(slips::not_a_field(self.0)));
+                return Err(self.0.stop(errors::not_a_field(&self.0.state())));
             }
             let Some(name) = ron.next_key_seed(Identifier(&mut *self.0))? else { break };
             self.0.cursor.take(':');
@@ -300,7 +286,7 @@ impl<'de> Visitor<'de> for Fields<'_, 'de> {
     }
 }
 
-struct Identifier<'p, 'de>(&'p mut Pass<'de>);
+struct Identifier<'p, 'de>(&'p mut RonParser<'de>);
 
 impl<'de> DeserializeSeed<'de> for Identifier<'_, 'de> {
     type Value = Name;
@@ -324,18 +310,18 @@ impl Visitor<'_> for Identifier<'_, '_> {
 }
 
 /// ron hands over any name, unchecked, as the variant of an enum.
-struct Named<'p, 'de>(&'p mut Pass<'de>);
+struct Named<'p, 'de>(&'p mut RonParser<'de>);
 
 impl<'de> Visitor<'de> for Named<'_, 'de> {
     type Value = Form;
     expecting!("a name");
 
     fn visit_enum<A: EnumAccess<'de>>(self, ron: A) -> Result<Form, A::Error> {
-        let pass = self.0;
-        let (name, ron) = ron.variant_seed(Identifier(&mut *pass))?;
-        let end = pass.cursor.at;
-        let arguments = if pass.cursor.peek() != Some('(') {
-            pass.cursor.at = end;
+        let parser = self.0;
+        let (name, ron) = ron.variant_seed(Identifier(&mut *parser))?;
+        let end = parser.cursor.at;
+        let arguments = if parser.cursor.peek() != Some('(') {
+            parser.cursor.at = end;
             ron.unit_variant()?;
             match &*name.text {
                 _ if name.is_raw() => Arguments::Positional(Box::default()),
@@ -346,11 +332,11 @@ impl<'de> Visitor<'de> for Named<'_, 'de> {
                 "NaN" | "NaNf32" | "NaNf64" => return Ok(Form::Float(f64::NAN, f32::NAN)),
                 _ => Arguments::Positional(Box::default()),
             }
-        } else if pass.at_fields() {
-            Arguments::Named(ron.struct_variant(&[], Fields(pass))?)
+        } else if parser.at_fields() {
+            Arguments::Named(ron.struct_variant(&[], Fields(parser))?)
         } else {
-            Arguments::Positional(ron.tuple_variant(0, Elements(pass))?)
+            Arguments::Positional(ron.tuple_variant(0, Elements(parser))?)
         };
-        Ok(Form::Call(Box::new(Call { name, arguments })))
+        Ok(Form::Call(Box::new(CallSyntax { name, arguments })))
     }
 }

@@ -1,6 +1,6 @@
 use std::fmt::Write;
 
-use ronwood::tools::{FileKind, Form, Source, Syntax};
+use ronwood::tools::{Form, Source, Syntax};
 
 fn parse(text: &str) -> Result<Syntax, ronwood::Error> {
     Syntax::parse(&Source::new("t.ron", text))
@@ -47,21 +47,7 @@ fn some_is_what_it_holds_and_an_int_holds_any_entity() {
 }
 
 #[test]
-fn a_file_is_told_by_its_name_or_its_fields() {
-    for (text, kind) in [
-        ("Tree()", FileKind::Tree),
-        ("(root: Idle)", FileKind::Tree),
-        ("({})", FileKind::Tasks),
-        ("(tree: \"a\", cases: {})", FileKind::Tests),
-        ("(map: \"a\", actors: [])", FileKind::Scene),
-        ("Config(root: 1)", FileKind::Unknown),
-    ] {
-        assert_eq!(parse(text).unwrap().file_kind(), kind, "{text}");
-    }
-}
-
-#[test]
-fn slips_are_told_in_a_designers_words() {
+fn syntax_errors_are_told_in_a_designers_words() {
     let mut told = String::new();
     for text in [
         "",

@@ -7,6 +7,7 @@ pub mod diagram;
 mod error;
 pub mod sim;
 pub mod starter;
+pub mod syntax;
 pub mod view;
 
 pub use error::ToolError;

@@ -1,0 +1,469 @@
+//! Building the tree from tokens whose brackets are paired.
+//!
+//! Each function that parses is given `end`, the index of the first token outside the brackets that
+//! it is in, so no error reaches further than those. Recursion stops at [`Syntax::DEPTH_LIMIT`].
+
+use ron::extensions::Extensions;
+use ronwood::tools::{Cursor, Expected, ParseState, Report, Source, Span, Syntax, place_of};
+use ronwood::{Diagnostic, Error};
+use rowan::GreenNodeBuilder;
+
+use super::brackets::{self, Pairing};
+use super::lex::{self, Token};
+use super::{Offsets, Parse, SyntaxKind as Kind, literal};
+
+struct Parser<'a> {
+    source: &'a Source,
+    /// The text as it was given.
+    text: &'a str,
+    offsets: &'a Offsets,
+    tokens: Vec<Token>,
+    pairings: Vec<Pairing>,
+    extensions: Extensions,
+    builder: GreenNodeBuilder<'static>,
+    errors: Report,
+    /// The next token.
+    at: usize,
+    /// How much of the source is in the tree.
+    done: usize,
+    /// Where each open bracket is.
+    open: Vec<usize>,
+    /// The value that ended last.
+    last: Span,
+    /// Values and names, counted as the game's reader counts them.
+    values: usize,
+    is_too_large: bool,
+    /// Set by an error, until the next element begins: what follows it at once is its consequence.
+    is_recovering: bool,
+}
+
+pub(super) fn parse(source: Source, text: &str) -> Parse {
+    let (tokens, offsets) = (lex::tokens(source.text()), Offsets::of(text));
+    let mut parser = Parser {
+        source: &source,
+        text,
+        offsets: &offsets,
+        pairings: brackets::pair(source.text(), &tokens),
+        tokens,
+        extensions: Extensions::empty(),
+        builder: GreenNodeBuilder::new(),
+        errors: Report::default(),
+        at: 0,
+        done: 0,
+        open: Vec::new(),
+        last: Span::default(),
+        values: 0,
+        is_too_large: false,
+        is_recovering: false,
+    };
+    parser.file();
+    let Parser { builder, errors, extensions, is_too_large, .. } = parser;
+    let errors = errors.finish().unwrap_or_else(|error| error.diagnostics().into());
+    Parse { green: builder.finish(), source, offsets, extensions, errors, is_too_large }
+}
+
+/// The grammar.
+impl Parser<'_> {
+    fn file(&mut self) {
+        let end = self.tokens.len();
+        self.builder.start_node(Kind::File.into());
+        let mark = &self.text[..self.offsets.in_text(0)];
+        if !mark.is_empty() {
+            self.builder.token(Kind::ByteOrderMark.into(), mark);
+        }
+        self.header();
+        self.value(end);
+        if self.at < end {
+            self.expected(Expected::End);
+            self.wrap(Kind::Skipped, end);
+        }
+        self.blanks(self.source.text().len());
+        self.builder.finish_node();
+    }
+
+    fn header(&mut self) {
+        while let Some(&Token { kind: Kind::Attribute, span, .. }) = self.tokens.get(self.at) {
+            match ron::Deserializer::from_str(self.source.slice(span)) {
+                Ok(ron) if ron.remainder().is_empty() => self.extensions |= ron.extensions(),
+                _ => self.error(span, "this is not an attribute", "a comment starts with `//`"),
+            }
+            self.bump();
+            self.is_recovering = false;
+        }
+    }
+
+    /// Always adds one node, which is an empty `Error` if there is no value.
+    fn value(&mut self, end: usize) {
+        let (first, after) = (self.at, self.after_value(self.at, end));
+        self.count_value();
+        match after {
+            Some(after) if self.can_follow_a_value(after, end) => self.term(after),
+            _ => {
+                self.diagnose(first, after, end);
+                self.wrap(Kind::Error, self.after_junk(first, end));
+            }
+        }
+        if self.at > first {
+            self.last = Span { start: self.tokens[first].span.start, end: self.done as u32 };
+        }
+    }
+
+    /// The value that is made of the tokens before `after`.
+    fn term(&mut self, after: usize) {
+        let first = self.tokens[self.at];
+        let opener = self.at + usize::from(first.kind == Kind::Word);
+        self.values += usize::from(first.kind == Kind::Word);
+        if first.kind != Kind::Opener && !self.check_token() {
+            self.wrap(Kind::Error, after);
+        } else if first.kind != Kind::Opener && after == self.at + 1 {
+            self.wrap(Kind::Literal, after);
+        } else if self.open.len() == Syntax::DEPTH_LIMIT {
+            let message = format!("nested deeper than the limit of {}", Syntax::DEPTH_LIMIT);
+            self.error(self.tokens[opener].span, message, "make it flatter");
+            self.wrap(Kind::Error, after);
+        } else {
+            self.group(opener);
+        }
+    }
+
+    /// A call, a list or a map.
+    fn group(&mut self, opener: usize) {
+        let (kind, closer) = match self.spelling(opener) {
+            "(" => (Kind::Call, ")"),
+            "[" => (Kind::List, "]"),
+            _ => (Kind::Map, "}"),
+        };
+        let (end, after) = self.extent(opener);
+        let has_fields = kind == Kind::Call && self.is_field(opener + 1, end);
+        self.check_opener(opener, closer, has_fields);
+        self.start(kind);
+        while self.at <= opener {
+            self.bump();
+        }
+        self.open.push(self.tokens[opener].span.start as usize);
+        self.skip_extra_closers(end);
+        while self.at < end {
+            self.is_recovering = false;
+            self.element(kind, has_fields, end);
+            self.separator(end);
+        }
+        self.open.pop();
+        if end < after {
+            self.bump();
+        }
+        // The comma after a bracket that is never closed may be missing for the same reason.
+        self.is_recovering = end == after;
+        self.builder.finish_node();
+    }
+
+    fn element(&mut self, group: Kind, has_fields: bool, end: usize) {
+        match self.kind(self.at, end) {
+            Some(Kind::Comma) => {
+                self.expected(Expected::Value);
+                self.wrap(Kind::Error, self.at);
+            }
+            _ if group == Kind::Map => self.entry(end),
+            _ if group == Kind::Call && self.is_field(self.at, end) => self.field(has_fields, end),
+            _ => {
+                if has_fields {
+                    self.expected(Expected::Field);
+                }
+                self.value(end);
+            }
+        }
+    }
+
+    fn field(&mut self, has_fields: bool, end: usize) {
+        let has_colon = self.kind(self.at + 1, end) == Some(Kind::Colon);
+        self.start(Kind::Field);
+        self.check_token();
+        if !has_colon {
+            self.expected(Expected::Field);
+        }
+        self.last = self.tokens[self.at].span;
+        self.values += 1;
+        self.bump();
+        if !has_fields {
+            self.expected(Expected::Comma);
+        }
+        self.colon_and_value(end);
+    }
+
+    fn entry(&mut self, end: usize) {
+        self.start(Kind::Entry);
+        match self.after_value(self.at, end) {
+            Some(after) if self.spelling(after) == "=" => {
+                self.last = self.tokens[self.at].span;
+                self.term(after);
+            }
+            _ => self.value(end),
+        }
+        if self.kind(self.at, end) != Some(Kind::Colon) {
+            self.expected(Expected::Colon);
+        }
+        self.colon_and_value(end);
+    }
+
+    /// Finishes a field or an entry.
+    fn colon_and_value(&mut self, end: usize) {
+        if self.at < end && matches!(self.spelling(self.at), ":" | "=") {
+            self.bump();
+        }
+        let begins_the_next = self.kind(self.at + 1, end) == Some(Kind::Colon)
+            && self.tokens[self.at].is_first_on_line;
+        if begins_the_next {
+            self.missing_value();
+            self.wrap(Kind::Error, self.at);
+        } else {
+            self.value(end);
+        }
+        self.builder.finish_node();
+    }
+
+    fn separator(&mut self, end: usize) {
+        self.skip_extra_closers(end);
+        match self.kind(self.at, end) {
+            None => {}
+            Some(Kind::Comma) => self.bump(),
+            Some(kind) => {
+                self.expected(Expected::Comma);
+                if kind == Kind::Colon {
+                    // What came before was meant as a name, so this is no element of its own.
+                    self.wrap(Kind::Skipped, self.after_junk(self.at + 1, end));
+                }
+                if self.at < end && matches!(self.spelling(self.at), "," | ";") {
+                    self.bump();
+                }
+            }
+        }
+        self.skip_extra_closers(end);
+    }
+
+    fn skip_extra_closers(&mut self, end: usize) {
+        while self.at < end && self.pairings[self.at] == Pairing::Extra {
+            let message = format!("this `{}` closes nothing", self.spelling(self.at));
+            self.error(self.tokens[self.at].span, message, "remove it, or add what it closes");
+            let has_comma = self.kind(self.at + 1, end) == Some(Kind::Comma);
+            let follows_comma = self.tokens[self.at - 1].kind == Kind::Comma;
+            self.wrap(Kind::Skipped, self.at + 1 + usize::from(has_comma && follows_comma));
+        }
+    }
+}
+
+/// Looking ahead.
+impl<'a> Parser<'a> {
+    fn kind(&self, index: usize, end: usize) -> Option<Kind> {
+        (index < end).then(|| self.tokens[index].kind)
+    }
+
+    fn spelling(&self, index: usize) -> &'a str {
+        self.tokens.get(index).map_or("", |token| self.source.slice(token.span))
+    }
+
+    /// The first token after the contents of a bracket, and the first after the bracket.
+    fn extent(&self, opener: usize) -> (usize, usize) {
+        match self.pairings[opener] {
+            Pairing::ClosedBy(closer) => (closer, closer + 1),
+            Pairing::EndsBefore(next) => (next, next),
+            Pairing::None | Pairing::Extra => (opener + 1, opener + 1),
+        }
+    }
+
+    /// The first token after the value that begins at `first`, if one does.
+    fn after_value(&self, first: usize, end: usize) -> Option<usize> {
+        match self.kind(first, end)? {
+            Kind::Word if first + 1 < end && self.spelling(first + 1) == "(" => {
+                Some(self.extent(first + 1).1)
+            }
+            Kind::Word | Kind::Number | Kind::String | Kind::OpenString => Some(first + 1),
+            Kind::Opener => Some(self.extent(first).1),
+            _ => None,
+        }
+    }
+
+    /// Whether the value before `next` is whole, even if a comma is missing. In `hp > 3` and
+    /// `Wait 1` it is not.
+    fn can_follow_a_value(&self, next: usize, end: usize) -> bool {
+        let Some(kind) = self.kind(next, end) else { return true };
+        let (before, after) = (self.tokens[next - 1], self.tokens[next]);
+        let is_capital = |index| self.spelling(index).starts_with(char::is_uppercase);
+        match (before.kind, kind) {
+            (Kind::Closer, _) | (_, Kind::Comma | Kind::Colon | Kind::Closer) => true,
+            _ if after.is_first_on_line || self.is_field(next, end) => true,
+            (_, Kind::Unknown) => self.spelling(next) == ";",
+            _ if before.span.end == after.span.start => false,
+            (Kind::Word, _) => is_capital(next - 1) && is_capital(next),
+            (_, Kind::Word) => is_capital(next) || matches!(self.spelling(next), "true" | "false"),
+            _ => true,
+        }
+    }
+
+    /// Whether `name:` is at `index`, or a field's name whose colon is missing.
+    fn is_field(&self, index: usize, end: usize) -> bool {
+        let (Some(Kind::Word), Some(next)) = (self.kind(index, end), self.kind(index + 1, end))
+        else {
+            return false;
+        };
+        let (name, following) = (self.spelling(index), self.spelling(index + 1));
+        let is_apart = self.tokens[index].span.end < self.tokens[index + 1].span.start;
+        let lacks_colon = match next {
+            Kind::Unknown => following == "=" && self.spelling(index + 2) != "=",
+            Kind::Opener => following != "(",
+            Kind::Word | Kind::Number | Kind::String => is_apart,
+            _ => false,
+        };
+        next == Kind::Colon
+            || lacks_colon
+                && !self.tokens[index + 1].is_first_on_line
+                && name.starts_with(char::is_lowercase)
+                && !matches!(name, "true" | "false")
+    }
+
+    /// The end of the broken text that begins at `first`: a separator, or the end of its line.
+    fn after_junk(&self, first: usize, end: usize) -> usize {
+        let mut next = first;
+        while let Some(kind) = self.kind(next, end) {
+            let ends_it = self.tokens.get(next).is_some_and(|token| token.is_first_on_line)
+                || kind == Kind::Colon;
+            if kind == Kind::Comma || ends_it && next > first {
+                break;
+            }
+            next = if kind == Kind::Opener { self.extent(next).1 } else { next + 1 };
+        }
+        next
+    }
+}
+
+/// Errors.
+impl Parser<'_> {
+    /// Whether an error here is to be reported.
+    fn begin_recovery(&mut self) -> bool {
+        !std::mem::replace(&mut self.is_recovering, true) && self.errors.errors() < Report::LIMIT
+    }
+
+    fn error(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
+        if self.begin_recovery() {
+            self.errors.error(self.source, span, message, Some(help.into()));
+        }
+    }
+
+    fn expected(&mut self, expected: Expected) {
+        self.expected_at(self.at, expected);
+    }
+
+    fn expected_at(&mut self, index: usize, expected: Expected) {
+        if self.begin_recovery() {
+            self.errors.add(self.diagnosis(index, expected));
+        }
+    }
+
+    fn diagnosis(&self, index: usize, expected: Expected) -> Diagnostic {
+        let Self { source, last, .. } = *self;
+        let text = source.text();
+        let at = self.tokens.get(index).map_or(text.len(), |token| token.span.start as usize);
+        let opener = self.open.last().copied();
+        ParseState { source, cursor: Cursor { text, at }, opener, last }.diagnose(expected)
+    }
+
+    /// Says why the text at `first` is not a value. `after` is the end of the one it begins with.
+    fn diagnose(&mut self, first: usize, after: Option<usize>, end: usize) {
+        match after {
+            None if first == end && !self.open.is_empty() => self.missing_value(),
+            None => self.expected(Expected::Value),
+            Some(_) if self.tokens[first].kind == Kind::OpenString => drop(self.check_token()),
+            Some(after) => {
+                self.last = self.tokens[after - 1].span;
+                let is_inside = !self.open.is_empty();
+                self.expected_at(after, if is_inside { Expected::Comma } else { Expected::End });
+            }
+        }
+    }
+
+    fn missing_value(&mut self) {
+        self.error(self.tokens[self.at - 1].span, "expected a value after this", "give a value");
+    }
+
+    /// Whether the next token is a valid name, number or string.
+    fn check_token(&mut self) -> bool {
+        let Token { kind, span, .. } = self.tokens[self.at];
+        if kind == Kind::OpenString {
+            let quote = Span { end: span.start + 1, ..span };
+            self.error(quote, "this string is never closed", "end it with `\"`");
+            return false;
+        }
+        literal::value(self.source, span).map_err(|error| self.token_error(span, &error)).is_ok()
+    }
+
+    fn token_error(&mut self, token: Span, error: &Error) {
+        for found in error.diagnostics() {
+            let Span { start, end } = place_of(found).1;
+            let span = Span { start: token.start + start, end: token.start + end };
+            self.error(span, found.message(), found.help().unwrap_or_default());
+        }
+    }
+
+    fn check_opener(&mut self, opener: usize, closer: &str, has_fields: bool) {
+        let (span, (end, after)) = (self.tokens[opener].span, self.extent(opener));
+        let needs_name = self.extensions.contains(Extensions::EXPLICIT_STRUCT_NAMES);
+        // A string that is never closed may hold the closing bracket, and has its own error.
+        let is_in_string = self.tokens[after - 1].kind == Kind::OpenString;
+        if needs_name && has_fields && opener == self.at {
+            let message = "with `explicit_struct_names`, a name must come before this `(`";
+            self.error(span, message, "write the name, or remove the extension");
+        } else if (end == after || self.spelling(end) != closer) && !is_in_string {
+            let message = format!("this `{}` is never closed", self.spelling(opener));
+            self.error(span, message, format!("end it with `{closer}`"));
+        }
+    }
+
+    fn count_value(&mut self) {
+        self.values += 1;
+        if self.values > Syntax::VALUE_LIMIT && !self.is_too_large {
+            (self.is_too_large, self.is_recovering) = (true, false);
+            let span = self.tokens.get(self.at).map_or(self.last, |token| token.span);
+            let message = format!("the file holds more than {} values", Syntax::VALUE_LIMIT);
+            self.error(span, message, "split it");
+        }
+    }
+}
+
+/// Adding to the tree. A node begins at its first token, so the blanks before that are its parent's.
+impl Parser<'_> {
+    fn start(&mut self, kind: Kind) {
+        self.blanks(self.tokens[self.at].span.start as usize);
+        self.builder.start_node(kind.into());
+    }
+
+    /// Adds a node that holds the tokens before `after`.
+    fn wrap(&mut self, kind: Kind, after: usize) {
+        if self.at < after {
+            self.start(kind);
+        } else {
+            self.builder.start_node(kind.into());
+        }
+        while self.at < after {
+            self.bump();
+        }
+        self.builder.finish_node();
+    }
+
+    fn bump(&mut self) {
+        let Token { kind, span, .. } = self.tokens[self.at];
+        self.blanks(span.start as usize);
+        self.token(kind, span.end as usize);
+        self.at += 1;
+    }
+
+    fn blanks(&mut self, end: usize) {
+        let mut cursor = Cursor { text: self.source.text(), at: self.done };
+        while cursor.at < end && cursor.take_blank() {
+            let is_comment = cursor.text[self.done..].starts_with('/');
+            self.token(if is_comment { Kind::Comment } else { Kind::Whitespace }, cursor.at);
+        }
+    }
+
+    fn token(&mut self, kind: Kind, end: usize) {
+        self.builder.token(kind.into(), &self.text[self.offsets.range((self.done..end).into())]);
+        self.done = end;
+    }
+}

@@ -1,0 +1,5 @@
+//! The lossless syntax tree, and the analysis that is built on it.
+
+mod agreement;
+mod recovery;
+mod samples;
