@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")"
 target=$1 length=4096
 case $target in
-tree) words=(tree expression) ;;
+tree | analysis) words=(tree expression) ;;
 expression) words=(expression) length=512 ;;
 map) words=(map) ;;
 scene | test) words=("$target" tree) ;;

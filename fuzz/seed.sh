@@ -28,6 +28,7 @@ iconv -f UTF-8 -t UTF-16 trees/tests.xml >fuzz/corpus/map/utf-16
 put test <fuzz/seeds/steps.ron
 { cat fuzz/seeds/scene.ron; printf '\f'; cat crates/tools/src/starter/yard.xml; printf '\f'
   echo 'Tree(root: Forever(Sequence([MoveTo(target: (3, 0, 3)), Wait(0.1)])))'; } | put scene
+cp -r fuzz/corpus/tree/. fuzz/corpus/analysis
 
 place=0
 while read -r expression; do

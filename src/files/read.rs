@@ -12,9 +12,13 @@ use crate::source::{Diagnostic, Source};
 impl Source {
     /// Reads a RON file from disk.
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = Self::read_bytes(path, Self::RON_LIMIT);
-        let bytes = bytes.map_err(|cause| Error::io("read", path, &cause))?;
-        Self::decode(path, &bytes, Self::RON_LIMIT, None)
+        Ok(Self::new(path, &Self::decode_ron(path, Self::read_bytes(path, Self::RON_LIMIT))?))
+    }
+
+    /// The text of a RON file, with its byte-order mark and line ends, from an attempt to read it.
+    pub fn decode_ron(path: &Path, read: io::Result<Vec<u8>>) -> Result<String> {
+        let bytes = read.map_err(|cause| Error::io("read", path, &cause))?;
+        Self::decode_verbatim(path, &bytes, Self::RON_LIMIT, None)
     }
 
     /// Reads at most one byte more than `limit_mib`: enough for `decode` to refuse the file.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::limits;
 use crate::signature::{Direction, Port};
-use crate::source::Span;
+use crate::source::{Referent, Role, Span};
 use crate::syntax::{Form, Reader, Syntax};
 use crate::value::{Entity, List, Type, Value, Variants};
 
@@ -61,7 +61,7 @@ fn declaration(reader: &mut Reader<'_>, syntax: &Syntax) -> Option<Declared> {
             (ty, value.or(unset))
         }
     };
-    // The type stands even if its value is wrong, so that the key's uses are still checked.
+    // The type is kept even if its value is wrong, so that the key's uses are still checked.
     let value = value.map(|value| constant(reader, value, &ty).unwrap_or_else(|| ty.start_value()));
     Some((ty, value))
 }
@@ -125,7 +125,11 @@ fn variants(reader: &mut Reader<'_>, syntax: &Syntax) -> Option<Variants> {
             None => names.push(name),
         }
     }
-    (!names.is_empty()).then(|| Variants::new(names))
+    let all = (!names.is_empty()).then(|| Variants::new(names))?;
+    for (name, span) in seen {
+        reader.mention(span, Role::Declare, Referent::Variant(all.names(), name));
+    }
+    Some(all)
 }
 
 /// A value written out, in which a string is text or a variant and never an expression.
@@ -165,6 +169,7 @@ pub(super) fn entity(reader: &mut Reader<'_>, syntax: &Syntax) -> Option<Entity>
 /// `"Calm"` or `Calm`.
 pub(super) fn variant(reader: &mut Reader<'_>, syntax: &Syntax, all: &Variants) -> Option<Value> {
     let name = syntax.as_word().or_else(|| reader.text(syntax))?;
+    reader.mention(syntax.span, Role::Refer, Referent::Variant(all.names(), name));
     all.value_of(name).or_else(|| {
         reader.unknown(syntax.span, "variant", name, all.names().iter().map(|name| name.as_str()))
     })

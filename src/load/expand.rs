@@ -1,13 +1,13 @@
-//! Copying drafts into the flat tree, once for each place that calls them.
+//! Copying written nodes into the flat tree, once for each place that calls them.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::draft::{Body, DraftId, Drafts, Kind};
 use super::expression::Payload;
+use super::graph::{Body, NodeGraph, NodeKind, WrittenId};
 use super::limits::{EVENT_BYTES, EXPRESSION_LEVELS, KEYS, NAME, TERMS};
 use super::names::Local;
-use super::rebind::Frame;
+use super::rebind::KeyBindings;
 use crate::expr::{Expr, KeyId, Term};
 use crate::model::{
     Binding, EventDef, KeyDef, KeyRole, Model, Node, NodeId, Op, Structure, TaskCall,
@@ -17,14 +17,14 @@ use crate::syntax::Reader;
 use crate::value::{Type, Value};
 
 struct Expansion<'a, 's> {
-    drafts: &'a mut Drafts<'s>,
+    graph: &'a mut NodeGraph<'s>,
     report: &'a mut Report,
     model: Model,
     /// The payload of the handler that is being expanded.
     payload: Option<KeyId>,
-    /// The deferred drafts that have been checked for that handler.
-    checked: HashMap<DraftId, Body>,
-    /// From an index into `Drafts::tasks` to one into `Model::tasks`.
+    /// The deferred nodes that have been checked for that handler.
+    checked: HashMap<WrittenId, Body>,
+    /// From an index into `NodeGraph::tasks` to one into `Model::tasks`.
     tasks: HashMap<u32, u32>,
     terms: usize,
     /// The terms written in `with`, which are work even if the subtree never reads them.
@@ -36,17 +36,17 @@ struct Expansion<'a, 's> {
 
 /// Nodes with errors are expanded too, as stand-ins, to find the errors that depend on the caller.
 /// `None` if there is no root, or the tree is too large.
-pub(super) fn expand(drafts: &mut Drafts<'_>, report: &mut Report) -> Option<Model> {
-    let sheet = &drafts.sheets[0];
+pub(super) fn expand(graph: &mut NodeGraph<'_>, report: &mut Report) -> Option<Model> {
+    let file = &graph.files[0];
     let mut model = Model {
-        sources: drafts.sheets.iter().map(|sheet| sheet.source.clone()).collect(),
-        keys: sheet.outline.names.locals.iter().map(|local| key(local, local.role)).collect(),
+        sources: graph.files.iter().map(|file| file.source.clone()).collect(),
+        keys: file.fields.names.locals.iter().map(|local| key(local, local.role)).collect(),
         ..Model::default()
     };
-    let root = sheet.root?;
-    if let Some(params) = &sheet.outline.params {
-        let keys = params.len() as KeyId..sheet.outline.names.keys.len() as KeyId;
-        let (name, span) = ("Subtree".into(), drafts.all[root].syntax.span);
+    let root = file.root?;
+    if let Some(params) = &file.fields.params {
+        let keys = params.len() as KeyId..file.fields.names.keys.len() as KeyId;
+        let (name, span) = ("Subtree".into(), graph.all[root].syntax.span);
         let (children, arguments, labels) = Default::default();
         model.nodes.push(Node {
             op: Op::Subtree { file: Structure, with: keys },
@@ -62,7 +62,7 @@ pub(super) fn expand(drafts: &mut Drafts<'_>, report: &mut Report) -> Option<Mod
     let payloads = model.keys.iter().filter(|key| key.role == KeyRole::Payload).count();
     let (checked, tasks) = Default::default();
     let mut expansion = Expansion {
-        drafts,
+        graph,
         report,
         model,
         payload: None,
@@ -74,9 +74,9 @@ pub(super) fn expand(drafts: &mut Drafts<'_>, report: &mut Report) -> Option<Mod
         payloads,
     };
     expansion.tree(root, wrapper)?;
-    for index in 0..expansion.drafts.sheets[0].handlers.len() {
-        let sheet = &expansion.drafts.sheets[0];
-        let (Some(run), on) = (sheet.handlers[index], &sheet.outline.handlers[index]) else {
+    for index in 0..expansion.graph.files[0].handlers.len() {
+        let file = &expansion.graph.files[0];
+        let (Some(run), on) = (file.handlers[index], &file.fields.handlers[index]) else {
             continue;
         };
         let handler = expansion.model.nodes.len() as NodeId;
@@ -94,34 +94,34 @@ fn key(local: &Local, role: KeyRole) -> KeyDef {
 }
 
 impl Expansion<'_, '_> {
-    fn reader(&mut self, id: DraftId) -> Reader<'_> {
-        Reader::new(self.drafts.source(id), self.report)
+    fn reader(&mut self, id: WrittenId) -> Reader<'_> {
+        Reader::new(self.graph.source(id), self.report)
     }
 
-    fn tree(&mut self, top: DraftId, parent: Option<NodeId>) -> Option<()> {
-        // The keys of the tree's own file have the same ids in the tree, and so need no frame.
-        let mut pending: Vec<(DraftId, Option<NodeId>, Option<Rc<Frame>>)> =
+    fn tree(&mut self, top: WrittenId, parent: Option<NodeId>) -> Option<()> {
+        // The keys of the tree's own file have the same ids in the tree, and so need no bindings.
+        let mut pending: Vec<(WrittenId, Option<NodeId>, Option<Rc<KeyBindings>>)> =
             vec![(top, parent, None)];
-        while let Some((mut id, parent, mut frame)) = pending.pop() {
+        while let Some((mut id, parent, mut bound)) = pending.pop() {
             let mut labels = Vec::new();
-            while let (Kind::Branch(_), &[called]) =
-                (self.drafts.all[id].kind, &*self.drafts.all[id].children)
+            while let (NodeKind::Branch(_), &[called]) =
+                (self.graph.all[id].kind, &*self.graph.all[id].children)
             {
-                labels.push(self.drafts.all[id].name.clone());
+                labels.push(self.graph.all[id].name.clone());
                 id = called;
             }
             let node = self.model.nodes.len() as NodeId;
             let body = self.body(id)?;
-            let op = if let Kind::Subtree(file) = self.drafts.all[id].kind {
+            let op = if let NodeKind::Subtree(file) = self.graph.all[id].kind {
                 let first = self.model.keys.len() as KeyId;
-                frame = Some(Rc::new(self.call(id, node, file, &body, frame.as_deref())?));
+                bound = Some(Rc::new(self.call(id, node, file, &body, bound.as_deref())?));
                 Op::Subtree { file: Structure, with: first..self.model.keys.len() as KeyId }
             } else {
-                self.operation(id, body, frame.as_deref())?
+                self.operation(id, body, bound.as_deref())?
             };
-            let draft = &self.drafts.all[id];
-            let (name, arguments) = (draft.name.clone(), draft.arguments.clone());
-            let (source, span) = (draft.file as u32, draft.syntax.span);
+            let written = &self.graph.all[id];
+            let (name, arguments) = (written.name.clone(), written.arguments.clone());
+            let (source, span) = (written.file as u32, written.syntax.span);
             self.model.nodes.push(Node {
                 op,
                 children: Vec::new(),
@@ -135,34 +135,34 @@ impl Expansion<'_, '_> {
                 self.model.nodes[parent as usize].children.push(node);
             }
             pending.extend(
-                draft.children.iter().rev().map(|&child| (child, Some(node), frame.clone())),
+                written.children.iter().rev().map(|&child| (child, Some(node), bound.clone())),
             );
         }
         Some(())
     }
 
-    fn body(&mut self, id: DraftId) -> Option<Body> {
-        let draft = &self.drafts.all[id];
-        if !matches!(draft.body, Body::Deferred) {
-            return Some(draft.body.clone());
+    fn body(&mut self, id: WrittenId) -> Option<Body> {
+        let written = &self.graph.all[id];
+        if !matches!(written.body, Body::Deferred) {
+            return Some(written.body.clone());
         }
         if let Some(body) = self.checked.get(&id) {
             return Some(body.clone());
         }
-        let reader = &mut Reader::new(self.drafts.source(id), self.report);
+        let reader = &mut Reader::new(self.graph.source(id), self.report);
         self.event_bytes +=
-            draft.arguments.iter().map(|(_, span)| span.range().len()).sum::<usize>();
-        EVENT_BYTES.check(self.event_bytes, reader, draft.syntax.head())?;
-        let body = self.drafts.body(id, self.payload.map_or(Payload::Absent, Payload::Key), reader);
+            written.arguments.iter().map(|(_, span)| span.range().len()).sum::<usize>();
+        EVENT_BYTES.check(self.event_bytes, reader, written.syntax.head())?;
+        let body = self.graph.body(id, self.payload.map_or(Payload::Absent, Payload::Key), reader);
         match body {
             // One report of its error is enough.
-            Body::None => self.drafts.all[id].body = Body::None,
+            Body::None => self.graph.all[id].body = Body::None,
             _ => drop(self.checked.insert(id, body.clone())),
         }
         Some(body)
     }
 
-    fn operation(&mut self, id: DraftId, body: Body, frame: Option<&Frame>) -> Option<Op> {
+    fn operation(&mut self, id: WrittenId, body: Body, bound: Option<&KeyBindings>) -> Option<Op> {
         let mut op = match body {
             Body::Plain(op) => op,
             _ => {
@@ -170,17 +170,17 @@ impl Expansion<'_, '_> {
                 Op::Success {}
             }
         };
-        if let Some(frame) = frame {
-            frame.rebind(&mut op);
+        if let Some(bound) = bound {
+            bound.rebind(&mut op);
         }
         if let Op::Task { call: TaskCall { task, .. } } = &mut op {
             *task = *self.tasks.entry(*task).or_insert_with(|| {
-                self.model.tasks.push(self.drafts.tasks[*task as usize].clone());
+                self.model.tasks.push(self.graph.tasks[*task as usize].clone());
                 self.model.tasks.len() as u32 - 1
             });
         }
         if let Some(tag) = op.constant_tag() {
-            let at = self.drafts.all[id].syntax.head();
+            let at = self.graph.all[id].syntax.head();
             NAME.check(tag.len(), &mut self.reader(id), at)?;
         }
         let (mut terms, mut levels) = (0_usize, 0);
@@ -196,16 +196,16 @@ impl Expansion<'_, '_> {
         Some(op)
     }
 
-    fn within_limits(&mut self, id: DraftId, terms: usize, levels: u32) -> Option<()> {
-        let at = self.drafts.all[id].syntax.head();
+    fn within_limits(&mut self, id: WrittenId, terms: usize, levels: u32) -> Option<()> {
+        let at = self.graph.all[id].syntax.head();
         TERMS.check(terms, &mut self.reader(id), at)?;
         EXPRESSION_LEVELS.check(levels as usize, &mut self.reader(id), at)
     }
 
     /// An expression of `id`'s file that is not left in the tree as an argument.
-    fn pass(&mut self, id: DraftId, expr: &Expr, frame: Option<&Frame>) -> Option<Expr> {
+    fn pass(&mut self, id: WrittenId, expr: &Expr, bound: Option<&KeyBindings>) -> Option<Expr> {
         self.passed += size(expr);
-        let expr = frame.map_or_else(|| expr.clone(), |frame| frame.expr(expr));
+        let expr = bound.map_or_else(|| expr.clone(), |bound| bound.expr(expr));
         self.within_limits(id, self.passed.max(size(&expr)), expr.levels())?;
         Some(expr)
     }
@@ -213,16 +213,16 @@ impl Expansion<'_, '_> {
     /// Makes the called file's own keys, and says what each of its names stands for.
     fn call(
         &mut self,
-        id: DraftId,
+        id: WrittenId,
         node: NodeId,
         file: usize,
         body: &Body,
-        caller: Option<&Frame>,
-    ) -> Option<Frame> {
+        caller: Option<&KeyBindings>,
+    ) -> Option<KeyBindings> {
         let bindings: &[Binding] = if let Body::With(bindings) = body { bindings } else { &[] };
-        let mut frame = Frame::default();
-        for index in 0..self.drafts.sheets[file].outline.names.locals.len() {
-            let local = &self.drafts.sheets[file].outline.names.locals[index];
+        let mut bound = KeyBindings::default();
+        for index in 0..self.graph.files[file].fields.names.locals.len() {
+            let local = &self.graph.files[file].fields.names.locals[index];
             let ty = local.ty.clone().unwrap_or(Type::Bool);
             let read = match bindings.get(index) {
                 Some(&Binding { write: Some(key), .. }) => Expr::new(Term::Key(key), ty),
@@ -230,16 +230,16 @@ impl Expansion<'_, '_> {
                 _ if !local.writable => Expr::constant(Value::Unset, ty),
                 // An optional output that was left out is one more key of the subtree's own.
                 _ => {
-                    frame.push(Expr::new(Term::Key(self.model.keys.len() as KeyId), ty));
+                    bound.push(Expr::new(Term::Key(self.model.keys.len() as KeyId), ty));
                     self.model.keys.push(key(local, KeyRole::Private(node)));
                     continue;
                 }
             };
-            frame.push(self.pass(id, &read, caller)?);
+            bound.push(self.pass(id, &read, caller)?);
         }
-        let (keys, at) = (self.model.keys.len() - self.payloads, self.drafts.all[id].syntax.head());
+        let (keys, at) = (self.model.keys.len() - self.payloads, self.graph.all[id].syntax.head());
         KEYS.check(keys, &mut self.reader(id), at)?;
-        Some(frame)
+        Some(bound)
     }
 }
 

@@ -1,51 +1,58 @@
 //! Reading a tree's file and the files that it calls.
 
 use std::collections::HashMap;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::limits;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::signature::Signatures;
-use crate::source::{Report, Source, Span, beside, normalize};
-use crate::syntax::{Form, Syntax};
+use crate::source::{Links, Report, Source, Span};
+use crate::syntax::{Form, Reader, Syntax};
 
-pub(super) struct File {
+/// A RON file and its value.
+pub struct ParsedFile {
+    /// Its text.
     pub source: Source,
+    /// Its value.
     pub syntax: Syntax,
 }
 
 /// The tree's own file, and then every subtree's that is well-formed.
 pub(super) struct Files {
-    pub all: Vec<File>,
+    pub all: Vec<Rc<ParsedFile>>,
+    pub links: Links,
     /// For each path, an index into `all`, or what to say where it is called. A file that is not
     /// RON has been reported in place, and leaves nothing to say.
     found: HashMap<PathBuf, Result<usize, Option<String>>>,
 }
 
-type Read<'a> = &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>;
+/// Gives a subtree's file. It may report errors in a file that it gives all the same.
+pub(super) type Open<'a> = &'a mut dyn FnMut(&Path, &mut Report) -> Result<Rc<ParsedFile>>;
 
 impl Files {
     pub(super) fn gather(
-        source: Source,
+        root: Rc<ParsedFile>,
         tasks: &Signatures,
-        read: Read<'_>,
+        links: Links,
+        open: Open<'_>,
         report: &mut Report,
-    ) -> Result<Self> {
-        let found = HashMap::from([(normalize(source.path()), Ok(0))]);
-        let mut files = Self { all: vec![File { syntax: Syntax::parse(&source)?, source }], found };
+    ) -> Self {
+        let found = HashMap::from([(links.normalize(root.source.path()), Ok(0))]);
+        let mut files = Self { all: vec![root], links, found };
         let mut next = 0;
         while let Some(file) = files.all.get(next).filter(|_| tasks.get("Subtree").is_none()) {
             let caller = file.source.clone();
-            for (path, span) in file.calls() {
+            for (path, span) in file.calls(links) {
                 if files.found.contains_key(&path) {
                     continue;
                 }
-                let mut reader = crate::syntax::Reader::new(&caller, report);
+                let mut reader = Reader::new(&caller, report);
                 if limits::FILES.check(files.found.len() + 1, &mut reader, span).is_none() {
-                    return Ok(files);
+                    return files;
                 }
-                let index = files.add(&path, read).map_err(|error| {
+                let opened = open(&path, report).map(|file| files.all.push(file));
+                let index = opened.map(|()| files.all.len() - 1).map_err(|error| {
                     error.diagnostics().iter().for_each(|found| report.add(found.clone()));
                     error.diagnostics().is_empty().then(|| error.message().to_owned())
                 });
@@ -53,25 +60,22 @@ impl Files {
             }
             next += 1;
         }
-        Ok(files)
+        files
     }
 
-    fn add(&mut self, path: &Path, read: Read<'_>) -> Result<usize> {
-        let bytes = read(path).map_err(|cause| Error::io("read", path, &cause))?;
-        let source = Source::decode(path, &bytes, Source::RON_LIMIT, None)?;
-        self.all.push(File { syntax: Syntax::parse(&source)?, source });
-        Ok(self.all.len() - 1)
-    }
-
-    /// The file that `caller` means by `written`, or the error that is still to be reported.
-    pub(super) fn find(&self, caller: &Source, written: &str) -> Result<usize, Option<String>> {
-        self.found.get(&beside(caller.path(), written)).cloned().unwrap_or(Err(None))
+    /// The index of the file at `path`, or the error that is still to be reported.
+    pub(super) fn find(&self, path: &Path) -> Result<usize, Option<String>> {
+        self.found.get(path).cloned().unwrap_or(Err(None))
     }
 }
 
-impl File {
+impl ParsedFile {
+    pub(super) fn new(source: Source) -> Result<Rc<Self>> {
+        Ok(Rc::new(Self { syntax: Syntax::parse(&source)?, source }))
+    }
+
     /// The path in each `Subtree(...)`, in the order of the text.
-    fn calls(&self) -> Vec<(PathBuf, Span)> {
+    fn calls(&self, links: Links) -> Vec<(PathBuf, Span)> {
         let mut calls = Vec::new();
         let mut pending = vec![&self.syntax];
         while let Some(value) = pending.pop() {
@@ -83,7 +87,7 @@ impl File {
                 _ if value.name() == Some("Subtree") => {
                     let file = value.field("file").or(positional.first());
                     calls.extend(file.and_then(|file| {
-                        Some((beside(self.source.path(), file.as_text()?), file.span))
+                        Some((links.beside(self.source.path(), file.as_text()?), file.span))
                     }));
                 }
                 _ => pending.extend(positional.iter().chain(fields).rev()),

@@ -4,7 +4,7 @@ use crate::model::MOST_NODES;
 use crate::source::Span;
 use crate::syntax::Reader;
 
-/// A bound, and the words that name it in its error.
+/// A bound, and its name in an error.
 #[derive(Clone, Copy)]
 pub(super) struct Limit {
     pub most: usize,

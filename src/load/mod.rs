@@ -1,49 +1,53 @@
 //! From a tree file to a checked [`Tree`].
 //!
 //! 1. `files` reads the file and every subtree that it names, each once.
-//! 2. `outline` reads each file's declarations, and `draft` checks each node where it is written.
-//!    A call of a branch or a subtree is a link, so the drafts form a graph.
-//! 3. `survey` measures that graph, and so finds cycles and oversized trees without building them.
-//! 4. `expand` copies the drafts into the flat tree, and `warnings` looks for what is suspect.
+//! 2. `tree_file` reads each file's declarations, and `graph` checks each node where it is written.
+//!    A call of a branch or a subtree is a link, so the written nodes form a graph.
+//! 3. `measure` measures that graph, and so finds cycles and oversized trees without building them.
+//! 4. `expand` copies its nodes into the flat tree, and `warnings` looks for what is suspect.
 //!
 //! No stage recurses over nodes, so a deep tree needs no more stack than a flat one.
 
 mod declare;
-mod draft;
 mod expand;
 mod expression;
 mod files;
 mod foreign;
+mod graph;
 mod limits;
 mod markdown;
+mod measure;
 mod names;
 mod operation;
-mod outline;
 mod ports;
-mod probe;
 mod rebind;
 mod reference;
 mod shape;
-mod survey;
 mod tasks_file;
+mod tasks_text;
+mod tree_file;
+mod tree_scope;
 mod warnings;
 
 use std::io;
 use std::path::Path;
+use std::rc::Rc;
 
 use crate::engine::Tree;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::signature::{Signature, Signatures};
-use crate::source::{Report, Source, normalize};
+use crate::source::{Links, Report, Source};
 
 pub use crate::model::{BUILT_INS, BuiltIn, Group, Parameter, find_built_in};
-use draft::Drafts;
-use files::Files;
+pub use files::ParsedFile;
+use files::{Files, Open};
 pub use foreign::{Advice, LIBRARIES, Library, node_help};
+use graph::NodeGraph;
 pub(crate) use names::is_identifier;
-pub(crate) use probe::Probe;
 pub use reference::{reference, task_usage};
-pub use tasks_file::port_type;
+pub use tasks_file::read_tasks;
+pub use tasks_text::port_type;
+pub(crate) use tree_scope::TreeScope;
 
 impl Tree {
     /// Loads a tree file and the subtrees that it calls, and checks them against `tasks`.
@@ -55,7 +59,7 @@ impl Tree {
     /// If the file cannot be read, or has mistakes. [`Error::diagnostics`] then holds all of them.
     pub fn load(path: impl AsRef<Path>, tasks: &Signatures) -> Result<Self> {
         let read = |path: &Path| Source::read_bytes(path, Source::RON_LIMIT);
-        load(Source::read(path.as_ref())?, tasks, read)
+        load(Source::read(path.as_ref())?, tasks, Links::Follow, read)
     }
 
     /// Loads a tree from text. Messages call it `<tree>`.
@@ -74,7 +78,7 @@ impl Tree {
     pub fn parse(text: &str, tasks: &Signatures) -> Result<Self> {
         let source =
             Source::decode(Path::new(Self::NO_PATH), text.as_bytes(), Source::RON_LIMIT, None)?;
-        load(source, tasks, |_| {
+        load(source, tasks, Links::Ignore, |_| {
             Err(io::Error::other(
                 "`Tree::parse` reads no files; use `Tree::load` or `Tree::load_from`",
             ))
@@ -82,7 +86,7 @@ impl Tree {
     }
 
     /// Loads a tree from the game's own store of assets. `read` is asked once for each file, by a
-    /// path in which `.` and `..` have been resolved.
+    /// path in which `.` and `..` have been resolved as text, with no look at the disk.
     ///
     /// ```
     /// use ronwood::{Signatures, Tree};
@@ -102,12 +106,25 @@ impl Tree {
     pub fn load_from(
         path: impl AsRef<Path>,
         tasks: &Signatures,
+        read: impl FnMut(&Path) -> io::Result<Vec<u8>>,
+    ) -> Result<Self> {
+        Self::load_with(path.as_ref(), tasks, Links::Ignore, read)
+    }
+
+    pub(crate) fn load_with(
+        path: &Path,
+        tasks: &Signatures,
+        links: Links,
         mut read: impl FnMut(&Path) -> io::Result<Vec<u8>>,
     ) -> Result<Self> {
-        let path = normalize(path.as_ref());
-        let bytes = read(&path).map_err(|cause| Error::io("read", &path, &cause))?;
-        load(Source::decode(&path, &bytes, Source::RON_LIMIT, None)?, tasks, read)
+        let path = links.normalize(path);
+        load(Source::new(&path, &Source::decode_ron(&path, read(&path))?), tasks, links, read)
     }
+}
+
+/// The text of a tree's own file.
+pub fn tree_source(tree: &Tree) -> &Source {
+    &tree.model().sources[0]
 }
 
 /// The tasks that a tree and its subtrees call.
@@ -118,16 +135,30 @@ pub fn tasks_called(tree: &Tree) -> &[Signature] {
 fn load(
     source: Source,
     tasks: &Signatures,
+    links: Links,
     mut read: impl FnMut(&Path) -> io::Result<Vec<u8>>,
 ) -> Result<Tree> {
-    let mut report = Report::default();
-    let files = Files::gather(source, tasks, &mut read, &mut report)?;
-    let model = Drafts::of(&files, tasks, &mut report).and_then(|mut drafts| {
-        let survey = survey::survey(&mut drafts, &mut report)?;
-        let model = expand::expand(&mut drafts, &mut report)?;
-        // What looks suspect in a tree with errors is mostly their shadow.
+    let mut open = |path: &Path, _: &mut Report| {
+        ParsedFile::new(Source::new(path, &Source::decode_ron(path, read(path))?))
+    };
+    check_tree(ParsedFile::new(source)?, tasks, links, &mut open, Report::default())
+}
+
+/// Checks a tree file and the subtrees that it calls. `report` may hold errors already.
+pub fn check_tree(
+    root: Rc<ParsedFile>,
+    tasks: &Signatures,
+    links: Links,
+    open: Open<'_>,
+    mut report: Report,
+) -> Result<Tree> {
+    let files = Files::gather(root, tasks, links, open, &mut report);
+    let model = NodeGraph::of(&files, tasks, &mut report).and_then(|mut graph| {
+        let measurements = measure::measure(&mut graph, &mut report)?;
+        let model = expand::expand(&mut graph, &mut report)?;
+        // Most warnings about a tree with errors would be caused by those errors.
         if report.errors() == 0 {
-            warnings::warn(&drafts, &survey, &model, &mut report);
+            warnings::warn(&graph, &measurements, &model, &mut report);
         }
         Some(model)
     });

@@ -1,17 +1,18 @@
 //! The names that one file's expressions can use.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::PathBuf;
 
 use crate::expr::KeyId;
 use crate::model::KeyRole;
 use crate::source::Span;
 use crate::value::{Text, Type, Value};
 
-/// A key as its own file knows it. A `KeyId` in a draft is an index into its file's locals.
+/// A key as its own file knows it. A `KeyId` in a written node is an index into its file's locals.
 pub(super) struct Local {
     pub name: Text,
     pub span: Span,
-    /// `None` if the declaration is wrong, and its uses are to be passed over in silence.
+    /// `None` if the declaration is wrong, and its uses are not to be reported.
     pub ty: Option<Type>,
     pub initial: Value,
     pub role: KeyRole,
@@ -21,6 +22,8 @@ pub(super) struct Local {
 
 #[derive(Default)]
 pub(super) struct Names {
+    /// The file that declares them.
+    pub file: PathBuf,
     /// Parameters, then the blackboard, then the events' hidden keys.
     pub locals: Vec<Local>,
     pub keys: HashMap<Text, KeyId>,

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use super::declare;
-use super::draft::Body;
 use super::expression::{Compiler, Hint, brief};
+use super::graph::Body;
 use crate::expr::Expr;
 use crate::model::{BuiltIn, Checked, Takes};
-use crate::source::Span;
+use crate::source::{Role, Span};
 use crate::syntax::{Form, Reader, Syntax, listed};
 use crate::value::{Type, Value};
 
@@ -44,8 +44,11 @@ pub(super) fn build(
     let written = |takes| {
         node.parameters.iter().zip(given).find(|it| it.0.takes == takes).and_then(|it| *it.1)
     };
+    // A node that adds or removes an element keeps the rest of the list.
+    let edits = node.parameters.iter().any(|parameter| parameter.takes == Takes::KeyElement);
+    let role = if edits { Role::ReadWrite } else { Role::Write };
     let key = written(Takes::Key).and_then(|syntax| {
-        compiler.key(syntax).and_then(|key| compiler.writable(key, syntax.span))
+        compiler.key(syntax, role).and_then(|key| compiler.writable(key, syntax.span))
     });
     let key_type = key.and_then(|key| compiler.names.local(key).ty.as_ref());
     let children = items(written(Takes::Nodes));

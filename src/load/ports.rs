@@ -5,12 +5,12 @@ use super::reference::is_required;
 use crate::expr::{Expr, KeyId};
 use crate::model::Binding;
 use crate::signature::{Direction, Port};
-use crate::source::Span;
+use crate::source::{Referent, Role, Span};
 use crate::syntax::Syntax;
 use crate::value::Type;
 
 /// One call of a task or a subtree.
-pub(super) struct Call<'a> {
+pub(super) struct CallSite<'a> {
     pub owner: &'a str,
     pub at: Span,
     pub ports: &'a [Port],
@@ -23,7 +23,7 @@ pub(super) fn parameters(ports: &[Port]) -> Vec<(&str, bool)> {
     ports.iter().map(|port| (port.name(), is_required(port))).collect()
 }
 
-impl Call<'_> {
+impl CallSite<'_> {
     pub(super) fn connect(
         &self,
         compiler: &mut Compiler<'_, '_>,
@@ -46,15 +46,23 @@ impl Call<'_> {
             // A port costs memory even when nothing is written for it.
             compiler.usage.spend(compiler.reader, self.at)?;
         }
+        let role = match port.direction {
+            Direction::In => Role::Read,
+            Direction::Out => Role::Write,
+            Direction::InOut => Role::ReadWrite,
+        };
         if let Some(given) = given {
             if port.direction == Direction::In {
                 return input(Some(compiler.argument(given, ty)?));
             }
-            let key = compiler.key(given)?;
+            let key = compiler.key(given, role)?;
             return self.key(compiler, port, key, Some(given.span));
         }
-        if let Some(key) = port.default_key().and_then(|name| compiler.lookup(name)) {
-            return self.key(compiler, port, key, None);
+        if let Some(name) = port.default_key() {
+            compiler.reader.imply(self.at, role, Referent::Key(&compiler.names.file, name));
+            if let Some(key) = compiler.lookup(name) {
+                return self.key(compiler, port, key, None);
+            }
         }
         match (port.default_value(), port.default_key()) {
             (Some(value), _) => input(Some(Expr::constant(value.clone(), ty.clone()))),
@@ -90,6 +98,9 @@ impl Call<'_> {
                 Err(_) => false,
             },
             (_, Type::EnumWith(needed), Type::Enum(has)) => {
+                for name in needed.names() {
+                    compiler.reader.imply(at, Role::Refer, Referent::Variant(has.names(), name));
+                }
                 lacking = needed.names().iter().find(|name| has.index_of(name).is_none());
                 lacking.is_none()
             }

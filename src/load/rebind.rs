@@ -6,9 +6,9 @@ use crate::model::{Op, PartMut};
 /// What each of a file's keys stands for in one call of it. One that can be written stands for a
 /// plain key.
 #[derive(Default)]
-pub(super) struct Frame(Vec<Expr>);
+pub(super) struct KeyBindings(Vec<Expr>);
 
-impl Frame {
+impl KeyBindings {
     pub(super) fn push(&mut self, meaning: Expr) {
         self.0.push(meaning);
     }

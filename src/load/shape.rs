@@ -2,7 +2,7 @@
 
 use super::foreign::meant;
 use super::operation::option_parts;
-use super::outline::Outline;
+use super::tree_file::TreeFile;
 use super::{find_built_in, limits, node_help};
 use crate::model::{BuiltIn, Group, Takes};
 use crate::signature::Signatures;
@@ -13,12 +13,12 @@ use crate::syntax::{Form, Reader, Syntax};
 /// this gives that node, so that what it holds is checked in the same run.
 pub(super) fn unknown(
     syntax: &Syntax,
-    outline: &Outline<'_>,
+    fields: &TreeFile<'_>,
     tasks: &Signatures,
     reader: &mut Reader<'_>,
 ) -> Option<&'static BuiltIn> {
     let branch = |name: &str| {
-        outline.branch_index.contains_key(name).then(|| format!("write `Branch(\"{name}\")`"))
+        fields.branch_index.contains_key(name).then(|| format!("write `Branch(\"{name}\")`"))
     };
     let Some(name) = syntax.name() else {
         let help = match &syntax.form {
@@ -62,7 +62,7 @@ pub(super) fn likely_nodes<'s>(
     })
 }
 
-/// Binds a built-in node's arguments, with a single error for two common slips that would
+/// Binds a built-in node's arguments, with a single error for two common mistakes that would
 /// otherwise cause several.
 pub(super) fn bind<'s>(
     node: &BuiltIn,
@@ -101,7 +101,7 @@ pub(super) fn members<'s>(
     syntax: &'s Syntax,
     reader: &mut Reader<'_>,
 ) -> Vec<Member<'s>> {
-    // One more than can ever be drafted is enough to be refused.
+    // One more than can ever be added is enough to be refused.
     let most = limits::WRITTEN_NODES.most + 1;
     let members: Option<Vec<_>> = match takes {
         Takes::Cases => reader.map(syntax).map(|cases| {

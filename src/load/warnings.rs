@@ -4,36 +4,42 @@
 
 use std::collections::HashSet;
 
-use super::draft::{Draft, DraftId, Drafts, Kind};
-use super::survey::Survey;
+use super::graph::{NodeGraph, NodeKind, WrittenId, WrittenNode};
+use super::measure::Measurements;
 use crate::expr::KeyId;
 use crate::model::{ChildEndings, Endings, Gate, Model, Op, always, never};
 use crate::source::Report;
 
-pub(super) fn warn(drafts: &Drafts<'_>, survey: &Survey, model: &Model, report: &mut Report) {
-    unused(drafts, report);
-    let mut flow = Flow { drafts, survey, report, facts: vec![Facts::default(); drafts.all.len()] };
-    for &id in &survey.order {
+pub(super) fn warn(
+    graph: &NodeGraph<'_>,
+    measurements: &Measurements,
+    model: &Model,
+    report: &mut Report,
+) {
+    unused(graph, report);
+    let mut flow =
+        Flow { graph, measurements, report, facts: vec![Facts::default(); graph.all.len()] };
+    for &id in &measurements.order {
         flow.visit(id);
     }
     cleanups(model, report);
 }
 
-fn unused(drafts: &Drafts<'_>, report: &mut Report) {
-    for sheet in &drafts.sheets {
-        for (key, (name, span, is_param)) in sheet.outline.declared().enumerate() {
-            if !sheet.usage.keys.contains(&(key as KeyId)) {
+fn unused(graph: &NodeGraph<'_>, report: &mut Report) {
+    for file in &graph.files {
+        for (key, (name, span, is_param)) in file.fields.declared().enumerate() {
+            if !file.usage.keys.contains(&(key as KeyId)) {
                 let what = if is_param { "parameter" } else { "key" };
                 let help = Some("no node in this file reads or writes it".into());
-                report.warning(sheet.source, span, format!("unused {what} `{name}`"), help);
+                report.warning(file.source, span, format!("unused {what} `{name}`"), help);
             }
         }
         for (entry, _) in
-            sheet.outline.branches.iter().zip(&sheet.branches).filter(|(_, branch)| !branch.1)
+            file.fields.branches.iter().zip(&file.branches).filter(|(_, branch)| !branch.1)
         {
             let help = Some(format!("run it with `Branch(\"{}\")`, or remove it", entry.name));
             report.warning(
-                sheet.source,
+                file.source,
                 entry.span,
                 format!("unused branch `{}`", entry.name),
                 help,
@@ -49,12 +55,12 @@ struct Facts {
     /// Whether one of its gates can open after it has been noted.
     reopens: bool,
     /// The `Once` after which it never fails again.
-    held_by: Option<DraftId>,
+    held_by: Option<WrittenId>,
 }
 
 struct Flow<'a, 's> {
-    drafts: &'a Drafts<'s>,
-    survey: &'a Survey,
+    graph: &'a NodeGraph<'s>,
+    measurements: &'a Measurements,
     report: &'a mut Report,
     facts: Vec<Facts>,
 }
@@ -73,23 +79,23 @@ fn is_doubtful(op: &Op) -> bool {
 }
 
 impl Flow<'_, '_> {
-    fn warn(&mut self, id: DraftId, message: &str, help: String) {
+    fn warn(&mut self, id: WrittenId, message: &str, help: String) {
         self.report.warning(
-            self.drafts.source(id),
-            self.drafts.all[id].syntax.head(),
+            self.graph.source(id),
+            self.graph.all[id].syntax.head(),
             message,
             Some(help),
         );
     }
 
-    fn visit(&mut self, id: DraftId) {
-        let draft = &self.drafts.all[id];
-        let below: Vec<_> = draft.children.iter().map(|&child| self.facts[child]).collect();
+    fn visit(&mut self, id: WrittenId) {
+        let written = &self.graph.all[id];
+        let below: Vec<_> = written.children.iter().map(|&child| self.facts[child]).collect();
         let first = below.first().copied().unwrap_or_default();
-        self.facts[id] = match (draft.kind, draft.op()) {
-            (Kind::Branch(_), _) => first,
+        self.facts[id] = match (written.kind, written.op()) {
+            (NodeKind::Branch(_), _) => first,
             // A subtree forgets its `Once` when it ends.
-            (Kind::Subtree(_), _) => Facts { held_by: None, ..first },
+            (NodeKind::Subtree(_), _) => Facts { held_by: None, ..first },
             (_, None) => Facts {
                 endings: Endings { succeeds: true, fails: true },
                 reopens: true,
@@ -100,11 +106,11 @@ impl Flow<'_, '_> {
                 let all: Vec<_> = below.iter().map(|child| child.endings).collect();
                 let children = ChildEndings { all: &all, main: main.endings };
                 for (index, reason) in op.unreached(children) {
-                    if let Some(&child) = draft.children.get(index) {
+                    if let Some(&child) = written.children.get(index) {
                         self.warn(child, "this node can never be reached", reason.into());
                     }
                 }
-                self.check_interrupts(draft, op, &below);
+                self.check_interrupts(written, op, &below);
                 let held_by = match op.gate() {
                     Gate::FirstThenSecond => (all[0].succeeds
                         && all.get(1).is_none_or(|after| !after.fails))
@@ -123,8 +129,8 @@ impl Flow<'_, '_> {
         };
     }
 
-    fn check_interrupts(&mut self, draft: &Draft<'_>, op: &Op, below: &[Facts]) {
-        let earlier = draft.children.iter().zip(below).take(below.len().saturating_sub(1));
+    fn check_interrupts(&mut self, written: &WrittenNode<'_>, op: &Op, below: &[Facts]) {
+        let earlier = written.children.iter().zip(below).take(below.len().saturating_sub(1));
         match op {
             // The children from one that never fails onwards have been reported as out of reach.
             Op::Priority { .. } => {
@@ -148,8 +154,8 @@ impl Flow<'_, '_> {
             }
             Op::ReactiveSequence { .. } => {
                 for (&child, _) in earlier {
-                    let Some(lasting) = self.survey.measures[child].lasting else { continue };
-                    let name = &self.drafts.all[lasting].name;
+                    let Some(lasting) = self.measurements.measures[child].lasting else { continue };
+                    let name = &self.graph.all[lasting].name;
                     let message = format!(
                         "`{name}` is lasting, but is not in the last child of the `ReactiveSequence`"
                     );

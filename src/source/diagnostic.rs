@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use super::{Source, Span};
+use super::{Mention, Source, Span};
 
 /// Whether a [`Diagnostic`] stops a file from loading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -125,11 +125,15 @@ impl fmt::Display for Diagnostic {
 /// Collects the diagnostics of one load, each once however often its place is expanded.
 #[derive(Default)]
 pub struct Report {
+    /// Is told of each name that the checker meets. A game has none.
+    pub listener: Option<Listener>,
     found: Vec<Diagnostic>,
     seen: HashSet<(PathBuf, Span, String)>,
     errors: usize,
     warnings: usize,
 }
+
+type Listener = Box<dyn FnMut(Mention<'_>)>;
 
 impl Report {
     /// How many errors, and how many warnings, one load reports.

@@ -1,6 +1,7 @@
 //! The texts of users' files, their paths, and diagnostics that point into them.
 
 mod diagnostic;
+mod mention;
 mod path;
 mod suggest;
 mod text;
@@ -8,9 +9,10 @@ mod text;
 #[cfg(feature = "unstable-tools")]
 pub use diagnostic::place_of;
 pub use diagnostic::{Diagnostic, Report, Severity};
+pub use mention::{Mention, Referent, Role};
 #[cfg(feature = "unstable-tools")]
 pub use path::referenced_files;
+pub use path::{Links, beside, relative};
 pub(crate) use path::{MOST_LINKS, nearest_file, shared_ending};
-pub use path::{beside, normalize, relative};
 pub use suggest::nearest;
 pub use text::{Source, Span};

@@ -1,8 +1,8 @@
 //! The paths that files write to mean other files.
 //!
 //! A `..` that leaves a linked folder goes where the system goes: to the parent of the link's
-//! target. It drops the name before it, as text, for a file that is not on the disk, such as one in
-//! a game's asset store, and where only that finds a file, so that files written for it still load.
+//! target. It drops the name before it, as text, for a file that is not on the disk, and where only
+//! that finds a file, so that files written for it still load.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -33,15 +33,37 @@ fn referenced(file: PathBuf) -> PathBuf {
     file
 }
 
-/// Resolves `.` and `..` as far as the path itself allows.
-pub fn normalize(path: &Path) -> PathBuf {
-    resolve(path, path)
+/// What a `..` that leaves a linked folder does.
+#[derive(Clone, Copy)]
+pub enum Links {
+    /// It follows the link, for files on the disk.
+    Follow,
+    /// It drops the name before it, and the disk is never consulted.
+    Ignore,
 }
 
-/// The file that the file `from` means by `written`, which may use `/` or `\`.
+impl Links {
+    /// Resolves `.` and `..` as far as the path itself allows.
+    pub fn normalize(self, path: &Path) -> PathBuf {
+        match self {
+            Self::Follow => resolve(path, path),
+            Self::Ignore => as_text(path),
+        }
+    }
+
+    /// The file that the file `from` means by `written`, which may use `/` or `\`.
+    pub fn beside(self, from: &Path, written: &str) -> PathBuf {
+        let path = from.parent().unwrap_or(Path::new("")).join(written.replace('\\', "/"));
+        match self {
+            Self::Follow => referenced(resolve(&path, from)),
+            Self::Ignore => as_text(&path),
+        }
+    }
+}
+
+/// [`Links::beside`] for files on the disk.
 pub fn beside(from: &Path, written: &str) -> PathBuf {
-    let folder = from.parent().unwrap_or(Path::new(""));
-    referenced(resolve(&folder.join(written.replace('\\', "/")), from))
+    Links::Follow.beside(from, written)
 }
 
 /// Links count only if `origin` is on the disk.

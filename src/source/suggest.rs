@@ -4,10 +4,10 @@
 const LONGEST_NAME: usize = 64;
 const MOST_CANDIDATES: usize = 1000;
 
-/// With more, the difference is a word and not a slip: `StopAnimation` and `PlayAnimation`.
+/// With more, the difference is a word and not a misspelling: `StopAnimation` and `PlayAnimation`.
 const MOST_EDITS: usize = 2;
 
-/// The candidate that `name` is most likely a slip for, ignoring letter case. There is none if two
+/// The candidate that `name` is most likely a misspelling of, ignoring letter case. There is none if two
 /// are equally likely.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if name.len() > LONGEST_NAME {
@@ -28,7 +28,7 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 }
 
 /// A wrong first letter counts twice, since it mostly makes another word: `sin` and `min`. Another
-/// number is no slip at all: `vec2` and `vec3`.
+/// number is no misspelling at all: `vec2` and `vec3`.
 fn edits(name: &str, candidate: &str) -> Option<usize> {
     let [written, wanted] = [name, candidate].map(|it| it.chars().filter(char::is_ascii_digit));
     let has_other_number = written.clone().next().is_some() && written.ne(wanted);

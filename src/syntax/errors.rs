@@ -115,7 +115,7 @@ fn stray(cursor: Cursor<'_>) -> Option<SyntaxError> {
     }
 }
 
-/// The end of the file or the wrong closing bracket, blamed on the bracket that is still open.
+/// The end of the file or the wrong closing bracket, reported at the bracket that is still open.
 fn unclosed(state: &ParseState<'_>, cursor: Cursor<'_>) -> Option<SyntaxError> {
     let (opener, closer) = (state.opener?, state.closer()?);
     let help = match cursor.rest().chars().next() {

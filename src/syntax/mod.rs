@@ -15,7 +15,7 @@ pub use cursor::Cursor;
 pub(crate) use cursor::is_word;
 pub use errors::{Expected, ParseState};
 pub(crate) use reader::listed;
-pub use reader::{Entry, Reader, did_you_mean};
+pub use reader::{NamedValue, Reader, did_you_mean};
 
 /// A RON value and its place. `Some(x)` is read as `x`.
 #[derive(Clone, Debug)]

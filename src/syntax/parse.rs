@@ -178,7 +178,7 @@ impl<'de> DeserializeSeed<'de> for &mut RonParser<'de> {
     }
 }
 
-/// ron stops at the `1` of `1s`, and leaves the rest to be blamed on what follows.
+/// ron stops at the `1` of `1s`, and leaves the rest to be reported as what follows.
 fn is_one_number(word: &str) -> bool {
     let digits = word.strip_prefix('-').unwrap_or(word);
     digits.bytes().all(|byte| byte.is_ascii_digit()) || ron::from_str::<IgnoredAny>(word).is_ok()

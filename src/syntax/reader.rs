@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Form, Syntax};
-use crate::source::{Report, Source, Span, nearest};
+use crate::source::{Mention, Referent, Report, Role, Source, Span, nearest};
 
 /// A file and the report on it. A method that answers `None` has reported why, so its caller goes
 /// on to the next part and adds nothing.
@@ -16,7 +16,7 @@ pub struct Reader<'a> {
 
 /// One `"name": value` of a map.
 #[derive(Clone, Copy, Debug)]
-pub struct Entry<'s> {
+pub struct NamedValue<'s> {
     /// The key.
     pub name: &'s str,
     /// Where the key is.
@@ -59,6 +59,22 @@ impl<'a> Reader<'a> {
     /// Adds a warning.
     pub fn warning(&mut self, span: Span, message: impl Into<String>, help: Option<String>) {
         self.report.warning(self.source, span, message, help);
+    }
+
+    /// Tells the report's listener of a name that is written at `span`.
+    pub fn mention(&mut self, span: Span, role: Role, referent: Referent<'_>) {
+        self.tell(span, role, referent, false);
+    }
+
+    /// As [`Reader::mention`], for a name that is only implied by what is at `span`.
+    pub(crate) fn imply(&mut self, span: Span, role: Role, referent: Referent<'_>) {
+        self.tell(span, role, referent, true);
+    }
+
+    fn tell(&mut self, span: Span, role: Role, referent: Referent<'_>, is_implied: bool) {
+        if let Some(listener) = &mut self.report.listener {
+            listener(Mention { source: self.source, span, referent, role, is_implied });
+        }
     }
 
     /// Adds an error and answers `None`.
@@ -174,14 +190,16 @@ impl<'a> Reader<'a> {
 
     /// The entries of a map from strings, in order. A name that comes again is reported as
     /// "`what` `name` is declared twice", and left out.
-    pub fn entries<'s>(&mut self, value: &'s Syntax, what: &str) -> Vec<Entry<'s>> {
+    pub fn entries<'s>(&mut self, value: &'s Syntax, what: &str) -> Vec<NamedValue<'s>> {
         let mut seen = HashMap::new();
         let mut entries = Vec::new();
         for (key, value) in self.map(value).unwrap_or_default() {
             // A name that lacks its quotes is still taken, so that its uses are not errors too.
             let Some(name) = self.text(key).or(key.as_word()) else { continue };
             match *seen.entry(name).or_insert(key.span) {
-                first if first == key.span => entries.push(Entry { name, span: key.span, value }),
+                first if first == key.span => {
+                    entries.push(NamedValue { name, span: key.span, value })
+                }
                 first => self.twice(key.span, first, what, name),
             }
         }
@@ -239,7 +257,8 @@ impl<'a> Reader<'a> {
         parameters: &[(&str, bool)],
     ) -> Vec<Option<&'s Syntax>> {
         let named = call.fields().iter();
-        let named = named.map(|(name, value)| Entry { name: &name.text, span: name.span, value });
+        let named =
+            named.map(|(name, value)| NamedValue { name: &name.text, span: name.span, value });
         self.bind_parts(
             call.head(),
             call.positional().unwrap_or_default(),
@@ -255,7 +274,7 @@ impl<'a> Reader<'a> {
         &mut self,
         at: Span,
         positional: &'s [Syntax],
-        named: impl IntoIterator<Item = Entry<'s>>,
+        named: impl IntoIterator<Item = NamedValue<'s>>,
         owner: &str,
         parameters: &[(&str, bool)],
     ) -> Vec<Option<&'s Syntax>> {
@@ -270,7 +289,7 @@ impl<'a> Reader<'a> {
             self.error(extra.head(), format!("too many arguments for `{owner}`"), Some(takes()));
         }
         let mut unknown = Vec::new();
-        for entry @ Entry { name, span, value } in named {
+        for entry @ NamedValue { name, span, value } in named {
             match names().position(|known| known == name) {
                 Some(index) if bound[index].is_none() => bound[index] = Some(value),
                 Some(_) => self.error(span, format!("`{name}` is given twice"), None),
@@ -281,7 +300,7 @@ impl<'a> Reader<'a> {
         // A misspelt name is one mistake, not an unknown argument and a missing one.
         let mut excused = 0;
         unknown.truncate(Report::LIMIT - self.report.errors());
-        for Entry { name, span, value } in unknown {
+        for NamedValue { name, span, value } in unknown {
             let near = nearest(name, names());
             let help = near.map_or_else(takes, |near| format!("did you mean `{near}`?"));
             self.error(span, format!("`{owner}` has no argument `{name}`"), Some(help));

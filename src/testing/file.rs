@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::case::{CaseRun, Observer};
 use super::failure::Failure;
-use super::known_tasks::KnownTasks;
+use super::known_tasks::{KnownTasks, Loader};
 use super::read_step::{StepReader, all};
 use super::step::Step;
 use crate::error::{Error, Result};
@@ -14,8 +14,8 @@ use crate::expr::{Expr, KeyId};
 use crate::load::is_identifier;
 use crate::map::Map;
 use crate::runtime::AgentRef;
-use crate::source::{Diagnostic, Report, Source, beside};
-use crate::syntax::{Entry, Reader, Syntax};
+use crate::source::{Diagnostic, Referent, Report, Role, Source};
+use crate::syntax::{NamedValue, Reader, Syntax};
 use crate::value::Type;
 use crate::{Observation, Tree};
 
@@ -45,9 +45,17 @@ impl TestFile {
     /// Reads the file, its tree and its map.
     pub fn load(path: &Path, tasks: &KnownTasks) -> Result<Self> {
         let source = Source::read(path)?;
-        let syntax = Syntax::parse(&source)?;
-        let mut report = Report::default();
-        let file = read(&mut Reader::new(&source, &mut report), &syntax, tasks);
+        Self::check(&source, &Syntax::parse(&source)?, tasks, Report::default())
+    }
+
+    /// As [`TestFile::load`], for a file that has been parsed. `report` may hold errors already.
+    pub fn check(
+        source: &Source,
+        syntax: &Syntax,
+        loader: &dyn Loader,
+        mut report: Report,
+    ) -> Result<Self> {
+        let file = read(&mut Reader::new(source, &mut report), syntax, loader);
         let warnings = report.finish()?;
         // A reader that answers `None` has reported an error, so `finish` has already returned.
         file.map(|file| Self { warnings, ..file }).ok_or_else(|| Error::invalid(Vec::new()))
@@ -98,17 +106,17 @@ impl TestFile {
     }
 }
 
-fn read(reader: &mut Reader<'_>, file: &Syntax, tasks: &KnownTasks) -> Option<TestFile> {
+fn read(reader: &mut Reader<'_>, file: &Syntax, loader: &dyn Loader) -> Option<TestFile> {
     reader.version(file).then_some(())?;
     let optional = |name| (name, false);
     let [map, with, setup, version] = ["map", "with", "setup", "version"].map(optional);
     let fields = [("tree", true), ("cases", true), map, with, setup, version];
     let [tree, cases, map, with, setup, _] = reader.record(file, "Tests", fields)?;
 
-    let map = map.map(|map| load_named(reader, map, |path| Map::load(path)));
-    let (tree, known) = load_named(reader, tree?, |path| {
-        let known = tasks.for_file(path)?;
-        Ok((Tree::load(path, &known)?, known))
+    let map = map.map(|map| load_named(reader, loader, map, |path| loader.map(path)));
+    let (tree, known) = load_named(reader, loader, tree?, |path| {
+        let known = loader.tasks(path)?;
+        Ok((loader.tree(path, &known)?, known))
     })?;
     let map_warnings = map.iter().flatten().flat_map(Map::warnings);
     tree.warnings().iter().chain(map_warnings).for_each(|found| reader.report.add(found.clone()));
@@ -130,10 +138,12 @@ fn read(reader: &mut Reader<'_>, file: &Syntax, tasks: &KnownTasks) -> Option<Te
 /// Loads the file that a string names. An error without a place of its own is put at the string.
 fn load_named<T>(
     reader: &mut Reader<'_>,
+    loader: &dyn Loader,
     name: &Syntax,
     load: impl FnOnce(&Path) -> Result<T>,
 ) -> Option<T> {
-    let path = beside(reader.source.path(), reader.text(name)?);
+    let path = loader.links().beside(reader.source.path(), reader.text(name)?);
+    reader.mention(name.span, Role::Refer, Referent::File(&path));
     let report = |error: Error| match error.diagnostics() {
         [] => reader.error(name.span, error.message(), None),
         found => found.iter().for_each(|found| reader.report.add(found.clone())),
@@ -145,7 +155,11 @@ fn expects(steps: &[Step]) -> bool {
     steps.iter().any(|step| step.action.is_expectation())
 }
 
-fn read_case(reader: &mut StepReader<'_, '_>, case: Entry<'_>, expected: bool) -> Option<Case> {
+fn read_case(
+    reader: &mut StepReader<'_, '_>,
+    case: NamedValue<'_>,
+    expected: bool,
+) -> Option<Case> {
     let fields = [("steps", true), ("dt", false), ("seed", false)];
     let [steps, dt, seed] = reader.reader.record(case.value, "Case", fields)?;
     let dt = dt.map_or(Some(DEFAULT_DT), |dt| reader.constant_seconds(dt));
@@ -164,7 +178,8 @@ fn read_with(steps: &mut StepReader<'_, '_>, tree: &Tree, with: &Syntax) -> Vec<
     let keys = &tree.model().keys;
     let params = params(tree);
     let mut values = Vec::new();
-    for Entry { name, span, value } in steps.reader.entries(with, "param") {
+    for NamedValue { name, span, value } in steps.reader.entries(with, "param") {
+        steps.reader.mention(span, Role::Refer, Referent::Key(tree.path(), name));
         let param = params.get(name);
         let Some((&is_input, key)) = param.zip(tree.key(name)) else {
             let known = params.keys().map(String::as_str);
@@ -180,8 +195,14 @@ fn read_with(steps: &mut StepReader<'_, '_>, tree: &Tree, with: &Syntax) -> Vec<
         let word =
             value.as_text().filter(|text| is_identifier(text) && !(is_input && *ty == Type::Text));
         match word {
-            Some(word) if word == name => {}
-            Some(word) if !is_known(word) => steps.probe.alias(word, key),
+            Some(word) if word == name => {
+                steps.reader.mention(value.span, Role::Refer, Referent::Key(tree.path(), name));
+            }
+            Some(word) if !is_known(word) => {
+                let alias = Referent::Key(steps.reader.source.path(), word);
+                steps.reader.mention(value.span, Role::Declare, alias);
+                steps.scope.alias(word, key);
+            }
             _ => values.extend(steps.argument(value, ty).map(|value| (key, value))),
         }
     }

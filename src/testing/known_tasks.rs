@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::Replay;
 use crate::error::Result;
+use crate::map::Map;
 use crate::signature::Signatures;
-use crate::source::nearest_file;
+use crate::source::{Links, nearest_file};
+use crate::{Replay, Tree};
 
 /// The standard tasks, and a game's on top of them. Each tasks file is read once.
 #[derive(Default)]
@@ -47,5 +48,36 @@ impl KnownTasks {
             Ok(with_standard(&file.as_ref().map(Signatures::load).transpose()?.unwrap_or_default()))
         };
         by_file.entry(nearest_file(path, "tasks.ron")).or_insert_with_key(load).clone()
+    }
+}
+
+/// Loads the files that a test file or a scene names.
+pub trait Loader {
+    /// How their paths are resolved.
+    fn links(&self) -> Links;
+    /// The tasks for the tree at `path`.
+    fn tasks(&self, path: &Path) -> Result<Arc<Signatures>>;
+    /// A tree, with its subtrees.
+    fn tree(&self, path: &Path, tasks: &Signatures) -> Result<Tree>;
+    /// A map.
+    fn map(&self, path: &Path) -> Result<Map>;
+}
+
+/// From the disk.
+impl Loader for KnownTasks {
+    fn links(&self) -> Links {
+        Links::Follow
+    }
+
+    fn tasks(&self, path: &Path) -> Result<Arc<Signatures>> {
+        self.for_file(path)
+    }
+
+    fn tree(&self, path: &Path, tasks: &Signatures) -> Result<Tree> {
+        Tree::load(path, tasks)
+    }
+
+    fn map(&self, path: &Path) -> Result<Map> {
+        Map::load(path)
     }
 }

@@ -1,15 +1,16 @@
 //! From a step as written to a [`Step`].
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use super::step::{
     Action, CallVerb, ExpectedCall, PortValue, Seconds, Step, TICK_LIMIT, WrittenCondition,
 };
 use crate::expr::Expr;
-use crate::load::Probe;
+use crate::load::TreeScope;
 use crate::model::Op;
 use crate::signature::{Direction, Signature, Signatures};
-use crate::source::Report;
+use crate::source::{Referent, Report, Role};
 use crate::syntax::{Form, Reader, Syntax};
 use crate::value::{Text, Type, Value};
 use crate::{Status, Tree};
@@ -38,11 +39,12 @@ const STEPS: [(&str, &[&str]); 17] = [
 /// Reads the steps of one file against its tree.
 pub(super) struct StepReader<'a, 'r> {
     pub reader: &'a mut Reader<'r>,
-    pub probe: Probe,
+    pub scope: TreeScope,
     tree: &'a Tree,
     signatures: &'a Signatures,
     has_map: bool,
-    branches: BTreeSet<&'a str>,
+    /// The files that have a branch of each name.
+    branches: BTreeMap<&'a str, BTreeSet<&'a Path>>,
     /// The types that each constant name is emitted with. `None` stands for computed names.
     emitted: BTreeMap<Option<&'a str>, Vec<&'a Type>>,
 }
@@ -55,9 +57,13 @@ impl<'a, 'r> StepReader<'a, 'r> {
         has_map: bool,
     ) -> Self {
         let model = tree.model();
-        let branches = model.nodes.iter().flat_map(|node| &node.labels).map(Text::as_str).collect();
+        let mut branches = BTreeMap::<_, BTreeSet<_>>::new();
         let mut emitted = BTreeMap::<_, Vec<_>>::new();
         for node in &model.nodes {
+            let file = model.sources[node.source as usize].path();
+            for label in &node.labels {
+                branches.entry(label.as_str()).or_default().insert(file);
+            }
             let Op::Emit { name, value } = &node.op else { continue };
             let name = match name.as_constant() {
                 Some(Value::Text(name)) => Some(name.as_str()),
@@ -66,7 +72,7 @@ impl<'a, 'r> StepReader<'a, 'r> {
             let types = emitted.entry(name).or_default();
             types.extend(value.as_ref().map(Expr::ty).filter(|ty| !types.contains(ty)));
         }
-        Self { reader, probe: Probe::new(tree), tree, signatures, has_map, branches, emitted }
+        Self { reader, scope: TreeScope::new(tree), tree, signatures, has_map, branches, emitted }
     }
 
     /// `None` if any step is wrong, once all have been reported.
@@ -85,11 +91,11 @@ impl<'a, 'r> StepReader<'a, 'r> {
         let [first, second, third] = [0, 1, 2].map(|index| bound.get(index).copied().flatten());
         Some(match name {
             "Set" => {
-                let key = self.probe.key(self.reader, first?)?;
+                let key = self.scope.key(self.reader, first?)?;
                 let ty = &self.tree.model().keys[key as usize].ty;
-                Action::Set { key, value: self.probe.value(self.reader, second?, Some(ty))? }
+                Action::Set { key, value: self.scope.value(self.reader, second?, Some(ty))? }
             }
-            "Clear" => Action::Clear { key: self.probe.key(self.reader, first?)? },
+            "Clear" => Action::Clear { key: self.scope.key(self.reader, first?)? },
             "Send" => self.send(first?, second)?,
             "Stub" | "Finish" => self.answer(name == "Stub", first?, second?, third)?,
             "Kill" => self.kill(step, first?)?,
@@ -122,6 +128,7 @@ impl<'a, 'r> StepReader<'a, 'r> {
 
     fn send(&mut self, event: &Syntax, payload: Option<&Syntax>) -> Option<Action> {
         let (name, model) = (self.reader.text(event)?, self.tree.model());
+        self.reader.mention(event.span, Role::Refer, Referent::Event(self.tree.path(), name));
         let Some(found) = self.tree.event(name).map(|event| &model.events[event as usize]) else {
             let known = model.events.iter().map(|known| known.name.as_str());
             return self.reader.unknown(event.span, "event", name, known);
@@ -175,7 +182,7 @@ impl<'a, 'r> StepReader<'a, 'r> {
                 let id = crate::Entity(self.reader.int(entity)?);
                 Expr::constant(id.into(), Type::Entity)
             }
-            _ => self.probe.value(self.reader, entity, Some(&Type::Entity))?,
+            _ => self.scope.value(self.reader, entity, Some(&Type::Entity))?,
         };
         Some(Action::Kill { entity })
     }
@@ -190,11 +197,11 @@ impl<'a, 'r> StepReader<'a, 'r> {
         let types: Vec<&Type> = types.flatten().copied().collect();
         let mut unheard = Report::default();
         let mut quiet = Reader::new(self.reader.source, &mut unheard);
-        let typed = types.iter().find_map(|ty| self.probe.value(&mut quiet, value, Some(ty)));
-        let value = match typed.or_else(|| self.probe.value(&mut quiet, value, None)) {
-            Some(expr) => expr,
+        let mut hints = types.iter().copied().map(Some).chain([None]);
+        let value = match hints.find(|&ty| self.scope.value(&mut quiet, value, ty).is_some()) {
+            Some(ty) => self.scope.value(self.reader, value, ty)?,
             None if types.contains(&&Type::Text) => self.argument(value, &Type::Text)?,
-            None => self.probe.value(self.reader, value, types.first().copied())?,
+            None => self.scope.value(self.reader, value, types.first().copied())?,
         };
         Some(Action::ExpectEmit { name: name.into(), value: Some(value) })
     }
@@ -217,6 +224,7 @@ impl<'a, 'r> StepReader<'a, 'r> {
     }
 
     fn task_named(&mut self, name: &str, place: &Syntax) -> Option<&'a Signature> {
+        self.reader.mention(place.span, Role::Refer, Referent::Task(name));
         self.signatures.get(name).or_else(|| {
             let known: Vec<_> = self.signatures.iter().map(Signature::name).collect();
             self.reader.unknown(place.span, "task", name, known)
@@ -225,10 +233,13 @@ impl<'a, 'r> StepReader<'a, 'r> {
 
     fn branch(&mut self, branch: &Syntax) -> Option<Text> {
         let name = self.reader.text(branch)?;
-        if self.branches.contains(name) {
+        if let Some(files) = self.branches.get(name) {
+            for file in files {
+                self.reader.mention(branch.span, Role::Refer, Referent::Branch(file, name));
+            }
             return Some(name.into());
         }
-        self.reader.unknown(branch.span, "branch", name, self.branches.iter().copied())
+        self.reader.unknown(branch.span, "branch", name, self.branches.keys().copied())
     }
 
     /// Values for those of a task's ports that pass them in `direction`.
@@ -241,6 +252,7 @@ impl<'a, 'r> StepReader<'a, 'r> {
         let entries = map.map(|map| self.reader.entries(map, "port")).unwrap_or_default();
         let fits = |port: &&crate::Port| [direction, Direction::InOut].contains(&port.direction);
         all(entries.into_iter().map(|entry| {
+            self.reader.mention(entry.span, Role::Refer, Referent::Port(task.name(), entry.name));
             let Some(port) = task.port_index(entry.name).filter(|&at| fits(&&task.ports[at]))
             else {
                 let side = if direction == Direction::In { "input" } else { "output" };
@@ -263,12 +275,12 @@ impl<'a, 'r> StepReader<'a, 'r> {
             (_, Type::Vec3 | Type::Entity | Type::Place) if value.is_none() => {
                 Some(Expr::constant(Value::Unset, ty.clone()))
             }
-            _ => self.probe.argument(self.reader, value, ty),
+            _ => self.scope.argument(self.reader, value, ty),
         }
     }
 
     fn condition(&mut self, cond: &Syntax) -> Option<WrittenCondition> {
-        let expr = self.probe.value(self.reader, cond, Some(&Type::Bool))?;
+        let expr = self.scope.value(self.reader, cond, Some(&Type::Bool))?;
         let text = cond.as_text().unwrap_or(self.reader.source.slice(cond.span)).into();
         Some(WrittenCondition { expr, text })
     }
@@ -288,7 +300,7 @@ impl<'a, 'r> StepReader<'a, 'r> {
             let help = "`Run(seconds)` ticks for a time".to_owned();
             return self.reader.fail(count.span, "a count of ticks is a whole number", Some(help));
         }
-        self.probe.value(self.reader, count, Some(&Type::Int))
+        self.scope.value(self.reader, count, Some(&Type::Int))
     }
 
     pub(super) fn constant_seconds(&mut self, seconds: &Syntax) -> Option<f64> {
@@ -304,7 +316,7 @@ impl<'a, 'r> StepReader<'a, 'r> {
     fn seconds(&mut self, seconds: &Syntax) -> Option<Seconds> {
         if !matches!(seconds.form, Form::Int(_) | Form::Float(..)) {
             return self
-                .probe
+                .scope
                 .value(self.reader, seconds, Some(&Type::Float))
                 .map(Seconds::Computed);
         }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::engine::Tree;
 use crate::error::Result;
 use crate::signature::Signatures;
-use crate::source::shared_ending;
+use crate::source::{Links, shared_ending};
 
 /// The most that the sources of one tree take.
 const SIZE_LIMIT_MIB: usize = 64;
@@ -48,7 +48,7 @@ impl Sources {
         self.files.sort_by(|(a, _), (b, _)| from_the_end(a, b));
         // A recording holds a line for each path that was read, so nothing is read twice.
         let mut left = self.size;
-        Tree::load_from(root, tasks, |wanted| {
+        Tree::load_with(&root, tasks, Links::Follow, |wanted| {
             let text = self.find(wanted).ok_or(io::ErrorKind::NotFound)?;
             let spent = || io::Error::other("it has no `Source` line of its own");
             left = left.checked_sub(text.len()).ok_or_else(spent)?;

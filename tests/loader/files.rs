@@ -130,7 +130,9 @@ fn a_linked_folder_counts_on_the_disk_and_not_in_a_store() {
     let tasks = Signatures::new();
     let on_disk = Tree::load(path("town/smith.ron"), &tasks).unwrap();
     assert_eq!(on_disk.files().collect::<Vec<_>>(), ["town/smith.ron", "common/nap.ron"].map(path));
-    let stored = Tree::load_from(path("town/baker.ron"), &tasks, |file| Ok(text(file).into()));
-    let files = ["town/baker.ron", "nap.ron"].map(path);
-    assert_eq!(stored.unwrap().files().collect::<Vec<_>>(), files);
+    // The first is not on the disk, and the second is.
+    for root in ["town/baker.ron", "town/smith.ron"] {
+        let stored = Tree::load_from(path(root), &tasks, |file| Ok(text(file).into()));
+        assert_eq!(stored.unwrap().files().collect::<Vec<_>>(), [root, "nap.ron"].map(path));
+    }
 }

@@ -4,7 +4,6 @@ mod check;
 mod completions;
 mod exit;
 mod findings;
-mod kind;
 mod map;
 mod new;
 mod nodes;

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use ronwood::tools::{identity, referenced_files};
+use ronwood_tools::FileKind;
 use same_file::Handle;
 
 use crate::exit::Stop;
-use crate::kind::Kind;
 
 static DECLARED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
@@ -19,7 +19,8 @@ static DECLARED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 pub fn output_path(text: &str) -> Result<PathBuf, &'static str> {
     let path = PathBuf::from(text);
     // Where `/dev/stdout` leads was the shell's choice.
-    if Kind::may_be_ours(&path) || !path.starts_with("/dev") && Kind::may_be_ours(&identity(&path))
+    if FileKind::may_be_ours(&path)
+        || !path.starts_with("/dev") && FileKind::may_be_ours(&identity(&path))
     {
         return Err("this is the file to write, and .ron and .xml files are never replaced");
     }

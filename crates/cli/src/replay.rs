@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use ronwood::tools::{Found, KnownTasks, Narrator, is_trace};
 use ronwood::{Error, Replay, Replayed};
+use ronwood_tools::check::Findings;
 use ronwood_tools::view::failed_replays;
 
 use crate::exit::{Outcome, Stop, Verdict};
-use crate::findings::Findings;
+use crate::findings;
 use crate::output::{Output, count, style};
 use crate::overwrite;
 use crate::progress::Progress;
@@ -73,7 +74,7 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
             result.as_ref().err().inspect(|error| errors.add_error(Some(trace), error));
         }
         out.line("")?;
-        errors.print(out)?;
+        findings::print(&errors, out)?;
         out.verdict(well, format_args!("{agreed} agreed, {failed} failed{}", unread_note(&unread)))
     };
     let verdict = Verdict::well_if(well).after(report().and_then(|()| out.flush()));

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use ronwood::map::Map;
 use ronwood::tools::{Chart, Found, KnownTasks, replace_file};
 use ronwood::{Error, Tree};
+use ronwood_tools::FileKind;
 use ronwood_tools::diagram;
 use ronwood_tools::view::{View, ViewBuilder};
 
 use crate::exit::{Outcome, Stop, Verdict};
-use crate::kind::Kind;
 use crate::output::{Output, style};
 use crate::overwrite;
 use crate::progress::Progress;
@@ -48,13 +48,18 @@ enum Format {
 
 pub fn run(args: Args, out: &mut Output) -> Outcome {
     let tasks = KnownTasks::new(args.tasks.as_deref())?;
-    let Found { files, errors } = search(&args.paths, Kind::may_be_ours)?;
+    let Found { files, errors } = search(&args.paths, FileKind::may_be_ours)?;
     overwrite::declare_inputs(files.iter().chain(&args.tasks).chain(&args.map));
     let shown = show(&args, &inputs(&args.paths, files)?, &tasks, out)?;
     if errors.is_empty() { Ok(shown) } else { Err(unread(&errors)) }
 }
 
-fn show(args: &Args, files: &[(PathBuf, Kind)], tasks: &KnownTasks, out: &mut Output) -> Outcome {
+fn show(
+    args: &Args,
+    files: &[(PathBuf, FileKind)],
+    tasks: &KnownTasks,
+    out: &mut Output,
+) -> Outcome {
     let draw = match (args.format, &args.output) {
         (Format::Dot, _) => diagram::dot,
         (Format::Mermaid, _) => diagram::mermaid,
@@ -63,7 +68,7 @@ fn show(args: &Args, files: &[(PathBuf, Kind)], tasks: &KnownTasks, out: &mut Ou
         }
         (Format::Html, Some(path)) => return page(args, files, tasks, path),
     };
-    let [(tree, Kind::Tree)] = files else {
+    let [(tree, FileKind::Tree)] = files else {
         return Err(Stop::Usage("a diagram is of one tree: name its file alone".into()));
     };
     let chart = Chart::new(&load(tree, tasks)?);
@@ -86,21 +91,21 @@ fn show(args: &Args, files: &[(PathBuf, Kind)], tasks: &KnownTasks, out: &mut Ou
 }
 
 /// A folder stands for its traces or, if it has none, for its trees, or else for its maps.
-fn inputs(paths: &[PathBuf], found: Vec<PathBuf>) -> Result<Vec<(PathBuf, Kind)>, Stop> {
+fn inputs(paths: &[PathBuf], found: Vec<PathBuf>) -> Result<Vec<(PathBuf, FileKind)>, Stop> {
     let (named, others): (Vec<_>, Vec<_>) =
         found.into_iter().partition(|path| paths.contains(path));
     let others: Vec<_> =
-        others.into_iter().filter_map(|path| Some((Kind::of(&path)?, path))).collect();
-    let is_there = |kind: &Kind| others.iter().any(|other| other.0 == *kind);
-    let best = [Kind::Trace, Kind::Tree, Kind::Map].into_iter().find(is_there);
-    let named = named.into_iter().map(|path| (Kind::of_named(&path), path));
+        others.into_iter().filter_map(|path| Some((FileKind::of(&path)?, path))).collect();
+    let is_there = |kind: &FileKind| others.iter().any(|other| other.0 == *kind);
+    let best = [FileKind::Trace, FileKind::Tree, FileKind::Map].into_iter().find(is_there);
+    let named = named.into_iter().map(|path| (FileKind::of_named(&path), path));
     let others = others.into_iter().filter(|other| Some(other.0) == best);
     let files: Vec<_> = named.chain(others).map(|(kind, path)| (path, kind)).collect();
     for (path, kind) in &files {
         let advice = match kind {
-            Kind::Scene => "a scene: run it with `ronwood sim SCENE --view OUT.html`",
-            Kind::Tests => "a test file: run it with `ronwood test PATH --view OUT.html`",
-            Kind::Tasks => "a tasks file: give it with --tasks",
+            FileKind::Scene => "a scene: run it with `ronwood sim SCENE --view OUT.html`",
+            FileKind::Tests => "a test file: run it with `ronwood test PATH --view OUT.html`",
+            FileKind::Tasks => "a tasks file: give it with --tasks",
             _ => continue,
         };
         return Err(Stop::Usage(format!("{} is {advice}", path.display())));
@@ -111,10 +116,10 @@ fn inputs(paths: &[PathBuf], found: Vec<PathBuf>) -> Result<Vec<(PathBuf, Kind)>
     Ok(files)
 }
 
-fn page(args: &Args, files: &[(PathBuf, Kind)], tasks: &KnownTasks, output: &Path) -> Outcome {
+fn page(args: &Args, files: &[(PathBuf, FileKind)], tasks: &KnownTasks, output: &Path) -> Outcome {
     let of = |kind| files.iter().filter(move |file| file.1 == kind).map(|file| &file.0);
     let mut view = ViewBuilder::new(&args.paths);
-    let mut maps = args.map.iter().chain(of(Kind::Map));
+    let mut maps = args.map.iter().chain(of(FileKind::Map));
     if let Some(map) = maps.next() {
         if let Some(second) = maps.next() {
             let (map, second) = (map.display(), second.display());
@@ -122,11 +127,11 @@ fn page(args: &Args, files: &[(PathBuf, Kind)], tasks: &KnownTasks, output: &Pat
         }
         view.set_map(&Map::load(map)?);
     }
-    let traces: Vec<_> = of(Kind::Trace).map(PathBuf::as_path).collect();
+    let traces: Vec<_> = of(FileKind::Trace).map(PathBuf::as_path).collect();
     let progress = Progress::new("replaying", traces.len() as u64);
     view.add_traces(&traces, || progress.advance(1))?;
     drop(progress);
-    for path in of(Kind::Tree) {
+    for path in of(FileKind::Tree) {
         view.add_tree(&load(path, tasks)?);
     }
     save(&view.finish(), output)?;

@@ -2,12 +2,16 @@
 //!
 //! Nothing here is covered by the compatibility promise: any release may change it.
 
+pub mod analysis;
 pub mod catalog;
+pub mod check;
 pub mod diagram;
 mod error;
+mod kind;
 pub mod sim;
 pub mod starter;
 pub mod syntax;
 pub mod view;
 
 pub use error::ToolError;
+pub use kind::FileKind;

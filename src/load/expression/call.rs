@@ -2,7 +2,7 @@
 
 use super::{Ast, Compiler, Hint, Shape, brief};
 use crate::expr::{Expr, Function, Term};
-use crate::source::Span;
+use crate::source::{Referent, Role, Span};
 use crate::value::{Entity, Type};
 
 /// Each function with its parameters. `count` and `Entity` are not evaluated.
@@ -127,6 +127,7 @@ impl Compiler<'_, '_> {
             _ => return self.reader.fail(event.span, "expected the name of an event", None),
         };
         let names = self.names;
+        self.reader.mention(event.span, Role::Refer, Referent::Event(&names.file, name));
         match names.counts.get(name) {
             Some(&key) => self.read(key),
             None if let Some(&key) = names.keys.get(name) => {

@@ -6,7 +6,7 @@ use super::literal::type_of;
 use super::{Ast, Compiler, Hint, Payload, Shape, brief, fit};
 use crate::expr::{Arithmetic, Comparison, Expr, Term};
 use crate::load::limits;
-use crate::source::Span;
+use crate::source::{Referent, Role, Span};
 use crate::syntax::{did_you_mean, listed};
 use crate::value::{Type, Value};
 
@@ -112,10 +112,15 @@ impl Compiler<'_, '_> {
                 .get(name)
                 .is_none_or(|&key| self.names.local(key).ty.as_ref() != Some(ty))
         {
+            self.reader.mention(span, Role::Refer, Referent::Variant(all.names(), name));
             return Some(Expr::constant(variant, ty.clone()));
         }
         match (self.lookup(name), name, self.payload) {
-            (Some(key), ..) | (_, "event", Payload::Key(key)) => self.read(key),
+            (Some(key), ..) => {
+                self.mention_key(span, Role::Read, name, Some(key));
+                self.read(key)
+            }
+            (_, "event", Payload::Key(key)) => self.read(key),
             (_, "self", _) => Some(Expr::new(Term::Own, Type::Entity)),
             (_, "event", Payload::Later) => {
                 self.usage.deferred = true;
@@ -126,7 +131,16 @@ impl Compiler<'_, '_> {
                 self.reader.fail(span, "there is no `event` here", Some(help.into()))
             }
             _ if matches!(hint, Hint::Lost) && self.looks_like_variant(name) => None,
-            _ => self.unknown_name(span, name, hint),
+            _ => {
+                let (role, referent) = match hint {
+                    Hint::Type(Type::Enum(all)) if self.looks_like_variant(name) => {
+                        (Role::Refer, Referent::Variant(all.names(), name))
+                    }
+                    _ => (Role::Read, Referent::Key(&self.names.file, name)),
+                };
+                self.reader.mention(span, role, referent);
+                self.unknown_name(span, name, hint)
+            }
         }
     }
 

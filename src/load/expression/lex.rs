@@ -6,12 +6,12 @@ use crate::source::{Source, Span};
 use crate::syntax::is_word;
 
 /// Turns offsets in a string's contents into places in its file. The two drift apart at escapes.
-pub(super) struct Places {
+pub(super) struct StringOffsets {
     /// An offset in the contents and its place, for the start and after each escape.
     marks: Vec<(usize, usize)>,
 }
 
-impl Places {
+impl StringOffsets {
     pub(super) fn of(source: &Source, string: Span) -> Self {
         let written = source.slice(string);
         let start = written.find('"').map_or(0, |quote| quote + 1);
@@ -48,7 +48,7 @@ fn escape(text: &str) -> (usize, usize) {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     Word,
     Number,
     /// With its quotes.
@@ -61,7 +61,7 @@ pub(super) enum Kind {
 
 #[derive(Clone, Copy)]
 pub(super) struct Token<'a> {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub text: &'a str,
     pub start: usize,
 }
@@ -72,7 +72,7 @@ impl<'a> Token<'a> {
         let rest = text[from..].trim_start();
         let word = |rest: &str| rest.find(|c| !is_word(c)).unwrap_or(rest.len());
         let (kind, length) = match rest.as_bytes() {
-            [] => (Kind::End, 0),
+            [] => (TokenKind::End, 0),
             [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => {
                 let mut end = word(rest);
                 if rest[end..].starts_with('.') && !rest[end + 1..].starts_with(['x', 'y', 'z']) {
@@ -82,16 +82,16 @@ impl<'a> Token<'a> {
                 if exponent && rest[end..].starts_with(['+', '-']) {
                     end += 1 + word(&rest[end + 1..]);
                 }
-                (Kind::Number, end)
+                (TokenKind::Number, end)
             }
             [b'\'', ..] => {
-                quoted(rest).map_or((Kind::OpenText, rest.len()), |end| (Kind::Text, end))
+                quoted(rest).map_or((TokenKind::OpenText, rest.len()), |end| (TokenKind::Text, end))
             }
             [b'=' | b'!' | b'<' | b'>', b'=', ..] | [b'&', b'&', ..] | [b'|', b'|', ..] => {
-                (Kind::Mark, 2)
+                (TokenKind::Mark, 2)
             }
-            _ if rest.starts_with(is_word) => (Kind::Word, word(rest)),
-            _ => (Kind::Mark, rest.ceil_char_boundary(1)),
+            _ if rest.starts_with(is_word) => (TokenKind::Word, word(rest)),
+            _ => (TokenKind::Mark, rest.ceil_char_boundary(1)),
         };
         Self { kind, text: &rest[..length], start: text.len() - rest.len() }
     }

@@ -1,6 +1,6 @@
 //! RON values as expressions, and the text of `Log`.
 
-use super::lex::Places;
+use super::lex::StringOffsets;
 use super::parse::Parser;
 use super::{Ast, Compiler, Hint, Shape, text_constant};
 use crate::load::names::is_identifier;
@@ -92,8 +92,8 @@ impl Compiler<'_, '_> {
 
     fn string(&mut self, syntax: &Syntax) -> Ast {
         let parsed = self.reader.text(syntax).and_then(|text| {
-            let places = Places::of(self.reader.source, syntax.span);
-            Parser::parse(self.reader, self.usage, &places, text, 0)
+            let offsets = StringOffsets::of(self.reader.source, syntax.span);
+            Parser::parse(self.reader, self.usage, &offsets, text, 0)
         });
         parsed.unwrap_or(Ast { span: syntax.span, shape: Shape::Broken })
     }
@@ -104,7 +104,7 @@ impl Compiler<'_, '_> {
             return Some(vec![LogPart::Text(self.value(syntax, Hint::Type(&Type::Text))?)]);
         };
         self.warn_if_key(syntax.span, text, || format!("write \"{{{text}}}\" to show the key"));
-        let places = Places::of(self.reader.source, syntax.span);
+        let offsets = StringOffsets::of(self.reader.source, syntax.span);
         let plain = |text: &str| Some(LogPart::Text(text_constant(text)));
         let (mut parts, mut done) = (Vec::new(), 0);
         for (open, _) in text.match_indices('{') {
@@ -123,7 +123,7 @@ impl Compiler<'_, '_> {
             if done < open {
                 parts.push(plain(&text[done..open]));
             }
-            let ast = Parser::parse(self.reader, self.usage, &places, &text[..close], open + 1);
+            let ast = Parser::parse(self.reader, self.usage, &offsets, &text[..close], open + 1);
             parts.push(ast.and_then(|ast| self.check(&ast, Hint::Any)).map(LogPart::Shown));
             done = close + 1;
         }

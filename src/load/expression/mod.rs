@@ -11,7 +11,7 @@ use std::collections::HashSet;
 use super::limits;
 use super::names::Names;
 use crate::expr::{Arithmetic, Comparison, Expr, KeyId, Term};
-use crate::source::Span;
+use crate::source::{Referent, Role, Span};
 use crate::syntax::{Reader, Syntax};
 use crate::value::{Text, Type, Value};
 
@@ -45,7 +45,7 @@ enum Shape {
 pub(super) enum Hint<'t> {
     Any,
     Type(&'t Type),
-    /// An earlier error hid the type, so a bare variant is given the benefit of the doubt.
+    /// An earlier error hid the type, so a bare variant is not reported.
     Lost,
 }
 
@@ -136,12 +136,21 @@ impl Compiler<'_, '_> {
     }
 
     /// A string that names a key.
-    pub(super) fn key(&mut self, syntax: &Syntax) -> Option<KeyId> {
+    pub(super) fn key(&mut self, syntax: &Syntax, role: Role) -> Option<KeyId> {
         let Some(name) = syntax.as_text() else {
             let message = format!("expected the name of a key, found {}", syntax.describe());
             return self.reader.fail(syntax.head(), message, Some("write it in quotes".into()));
         };
-        self.lookup(name).or_else(|| self.unknown_name(syntax.span, name, Hint::Any))
+        let key = self.lookup(name);
+        self.mention_key(syntax.span, role, name, key);
+        key.or_else(|| self.unknown_name(syntax.span, name, Hint::Any))
+    }
+
+    fn mention_key(&mut self, span: Span, role: Role, name: &str, key: Option<KeyId>) {
+        // A second name for a key belongs to the test file that gives it.
+        let is_alias = key.is_some_and(|key| self.names.local(key).name != name);
+        let file = if is_alias { self.reader.source.path() } else { &self.names.file };
+        self.reader.mention(span, role, Referent::Key(file, name));
     }
 
     /// Checks that the key named `at` can be written.

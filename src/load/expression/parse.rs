@@ -1,7 +1,7 @@
 //! Expression strings, by precedence climbing. A run of operators of one precedence is one flat
 //! term, so only real nesting takes stack.
 
-use super::lex::{Kind, Places, Token};
+use super::lex::{StringOffsets, Token, TokenKind};
 use super::{Ast, Shape, Usage};
 use crate::expr::{Arithmetic, Comparison};
 use crate::load::limits::EXPRESSION_LEVELS;
@@ -13,7 +13,7 @@ pub(super) struct Parser<'a, 'r> {
     reader: &'a mut Reader<'r>,
     usage: &'a mut Usage,
     text: &'a str,
-    places: &'a Places,
+    offsets: &'a StringOffsets,
     next: Token<'a>,
     /// The end of the token before `next`.
     end: usize,
@@ -56,14 +56,18 @@ impl<'a, 'r> Parser<'a, 'r> {
     pub(super) fn parse(
         reader: &'a mut Reader<'r>,
         usage: &'a mut Usage,
-        places: &'a Places,
+        offsets: &'a StringOffsets,
         text: &'a str,
         from: usize,
     ) -> Option<Ast> {
         let next = Token::at(text, from);
-        let mut parser = Self { reader, usage, text, places, next, end: from, nesting: 0 };
+        let mut parser = Self { reader, usage, text, offsets, next, end: from, nesting: 0 };
         let (ast, _) = parser.binary(0)?;
-        if parser.next.kind == Kind::End { Some(ast) } else { parser.unexpected("an operator") }
+        if parser.next.kind == TokenKind::End {
+            Some(ast)
+        } else {
+            parser.unexpected("an operator")
+        }
     }
 
     fn advance(&mut self) -> Token<'a> {
@@ -80,12 +84,12 @@ impl<'a, 'r> Parser<'a, 'r> {
     }
 
     fn span(&self, token: Token<'_>) -> Span {
-        self.places.span(token.start..token.end())
+        self.offsets.span(token.start..token.end())
     }
 
     /// A term from `start` to the last token, whose tallest operand is `below` high.
     fn term(&mut self, start: usize, below: usize, shape: Shape) -> Parsed {
-        let span = self.places.span(start..self.end);
+        let span = self.offsets.span(start..self.end);
         self.usage.spend(self.reader, span)?;
         EXPRESSION_LEVELS.check(below + 1, self.reader, span)?;
         Some((Ast { span, shape }, below + 1))
@@ -123,7 +127,7 @@ impl<'a, 'r> Parser<'a, 'r> {
         let Token { start, text: mark, .. } = self.next;
         if self.take("!") || self.take("-") {
             // The sign belongs to the number, or the least Int could not be written.
-            if mark == "-" && self.next.kind == Kind::Number {
+            if mark == "-" && self.next.kind == TokenKind::Number {
                 return self.number(start, -1);
             }
             let (operand, height) = self.nested(Self::unary)?;
@@ -146,20 +150,22 @@ impl<'a, 'r> Parser<'a, 'r> {
     fn primary(&mut self) -> Parsed {
         let token = self.next;
         let shape = match (token.kind, token.text) {
-            (Kind::Number, _) => return self.number(token.start, 1),
+            (TokenKind::Number, _) => return self.number(token.start, 1),
             (_, "(") => {
                 self.advance();
                 let inner = self.nested(|parser| parser.binary(0))?;
                 return self.close(token, ")").map(|()| inner);
             }
             (_, "[") => return self.nested(|parser| parser.sequence(token, "]")),
-            (Kind::Text, _) => Shape::Literal(token.unquoted().into()),
-            (Kind::Word, "true" | "false") => Shape::Literal(Value::Bool(token.text == "true")),
-            (Kind::Word, name) => Shape::Name(name.into()),
+            (TokenKind::Text, _) => Shape::Literal(token.unquoted().into()),
+            (TokenKind::Word, "true" | "false") => {
+                Shape::Literal(Value::Bool(token.text == "true"))
+            }
+            (TokenKind::Word, name) => Shape::Name(name.into()),
             _ => return self.unexpected("a value"),
         };
         self.advance();
-        if token.kind == Kind::Word && self.next.text == "(" {
+        if token.kind == TokenKind::Word && self.next.text == "(" {
             return self.nested(|parser| parser.sequence(token, ")"));
         }
         self.term(token.start, 0, shape)
@@ -169,7 +175,7 @@ impl<'a, 'r> Parser<'a, 'r> {
     fn sequence(&mut self, first: Token<'a>, closer: &str) -> Parsed {
         let opener = self.advance();
         let (mut items, mut height) = (Vec::new(), 0);
-        while self.next.text != closer && self.next.kind != Kind::End {
+        while self.next.text != closer && self.next.kind != TokenKind::End {
             let (item, tall) = self.binary(0)?;
             height = height.max(tall);
             items.push(item);
@@ -184,7 +190,7 @@ impl<'a, 'r> Parser<'a, 'r> {
     }
 
     fn close(&mut self, opener: Token<'_>, closer: &str) -> Option<()> {
-        if self.next.kind == Kind::End {
+        if self.next.kind == TokenKind::End {
             let message = format!("this `{}` is never closed", opener.text);
             return self.reader.fail(self.span(opener), message, None);
         }
@@ -218,7 +224,7 @@ impl<'a, 'r> Parser<'a, 'r> {
 
     fn unexpected<T>(&mut self, wanted: &str) -> Option<T> {
         let help = match (self.next.kind, self.next.text) {
-            (Kind::OpenText, _) => {
+            (TokenKind::OpenText, _) => {
                 return self.fail("this text is never closed", "end it with `'`");
             }
             (_, "=") => "compare with `==`; only `Set` writes a key",
@@ -231,12 +237,14 @@ impl<'a, 'r> Parser<'a, 'r> {
             (_, "{" | "$" | "@") => "a key is read by its bare name",
             (_, ",") => "a point in an expression is `vec3(x, y, z)`, and a fraction is `1.5`",
             _ if self.text[..self.end].ends_with("not") => "write `!` for `not`",
-            (Kind::Word, _) => "this string is an expression: text in it goes in single quotes",
+            (TokenKind::Word, _) => {
+                "this string is an expression: text in it goes in single quotes"
+            }
             _ => "",
         };
         let message = match self.next.kind {
-            Kind::End if self.text.trim().is_empty() => "the expression is empty".into(),
-            Kind::End => format!("expected {wanted}, but the expression ends"),
+            TokenKind::End if self.text.trim().is_empty() => "the expression is empty".into(),
+            TokenKind::End => format!("expected {wanted}, but the expression ends"),
             _ => format!("expected {wanted}, found `{}`", self.next.text),
         };
         self.reader.fail(self.span(self.next), message, (!help.is_empty()).then(|| help.into()))

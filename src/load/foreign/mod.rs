@@ -9,7 +9,7 @@ use crate::source::nearest;
 pub use table::{Advice, LIBRARIES, Library};
 
 enum Meant<'a> {
-    /// A slip for this node or task.
+    /// A misspelling of this node or task.
     Ours(&'a str),
     /// Another library's node. There is at least one row.
     Theirs(Vec<&'static Advice>),

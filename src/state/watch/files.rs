@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use crate::engine::Tree;
 use crate::error::Result;
 use crate::signature::Signatures;
-use crate::source::Source;
+use crate::source::{Links, Source};
 
 /// An editor saves in several steps, so a load waits until the files are this old.
 const SETTLING: Duration = Duration::from_millis(50);
@@ -59,7 +59,7 @@ impl WatchedFiles {
     /// Remembers the very bytes that the loader got, so a save during the load is a change.
     pub fn load(&mut self, path: &Path, tasks: &Signatures) -> Result<Tree> {
         let mut seen = Vec::new();
-        let loaded = Tree::load_from(path, tasks, |path| {
+        let loaded = Tree::load_with(path, tasks, Links::Follow, |path| {
             let bytes = self.read(path);
             seen.push((path.to_owned(), contents(path, &bytes)));
             bytes

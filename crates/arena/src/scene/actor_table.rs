@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ronwood::map::Track;
-use ronwood::tools::{Reader, Syntax};
+use ronwood::tools::{Reader, Referent, Role, Syntax};
 use ronwood::{Type, Value};
 
 use super::context::SceneContext;
@@ -84,6 +84,7 @@ impl ActorTable {
             Type::Entity => entity_of(self.actor(reader, value)?).into(),
             Type::Enum(variants) => {
                 let name = value.as_word().or_else(|| reader.text(value))?;
+                reader.mention(value.span, Role::Refer, Referent::Variant(variants.names(), name));
                 let known = variants.names().iter().map(|variant| variant.as_str());
                 if !known.clone().any(|variant| variant == name) {
                     return reader.unknown(value.span, "variant", name, known);

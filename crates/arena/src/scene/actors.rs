@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use ronwood::tools::{Reader, Span, Syntax};
+use ronwood::tools::{Loader, Reader, Span, Syntax};
 
 use super::actor_table::{ActorTable, Group};
 use super::bindings;
@@ -36,11 +36,12 @@ struct ActorEntry<'s> {
 
 pub(super) fn read(
     reader: &mut Reader<'_>,
+    loader: &dyn Loader,
     context: SceneContext<'_>,
     scene: &Fields<'_>,
 ) -> ActorTable {
     let (mut actors, mut entries) = (ActorTable::default(), Vec::new());
-    let mut trees = TreeLoader::new();
+    let mut trees = TreeLoader::new(loader);
     let mut remaining = limits::ACTORS;
     for value in scene.list(reader, "actors") {
         let Some((kind, fields)) = fields::one_of(reader, value, "kind of actor", &KINDS) else {

@@ -1,6 +1,6 @@
 //! Checking a tree's keys and events against those that the arena and the scene use.
 
-use ronwood::tools::{Form, Reader, Source, Span, Syntax};
+use ronwood::tools::{Form, Reader, Referent, Role, Source, Span, Syntax, tree_source};
 use ronwood::{Tree, Type};
 use strum::VariantArray;
 
@@ -50,6 +50,7 @@ pub(super) fn key_type<'t>(
     if bound.senses.iter().any(|sense| sense.key() == name) {
         reader.warning(span, format!("the arena overwrites `{name}`"), None);
     }
+    reader.mention(span, Role::Write, Referent::Key(bound.tree.path(), name));
     let found = bound.tree.keys().find(|&(key, _)| key == name).map(|(_, ty)| ty);
     let known = || bound.tree.keys().map(|(key, _)| key).collect::<Vec<_>>();
     found.or_else(|| reader.unknown(span, "key", name, known()))
@@ -62,6 +63,7 @@ pub(super) fn payload_type<'t>(
     span: Span,
     name: &str,
 ) -> Option<Option<&'t Type>> {
+    reader.mention(span, Role::Refer, Referent::Event(bound.tree.path(), name));
     let found = bound.tree.events().find(|&(event, _)| event == name).map(|(_, ty)| ty);
     let known = || bound.tree.events().map(|(event, _)| event).collect::<Vec<_>>();
     found.or_else(|| reader.unknown(span, "event", name, known()))
@@ -69,7 +71,7 @@ pub(super) fn payload_type<'t>(
 
 /// Where a tree's file declares a key or an event. A loaded tree does not keep that.
 fn declaration(tree: &Tree, section: &str, name: &str) -> Option<(Source, Span)> {
-    let source = Source::read(tree.path()).ok()?;
+    let source = tree_source(tree).clone();
     let file = Syntax::parse(&source).ok()?;
     let Form::Map(entries) = &file.field(section)?.form else { return None };
     let (_, value) = entries.iter().find(|(key, _)| key.as_text() == Some(name))?;

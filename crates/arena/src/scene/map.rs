@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use ronwood::map::{Map, Outline};
-use ronwood::tools::{Reader, Span, Syntax, beside};
+use ronwood::tools::{Loader, Reader, Referent, Role, Span, Syntax};
 
 use super::fields::not_walkable;
 use super::included::report_loaded;
@@ -11,12 +11,18 @@ use crate::limits;
 use crate::plane::to_plane;
 
 /// Both are `None` if the map did not load. With no map at all, there is only the level.
-pub(super) fn read(reader: &mut Reader<'_>, name: Option<&Syntax>) -> (Option<Map>, Option<Level>) {
+pub(super) fn read(
+    reader: &mut Reader<'_>,
+    loader: &dyn Loader,
+    name: Option<&Syntax>,
+) -> (Option<Map>, Option<Level>) {
     let Some(name) = name else {
         return (None, Level::new(&[default_floor([])], &[]).ok());
     };
     let Some(written) = reader.text(name) else { return (None, None) };
-    let loaded = Map::load(beside(reader.source.path(), written));
+    let path = loader.links().beside(reader.source.path(), written);
+    reader.mention(name.span, Role::Refer, Referent::File(&path));
+    let loaded = loader.map(&path);
     let Some(map) = report_loaded(reader, name.span, "map", loaded, Map::warnings) else {
         return (None, None);
     };

@@ -17,7 +17,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ronwood::map::Map;
-use ronwood::tools::{Reader, Report, Source, Syntax};
+use ronwood::tools::{KnownTasks, Loader, Reader, Report, Source, Syntax};
 use ronwood::{Diagnostic, Error};
 
 use crate::config::{Mode, SceneConfig};
@@ -40,9 +40,17 @@ impl Scene {
     }
 
     fn from_source(source: &Source) -> Result<Self, Error> {
-        let file = Syntax::parse(source)?;
-        let mut report = Report::default();
-        let config = read(&mut Reader::new(source, &mut report), &file);
+        Self::check(source, &Syntax::parse(source)?, &KnownTasks::default(), Report::default())
+    }
+
+    /// As [`Scene::load`], for a file that has been parsed. `report` may hold errors already.
+    pub fn check(
+        source: &Source,
+        file: &Syntax,
+        loader: &dyn Loader,
+        mut report: Report,
+    ) -> Result<Self, Error> {
+        let config = read(&mut Reader::new(source, &mut report), file, loader);
         let warnings = report.finish()?;
         let config = config.expect("a scene that cannot be read has an error");
         Ok(Self(Arc::new(SceneConfig { warnings, ..config })))
@@ -89,17 +97,17 @@ impl Scene {
     }
 }
 
-fn read(reader: &mut Reader<'_>, file: &Syntax) -> Option<SceneConfig> {
+fn read(reader: &mut Reader<'_>, file: &Syntax, loader: &dyn Loader) -> Option<SceneConfig> {
     const FIELDS: &str = "actors! version map mode seconds step seed light frag_limit \
         capture_limit friendly_fire respawn_delay scoring bullets entities script";
     if file.name().is_none_or(|name| name == "Scene") && !reader.version(file) {
         return None;
     }
     let scene = Fields::of_record(reader, file, "Scene", FIELDS)?;
-    let (map, level) = map::read(reader, scene.get("map"));
+    let (map, level) = map::read(reader, loader, scene.get("map"));
     let bullets = entities::bullets(reader, scene.get("bullets"));
     let context = SceneContext { map: map.as_ref(), level: level.as_ref(), bullets: &bullets };
-    let actors = actors::read(reader, context, &scene);
+    let actors = actors::read(reader, loader, context, &scene);
     let entities = entities::read(reader, context, &actors, &scene);
     let mode = scene.get("mode").and_then(|value| rules::mode(reader, value, &actors, &entities));
     let script = script::read(reader, context, &actors, &entities, &scene);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use ronwood::tools::{KnownTasks, Reader, Span, Syntax, beside, tasks_called};
+use ronwood::tools::{Loader, Reader, Referent, Role, Span, Syntax, tasks_called};
 use ronwood::{Signatures, Tree};
 
 use super::bindings;
@@ -11,17 +11,16 @@ use super::included::report_loaded;
 use crate::config::BoundTree;
 
 /// Loads each tree file once.
-pub(super) struct TreeLoader {
+pub(super) struct TreeLoader<'a> {
     standard: Signatures,
-    /// Only for telling why a tree does not load.
-    game_tasks: KnownTasks,
+    loader: &'a dyn Loader,
     loaded: BTreeMap<PathBuf, Option<usize>>,
 }
 
-impl TreeLoader {
-    pub fn new() -> Self {
+impl<'a> TreeLoader<'a> {
+    pub fn new(loader: &'a dyn Loader) -> Self {
         let standard = Signatures::standard();
-        Self { standard, game_tasks: KnownTasks::default(), loaded: BTreeMap::new() }
+        Self { standard, loader, loaded: BTreeMap::new() }
     }
 
     /// The tree's index in `all`.
@@ -31,7 +30,8 @@ impl TreeLoader {
         name: &Syntax,
         all: &mut Vec<BoundTree>,
     ) -> Option<usize> {
-        let path = beside(reader.source.path(), reader.text(name)?);
+        let path = self.loader.links().beside(reader.source.path(), reader.text(name)?);
+        reader.mention(name.span, Role::Refer, Referent::File(&path));
         if let Some(&index) = self.loaded.get(&path) {
             return index;
         }
@@ -44,13 +44,14 @@ impl TreeLoader {
     }
 
     fn read(&self, reader: &mut Reader<'_>, span: Span, path: &Path) -> Option<Tree> {
-        let loaded = Tree::load(path, &self.standard);
+        let loaded = self.loader.tree(path, &self.standard);
         if loaded.as_ref().err().is_none_or(|error| error.diagnostics().is_empty()) {
             return report_loaded(reader, span, "tree", loaded, Tree::warnings);
         }
         // The tree's own mistakes are those that it has with its game's tasks.
-        let tasks = report_loaded(reader, span, "tasks", self.game_tasks.for_file(path), |_| &[])?;
-        let tree = report_loaded(reader, span, "tree", Tree::load(path, &tasks), Tree::warnings)?;
+        let tasks = report_loaded(reader, span, "tasks", self.loader.tasks(path), |_| &[])?;
+        let tree =
+            report_loaded(reader, span, "tree", self.loader.tree(path, &tasks), Tree::warnings)?;
         let own = tasks_called(&tree).iter().filter(|it| self.standard.get(it.name()) != Some(it));
         let own: Vec<_> = own.map(|task| format!("`{}`", task.name())).collect();
         let mut message = "the arena cannot run this tree: it needs the game's own ".to_owned();

@@ -9,11 +9,12 @@ use ronwood::tools::{
     run_file, search_files,
 };
 use ronwood::{Error, Tree};
+use ronwood_tools::FileKind;
+use ronwood_tools::check::Findings;
 use ronwood_tools::view::failed_tests;
 
 use crate::exit::{Outcome, Stop, Verdict};
-use crate::findings::Findings;
-use crate::kind::Kind;
+use crate::findings;
 use crate::output::{Output, count};
 use crate::overwrite;
 use crate::progress::Progress;
@@ -95,7 +96,7 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     let mut report = || {
         files.iter().zip(&results).try_for_each(|(path, result)| print_file(path, result, out))?;
         out.line("")?;
-        errors.print(out)?;
+        findings::print(&errors, out)?;
         for failure in ran().flat_map(|ran| &ran.failures) {
             out.excerpt(&failure.step)?;
             out.line(format_args!("{}\n", failure.details()))?;
@@ -146,7 +147,8 @@ fn run_counted(
 fn measure(args: &Args, tasks: &KnownTasks, tallies: &[Option<Tally>]) -> Coverage {
     let mut coverage = Coverage::default();
     tallies.iter().flatten().for_each(|tally| coverage.add(tally));
-    let is_tree = |path: &Path| has_ending(path, ".ron") && Kind::of(path) == Some(Kind::Tree);
+    let is_tree =
+        |path: &Path| has_ending(path, ".ron") && FileKind::of(path) == Some(FileKind::Tree);
     // The search for tests has reported what cannot be read.
     let trees = search_files(&args.paths, is_tree).files;
     overwrite::declare_inputs(&trees);

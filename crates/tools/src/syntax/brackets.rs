@@ -19,6 +19,11 @@ pub(super) enum Pairing {
     Extra,
 }
 
+/// The kinds of bracket.
+const ROUND: usize = 0;
+const SQUARE: usize = 1;
+const CURLY: usize = 2;
+
 struct Pairer<'a> {
     text: &'a str,
     tokens: &'a [Token],
@@ -44,7 +49,7 @@ pub(super) fn pair(text: &str, tokens: &[Token]) -> Vec<Pairing> {
         }
     }
     for (index, token) in tokens.iter().enumerate() {
-        while token.is_first_on_line && pairer.is_outside(token) {
+        while token.is_first_on_line && pairer.is_outside(token) || pairer.is_foreign_name(index) {
             pairer.abandon(index);
         }
         match token.kind {
@@ -65,9 +70,9 @@ pub(super) fn pair(text: &str, tokens: &[Token]) -> Vec<Pairing> {
 impl Pairer<'_> {
     fn kind(&self, index: usize) -> usize {
         match self.text.as_bytes()[self.tokens[index].span.start as usize] {
-            b'(' | b')' => 0,
-            b'[' | b']' => 1,
-            _ => 2,
+            b'(' | b')' => ROUND,
+            b'[' | b']' => SQUARE,
+            _ => CURLY,
         }
     }
 
@@ -83,6 +88,24 @@ impl Pairer<'_> {
         // Lines that are not indented at all say nothing.
         let is_indented = indent > self.tokens[outermost].indent;
         self.lacking[self.kind(innermost)] > 0 && is_indented && is_left_of_it
+    }
+
+    /// Whether `name:` or `"name":` is at `index`, in a bracket that cannot hold it and so may be
+    /// the one that is not closed.
+    fn is_foreign_name(&self, index: usize) -> bool {
+        let is_name = |index: usize| {
+            self.tokens.get(index + 1).is_some_and(|next| next.kind == SyntaxKind::Colon)
+        };
+        let [_, .., opener] = self.open[..] else { return false };
+        let Token { kind, span, .. } = self.tokens[index];
+        let is_field =
+            kind == SyntaxKind::Word && self.text[span.range()].starts_with(char::is_lowercase);
+        let is_foreign = match self.kind(opener) {
+            ROUND => kind == SyntaxKind::String || is_field && !is_name(opener + 1),
+            SQUARE => kind == SyntaxKind::String || is_field,
+            _ => is_field && self.tokens[opener + 1].kind == SyntaxKind::String,
+        };
+        self.lacking[self.kind(opener)] > 0 && is_name(index) && is_foreign
     }
 
     fn pop(&mut self, pairing: Pairing) {

@@ -37,8 +37,11 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
         let line = text[gap..start].rsplit_once('\n').map(|(_, line)| line);
         let line = line.or(tokens.is_empty().then(|| &text[..start]));
         indent = line.map_or(indent, |line| (line.len() - line.trim_start().len()) as u32);
-        let in_header = tokens.last().is_none_or(|last| last.kind == SyntaxKind::Attribute);
-        let kind = if tokens.len() < MOST_TOKENS { lexer.token(in_header) } else { lexer.rest() };
+        let kind = if tokens.len() < MOST_TOKENS {
+            lexer.token_after(tokens.last())
+        } else {
+            lexer.rest()
+        };
         let span = (start..lexer.cursor.at).into();
         tokens.push(Token { kind, span, indent, is_first_on_line: line.is_some() });
     }
@@ -54,7 +57,26 @@ impl<'a> Lexer<'a> {
         SyntaxKind::Unknown
     }
 
-    fn token(&mut self, in_header: bool) -> SyntaxKind {
+    fn token_after(&mut self, last: Option<&Token>) -> SyntaxKind {
+        use SyntaxKind::{Attribute, Closer, Number, Unknown, Word};
+
+        let is_touching = |last: &Token| last.span.end as usize == self.cursor.at;
+        let last_kind = last.map(|last| last.kind);
+        match (last_kind, self.ahead().as_bytes()) {
+            (None | Some(Attribute), [b'#', ..]) => self.attribute(),
+            // The end of a string whose opening quote is missing.
+            (
+                Some(Word | Number | Closer | Unknown),
+                [b'"', b',' | b':' | b')' | b']' | b'}', ..],
+            ) if last.is_some_and(is_touching) => {
+                self.cursor.at += 1;
+                Unknown
+            }
+            _ => self.token(),
+        }
+    }
+
+    fn token(&mut self) -> SyntaxKind {
         let ahead = self.ahead();
         let kind = match ahead.as_bytes() {
             [b'(' | b'[' | b'{', ..] => SyntaxKind::Opener,
@@ -63,7 +85,6 @@ impl<'a> Lexer<'a> {
             [b':', ..] => SyntaxKind::Colon,
             // A comment that is never closed.
             [b'/', b'*', ..] => return self.rest(),
-            [b'#', ..] if in_header => return self.attribute(),
             _ if self.cursor.at_string() => return self.string(),
             [first, ..] if !self.cursor.take_word().is_empty() || ahead.starts_with("r#") => {
                 let is_number = matches!(first, b'0'..=b'9' | b'+' | b'-' | b'.');
@@ -88,7 +109,7 @@ impl<'a> Lexer<'a> {
             while self.cursor.take_blank() {}
             let ahead = self.ahead();
             if !ahead.is_empty() {
-                self.token(false);
+                self.token();
             }
             if ahead.is_empty() || ahead.starts_with(']') {
                 return SyntaxKind::Attribute;

@@ -7,20 +7,47 @@
 use std::collections::{HashMap, HashSet};
 
 use ron::extensions::Extensions;
-use ronwood::tools::{Arguments, CallSyntax, Form, Name, Span, Syntax};
+use ronwood::tools::{Arguments, CallSyntax, Form, Name, Source, Span, Syntax};
 use rowan::{GreenNodeData, Language, NodeOrToken};
 
-use super::{Parse, Ron, SyntaxKind as Kind, literal};
+use super::offsets::Offsets;
+use super::parse::Tree;
+use super::{Ron, SyntaxKind as Kind, literal};
 
 /// A file's value as the checker takes it, and what to disregard of the checker's findings.
 pub struct Lowered {
     /// The value. It is what the game's reader gives, if that takes the text.
     pub syntax: Syntax,
-    /// Places at which an error may be the mere consequence of a syntax error: the holes, and the
-    /// names of calls that may have lost or gained arguments.
-    pub doubtful: HashSet<Span>,
+    /// Where an error may be the mere consequence of a syntax error.
+    pub doubtful: Doubts,
     /// The text that is not in `syntax`, and may have declared names.
     pub lost: Vec<Span>,
+}
+
+/// The places that may have been misread.
+pub struct Doubts {
+    /// The holes, and the names of calls that may have lost or gained arguments.
+    spans: HashSet<Span>,
+    /// The lines that lack an opening bracket, in order.
+    lines: Vec<Span>,
+}
+
+impl Doubts {
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.spans.is_empty() && self.lines.is_empty()
+    }
+
+    /// Whether `span` is a hole, or a part of a call whose arguments are in doubt.
+    pub fn has_value(&self, span: Span) -> bool {
+        self.spans.contains(&span)
+    }
+
+    /// Whether `span` begins in a line that lacks an opening bracket.
+    pub fn has_line(&self, span: Span) -> bool {
+        let next = self.lines.partition_point(|line| line.end <= span.start);
+        self.lines.get(next).is_some_and(|line| line.start <= span.start)
+    }
 }
 
 /// A node or a token of the green tree, which is quicker to walk than a `SyntaxNode`.
@@ -34,21 +61,23 @@ struct Element<'a> {
 }
 
 struct Lowering<'a> {
-    parse: &'a Parse,
+    tree: &'a Tree,
+    source: &'a Source,
+    offsets: &'a Offsets,
     doubtful: HashSet<Span>,
     lost: Vec<Span>,
     /// The brackets that have been lowered and wait for their parent, by where they start.
     groups: HashMap<usize, Syntax>,
 }
 
-pub(super) fn lower(parse: &Parse) -> Lowered {
+pub(super) fn lower(tree: &Tree, source: &Source, offsets: &Offsets) -> Lowered {
     let (doubtful, lost, groups) = Default::default();
-    let mut lowering = Lowering { parse, doubtful, lost, groups };
-    let span = (0..parse.source.text().len()).into();
-    let file = Element { kind: Kind::File, node: Some(&parse.green), start: 0, span };
+    let mut lowering = Lowering { tree, source, offsets, doubtful, lost, groups };
+    let span = (0..source.text().len()).into();
+    let file = Element { kind: Kind::File, node: Some(&tree.green), start: 0, span };
     let (values, has_skipped) = lowering.nodes(&lowering.children(file));
     let syntax = match values[..] {
-        [value] if !parse.is_too_large => {
+        [value] if !tree.is_too_large => {
             lowering.lower_groups(value);
             lowering.value(value)
         }
@@ -57,13 +86,14 @@ pub(super) fn lower(parse: &Parse) -> Lowered {
     if has_skipped {
         lowering.doubtful.insert(syntax.head());
     }
-    Lowered { syntax, doubtful: lowering.doubtful, lost: lowering.lost }
+    let doubtful = Doubts { spans: lowering.doubtful, lines: tree.doubtful_lines.clone() };
+    Lowered { syntax, doubtful, lost: lowering.lost }
 }
 
 impl<'a> Lowering<'a> {
     /// Without white space and comments.
     fn children(&self, parent: Element<'a>) -> Vec<Element<'a>> {
-        let (offsets, mut end) = (&self.parse.offsets, parent.start);
+        let (offsets, mut end) = (self.offsets, parent.start);
         let element = |child: NodeOrToken<&'a GreenNodeData, &rowan::GreenTokenData>| {
             let (kind, start) = (Ron::kind_from_raw(child.kind()), end);
             end += usize::from(child.text_len());
@@ -112,7 +142,7 @@ impl<'a> Lowering<'a> {
     fn value(&mut self, node: Element<'a>) -> Syntax {
         let span = node.span;
         match node.kind {
-            Kind::Literal if let Ok(form) = literal::value(&self.parse.source, span) => {
+            Kind::Literal if let Ok(form) = literal::value(self.source, span) => {
                 Syntax { span, form }
             }
             Kind::Error => self.hole(span),
@@ -132,7 +162,7 @@ impl<'a> Lowering<'a> {
         }
         // Arguments may have moved up, or belong to the brackets around these.
         let is_open_string = |element: &Element<'a>| {
-            element.kind == Kind::Error && self.parse.source.slice(element.span).starts_with('"')
+            element.kind == Kind::Error && self.source.slice(element.span).starts_with('"')
         };
         let after_string = elements.iter().position(is_open_string);
         let sure = if has_skipped { Some(0) } else { after_string.or((!is_closed).then_some(1)) };
@@ -146,7 +176,7 @@ impl<'a> Lowering<'a> {
         {
             syntax = self.hole(node.span);
         }
-        syntax.unwrap_some(self.parse.extensions.contains(Extensions::UNWRAP_VARIANT_NEWTYPES))
+        syntax.unwrap_some(self.tree.extensions.contains(Extensions::UNWRAP_VARIANT_NEWTYPES))
     }
 
     fn form(&mut self, node: Element<'a>, first: Element<'a>, elements: &[Element<'a>]) -> Form {
@@ -159,7 +189,7 @@ impl<'a> Lowering<'a> {
             _ if first.kind == Kind::Opener => return Form::Tuple(self.values(elements)),
             _ => Arguments::Positional(self.values(elements)),
         };
-        let mut name = literal::name(&self.parse.source, first.span);
+        let mut name = literal::name(self.source, first.span);
         if first.kind == Kind::Opener {
             name.text = "".into();
         }
@@ -180,7 +210,7 @@ impl<'a> Lowering<'a> {
         if colon.kind != Kind::Colon {
             self.doubtful.insert(name.span);
         }
-        Some((literal::name(&self.parse.source, name.span), self.value(value)))
+        Some((literal::name(self.source, name.span), self.value(value)))
     }
 
     fn entry(&mut self, node: Element<'a>) -> (Syntax, Syntax) {

@@ -19,24 +19,19 @@ mod parse;
 use std::ops::Range;
 use std::path::Path;
 
-use ron::extensions::Extensions;
 use ronwood::Diagnostic;
 use ronwood::tools::{Source, Span, Syntax, place_of};
-use rowan::GreenNode;
 
 pub use kind::{Ron, SyntaxKind, SyntaxNode, SyntaxToken};
-pub use lower::Lowered;
+pub use lower::{Doubts, Lowered};
 pub(crate) use offsets::Offsets;
 
 /// A file's syntax tree and its syntax errors.
 pub struct Parse {
     source: Source,
     offsets: Offsets,
-    green: GreenNode,
-    extensions: Extensions,
+    tree: parse::Tree,
     errors: Vec<Diagnostic>,
-    /// Whether the file holds more values than the checker may be given.
-    is_too_large: bool,
 }
 
 impl Parse {
@@ -46,7 +41,9 @@ impl Parse {
     ///
     /// If the text has 4 GiB or more. A file may have [`Source::RON_LIMIT`] MiB.
     pub fn new(path: impl AsRef<Path>, text: &str) -> Self {
-        let mut parse = parse::parse(Source::new(path.as_ref(), text), text);
+        let (source, offsets) = (Source::new(path.as_ref(), text), Offsets::of(text));
+        let (tree, errors) = parse::parse(&source, &offsets, text);
+        let mut parse = Self { source, offsets, tree, errors };
         parse.lead_with_the_games_error();
         parse
     }
@@ -67,7 +64,7 @@ impl Parse {
 
     /// The root, whose text is the text that was parsed.
     pub fn tree(&self) -> SyntaxNode {
-        SyntaxNode::new_root(self.green.clone())
+        SyntaxNode::new_root(self.tree.green.clone())
     }
 
     /// Every syntax error, up to the limit of a report. The first is the one that a game gets.
@@ -85,8 +82,12 @@ impl Parse {
         self.offsets.range(span)
     }
 
+    pub(crate) fn offsets(&self) -> &Offsets {
+        &self.offsets
+    }
+
     /// The file's value, with holes where the text is broken.
     pub fn lower(&self) -> Lowered {
-        lower::lower(self)
+        lower::lower(&self.tree, &self.source, &self.offsets)
     }
 }

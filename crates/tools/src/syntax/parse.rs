@@ -6,11 +6,12 @@
 use ron::extensions::Extensions;
 use ronwood::tools::{Cursor, Expected, ParseState, Report, Source, Span, Syntax, place_of};
 use ronwood::{Diagnostic, Error};
-use rowan::GreenNodeBuilder;
+use rowan::{GreenNode, GreenNodeBuilder};
 
 use super::brackets::{self, Pairing};
 use super::lex::{self, Token};
-use super::{Offsets, Parse, SyntaxKind as Kind, literal};
+use super::offsets::Offsets;
+use super::{SyntaxKind as Kind, literal};
 
 struct Parser<'a> {
     source: &'a Source,
@@ -33,16 +34,30 @@ struct Parser<'a> {
     /// Values and names, counted as the game's reader counts them.
     values: usize,
     is_too_large: bool,
+    doubtful_lines: Vec<Span>,
+    /// The token that the last of those was noted for.
+    doubted_until: usize,
     /// Set by an error, until the next element begins: what follows it at once is its consequence.
     is_recovering: bool,
 }
 
-pub(super) fn parse(source: Source, text: &str) -> Parse {
-    let (tokens, offsets) = (lex::tokens(source.text()), Offsets::of(text));
+/// The tree, and what the parser found out beside it.
+pub(super) struct Tree {
+    pub green: GreenNode,
+    pub extensions: Extensions,
+    /// Whether the file holds more values than the checker may be given.
+    pub is_too_large: bool,
+    /// The lines that lack an opening bracket, in order. Anything in them may be misread.
+    pub doubtful_lines: Vec<Span>,
+}
+
+/// `source` and `offsets` are those of `text`. Also gives the errors, in order.
+pub(super) fn parse(source: &Source, offsets: &Offsets, text: &str) -> (Tree, Vec<Diagnostic>) {
+    let tokens = lex::tokens(source.text());
     let mut parser = Parser {
-        source: &source,
+        source,
         text,
-        offsets: &offsets,
+        offsets,
         pairings: brackets::pair(source.text(), &tokens),
         tokens,
         extensions: Extensions::empty(),
@@ -54,12 +69,14 @@ pub(super) fn parse(source: Source, text: &str) -> Parse {
         last: Span::default(),
         values: 0,
         is_too_large: false,
+        doubtful_lines: Vec::new(),
+        doubted_until: 0,
         is_recovering: false,
     };
     parser.file();
-    let Parser { builder, errors, extensions, is_too_large, .. } = parser;
+    let Parser { builder, errors, extensions, is_too_large, doubtful_lines, .. } = parser;
     let errors = errors.finish().unwrap_or_else(|error| error.diagnostics().into());
-    Parse { green: builder.finish(), source, offsets, extensions, errors, is_too_large }
+    (Tree { green: builder.finish(), extensions, is_too_large, doubtful_lines }, errors)
 }
 
 /// The grammar.
@@ -149,6 +166,9 @@ impl Parser<'_> {
         }
         self.open.pop();
         if end < after {
+            if self.spelling(end) != closer {
+                self.doubt_opening_line(end);
+            }
             self.bump();
         }
         // The comma after a bracket that is never closed may be missing for the same reason.
@@ -229,6 +249,7 @@ impl Parser<'_> {
                 self.expected(Expected::Comma);
                 if kind == Kind::Colon {
                     // What came before was meant as a name, so this is no element of its own.
+                    self.doubt_opening_line(self.at);
                     self.wrap(Kind::Skipped, self.after_junk(self.at + 1, end));
                 }
                 if self.at < end && matches!(self.spelling(self.at), "," | ";") {
@@ -243,6 +264,7 @@ impl Parser<'_> {
         while self.at < end && self.pairings[self.at] == Pairing::Extra {
             let message = format!("this `{}` closes nothing", self.spelling(self.at));
             self.error(self.tokens[self.at].span, message, "remove it, or add what it closes");
+            self.doubt_opening_line(self.at);
             let has_comma = self.kind(self.at + 1, end) == Some(Kind::Comma);
             let follows_comma = self.tokens[self.at - 1].kind == Kind::Comma;
             self.wrap(Kind::Skipped, self.at + 1 + usize::from(has_comma && follows_comma));
@@ -288,9 +310,10 @@ impl<'a> Parser<'a> {
         let (before, after) = (self.tokens[next - 1], self.tokens[next]);
         let is_capital = |index| self.spelling(index).starts_with(char::is_uppercase);
         match (before.kind, kind) {
-            (Kind::Closer, _) | (_, Kind::Comma | Kind::Colon | Kind::Closer) => true,
+            (_, Kind::Comma | Kind::Colon | Kind::Closer) => true,
             _ if after.is_first_on_line || self.is_field(next, end) => true,
             (_, Kind::Unknown) => self.spelling(next) == ";",
+            (Kind::Closer, _) => true,
             _ if before.span.end == after.span.start => false,
             (Kind::Word, _) => is_capital(next - 1) && is_capital(next),
             (_, Kind::Word) => is_capital(next) || matches!(self.spelling(next), "true" | "false"),
@@ -414,6 +437,19 @@ impl Parser<'_> {
             let message = format!("this `{}` is never closed", self.spelling(opener));
             self.error(span, message, format!("end it with `{closer}`"));
         }
+    }
+
+    /// Notes the line that most likely lacks the opening bracket for a stray closer or colon.
+    fn doubt_opening_line(&mut self, index: usize) {
+        // No token is looked at twice, however many brackets are extra.
+        let tokens = &self.tokens[std::mem::replace(&mut self.doubted_until, index)..=index];
+        let indent = self.tokens[index].indent;
+        let opens =
+            |it: &Token| it.is_first_on_line && it.indent <= indent && it.kind != Kind::Closer;
+        let line = &tokens[tokens.iter().rposition(opens).unwrap_or(0)..];
+        let length = 1 + line[1..].iter().take_while(|it| !it.is_first_on_line).count();
+        self.doubtful_lines
+            .push(Span { start: line[0].span.start, end: line[length - 1].span.end });
     }
 
     fn count_value(&mut self) {

@@ -75,7 +75,7 @@ fn a_flood_of_errors_stops_at_the_limit_of_a_report() {
         let text = format!("[{}]", piece.repeat(30_000));
         let parse = Parse::new("t.ron", &text);
         assert!((1..=Report::LIMIT).contains(&parse.errors().len()), "{piece}");
-        assert!(parse.tree().text() == &*text, "{piece}");
+        assert!(parse.tree().text() == *text, "{piece}");
     }
 }
 

@@ -4,35 +4,35 @@ use std::collections::HashMap;
 
 use super::expression::{Compiler, Payload, Usage};
 use super::files::Files;
-use super::outline::Outline;
-use super::ports::{self, Call};
+use super::ports::{self, CallSite};
+use super::tree_file::TreeFile;
 use super::{find_built_in, limits, operation, shape, tasks_file};
 use crate::model::{Binding, BuiltIn, Op, Takes, TaskCall};
 use crate::signature::{Signature, Signatures};
-use crate::source::{Report, Source, Span};
+use crate::source::{Referent, Report, Role, Source, Span};
 use crate::syntax::{Form, Reader, Syntax};
 use crate::value::Text;
 
-pub(super) type DraftId = usize;
+pub(super) type WrittenId = usize;
 
-pub(super) struct Draft<'s> {
+pub(super) struct WrittenNode<'s> {
     pub file: usize,
     pub syntax: &'s Syntax,
     pub name: Text,
-    pub kind: Kind<'s>,
+    pub kind: NodeKind<'s>,
     /// One entry for each parameter or port.
     pub given: Vec<Option<&'s Syntax>>,
     /// The child of a `Branch` or a `Subtree` is what it calls, unless that is missing.
-    pub children: Vec<DraftId>,
+    pub children: Vec<WrittenId>,
     pub arguments: Vec<(Text, Span)>,
     pub body: Body,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Kind<'s> {
+pub(super) enum NodeKind<'s> {
     Unknown,
     BuiltIn(&'static BuiltIn),
-    /// With its index in `Drafts::tasks`.
+    /// With its index in `NodeGraph::tasks`.
     Task(&'s Signature, u32),
     Branch(&'s str),
     /// The index of the called file.
@@ -51,89 +51,89 @@ pub(super) enum Body {
     With(Vec<Binding>),
 }
 
-/// A file's outline, with the drafts of its parts.
-pub(super) struct Sheet<'s> {
+/// A file's declarations, with the nodes of its parts.
+pub(super) struct GraphFile<'s> {
     pub source: &'s Source,
-    pub outline: Outline<'s>,
+    pub fields: TreeFile<'s>,
     pub usage: Usage,
-    pub root: Option<DraftId>,
-    pub handlers: Vec<Option<DraftId>>,
+    pub root: Option<WrittenId>,
+    pub handlers: Vec<Option<WrittenId>>,
     /// Each with whether anything calls it.
-    pub branches: Vec<(DraftId, bool)>,
+    pub branches: Vec<(WrittenId, bool)>,
 }
 
-pub(super) struct Drafts<'s> {
-    files: &'s Files,
+pub(super) struct NodeGraph<'s> {
+    parsed: &'s Files,
     signatures: &'s Signatures,
-    pub sheets: Vec<Sheet<'s>>,
-    pub all: Vec<Draft<'s>>,
+    pub files: Vec<GraphFile<'s>>,
+    pub all: Vec<WrittenNode<'s>>,
     /// The tasks that are named anywhere.
     pub tasks: Vec<&'s Signature>,
     /// An index into `tasks`, or what is wrong with the signature.
     task_index: HashMap<&'s str, Result<u32, String>>,
-    /// The nodes that must be instant, each with the words for its place.
-    pub instant: Vec<(DraftId, String)>,
+    /// The nodes that must be instant, each with a description of its place.
+    pub instant: Vec<(WrittenId, String)>,
 }
 
-impl<'s> Drafts<'s> {
+impl<'s> NodeGraph<'s> {
     /// `None` if there is too much to go on.
     pub(super) fn of(
         files: &'s Files,
         signatures: &'s Signatures,
         report: &mut Report,
     ) -> Option<Self> {
-        let mut drafts = Self {
-            files,
+        let mut graph = Self {
+            parsed: files,
             signatures,
-            sheets: Vec::new(),
+            files: Vec::new(),
             all: Vec::new(),
             tasks: Vec::new(),
             task_index: HashMap::new(),
             instant: Vec::new(),
         };
         for (index, file) in files.all.iter().enumerate() {
-            let outline = Outline::read(&mut Reader::new(&file.source, report), &file.syntax)?;
-            let root = outline.root.map(|root| drafts.add(index, root));
+            let fields = TreeFile::read(&mut Reader::new(&file.source, report), &file.syntax)?;
+            let root = fields.root.map(|root| graph.add(index, root));
             let handlers =
-                outline.handlers.iter().map(|handler| Some(drafts.add(index, handler.run?)));
+                fields.handlers.iter().map(|handler| Some(graph.add(index, handler.run?)));
             let handlers: Vec<_> = handlers.collect();
-            drafts
+            graph
                 .instant
                 .extend(handlers.iter().flatten().map(|&run| (run, "an event's handler".into())));
-            let branches = outline
+            let branches = fields
                 .branches
                 .iter()
-                .map(|entry| (drafts.add(index, entry.value), false))
+                .map(|entry| (graph.add(index, entry.value), false))
                 .collect();
             let (source, usage) = (&file.source, Usage::default());
-            drafts.sheets.push(Sheet { source, outline, usage, root, handlers, branches });
+            graph.files.push(GraphFile { source, fields, usage, root, handlers, branches });
         }
-        let has_payloads = drafts.sheets[0].outline.has_payloads();
+        let has_payloads = graph.files[0].fields.has_payloads();
         // Checking a node adds its children to the end.
         let mut id = 0;
-        while let Some(file) = drafts.all.get(id).map(|draft| draft.file) {
+        while let Some(file) = graph.all.get(id).map(|written| written.file) {
             let reader = &mut Reader::new(&files.all[file].source, report);
-            drafts.shape(id, reader)?;
+            graph.shape(id, reader)?;
             let payload = if file == 0 && has_payloads { Payload::Later } else { Payload::Absent };
-            drafts.all[id].body = drafts.body(id, payload, reader);
-            if reader.is_full() || drafts.sheets[file].usage.is_spent() {
+            graph.all[id].body = graph.body(id, payload, reader);
+            if reader.is_full() || graph.files[file].usage.is_spent() {
                 return None;
             }
             id += 1;
         }
-        Some(drafts)
+        Some(graph)
     }
 
-    pub(super) fn source(&self, id: DraftId) -> &'s Source {
-        self.sheets[self.all[id].file].source
+    pub(super) fn source(&self, id: WrittenId) -> &'s Source {
+        self.files[self.all[id].file].source
     }
 
-    fn add(&mut self, file: usize, syntax: &'s Syntax) -> DraftId {
-        self.all.push(Draft {
+    fn add(&mut self, file: usize, syntax: &'s Syntax) -> WrittenId {
+        self.all.push(WrittenNode {
             file,
             syntax,
             name: syntax.name().unwrap_or_default().into(),
-            kind: Kind::Unknown,
+            kind: NodeKind::Unknown,
             given: Vec::new(),
             children: Vec::new(),
             arguments: Vec::new(),
@@ -143,7 +143,7 @@ impl<'s> Drafts<'s> {
     }
 
     /// Finds what a node is, which argument is which, and its children.
-    fn shape(&mut self, id: DraftId, reader: &mut Reader<'_>) -> Option<()> {
+    fn shape(&mut self, id: WrittenId, reader: &mut Reader<'_>) -> Option<()> {
         let syntax = self.all[id].syntax;
         let name = syntax.name().unwrap_or_default();
         let children = if let Some(task) = self.signatures.get(name).filter(|_| !name.is_empty()) {
@@ -152,8 +152,11 @@ impl<'s> Drafts<'s> {
         } else if let Some(node) = find_built_in(name) {
             self.built_in(id, node, reader)
         } else {
-            let outline = &self.sheets[self.all[id].file].outline;
-            match shape::unknown(syntax, outline, self.signatures, reader) {
+            if !name.is_empty() {
+                reader.mention(syntax.head(), Role::Refer, Referent::Task(name));
+            }
+            let fields = &self.files[self.all[id].file].fields;
+            match shape::unknown(syntax, fields, self.signatures, reader) {
                 Some(meant) => self.built_in(id, meant, reader),
                 None => {
                     shape::likely_nodes(syntax, self.signatures).map(|part| (part, None)).collect()
@@ -169,37 +172,41 @@ impl<'s> Drafts<'s> {
         Some(())
     }
 
-    fn task(&mut self, id: DraftId, task: &'s Signature, reader: &mut Reader<'_>) {
+    fn task(&mut self, id: WrittenId, task: &'s Signature, reader: &mut Reader<'_>) {
         let index = self.task_index.entry(task.name()).or_insert_with(|| {
             tasks_file::fault(task).map_or(Ok(()), Err)?;
             self.tasks.push(task);
             Ok(self.tasks.len() as u32 - 1)
         });
-        let draft = &mut self.all[id];
+        let written = &mut self.all[id];
+        reader.mention(written.syntax.head(), Role::Refer, Referent::Task(task.name()));
+        for (port, _) in written.syntax.fields() {
+            reader.mention(port.span, Role::Refer, Referent::Port(task.name(), &port.text));
+        }
         match index {
-            Ok(index) => draft.kind = Kind::Task(task, *index),
+            Ok(index) => written.kind = NodeKind::Task(task, *index),
             Err(fault) => {
                 let help = "mend the task's signature in the game's code";
-                return reader.error(draft.syntax.head(), &*fault, Some(help.into()));
+                return reader.error(written.syntax.head(), &*fault, Some(help.into()));
             }
         }
-        draft.given = reader.bind(draft.syntax, task.name(), &ports::parameters(task.ports()));
-        draft.note_arguments(task.ports().iter().map(|port| port.name()));
+        written.given = reader.bind(written.syntax, task.name(), &ports::parameters(task.ports()));
+        written.note_arguments(task.ports().iter().map(|port| port.name()));
     }
 
     fn built_in(
         &mut self,
-        id: DraftId,
+        id: WrittenId,
         node: &'static BuiltIn,
         reader: &mut Reader<'_>,
     ) -> Children<'s> {
-        let draft = &mut self.all[id];
-        let given = shape::bind(node, draft.syntax, reader);
+        let written = &mut self.all[id];
+        let given = shape::bind(node, written.syntax, reader);
         let mut children = Vec::new();
         for (parameter, syntax) in node.parameters.iter().zip(&given) {
             let Some(syntax) = *syntax else { continue };
             let mut note =
-                |name: &str, part: &Syntax| draft.arguments.push((name.into(), part.span));
+                |name: &str, part: &Syntax| written.arguments.push((name.into(), part.span));
             match parameter.takes {
                 Takes::Node => children.push((syntax, None)),
                 Takes::Instant => {
@@ -219,51 +226,54 @@ impl<'s> Drafts<'s> {
         match node.name {
             "Branch" => drop(self.branch(id, given[0], reader)),
             "Subtree" => drop(self.subtree(id, &given, reader)),
-            _ => (draft.kind, draft.given) = (Kind::BuiltIn(node), given),
+            _ => (written.kind, written.given) = (NodeKind::BuiltIn(node), given),
         }
         children
     }
 
     fn branch(
         &mut self,
-        id: DraftId,
+        id: WrittenId,
         name: Option<&'s Syntax>,
         reader: &mut Reader<'_>,
     ) -> Option<()> {
         let (span, name) = (name?.span, reader.text(name?)?);
-        let draft = &mut self.all[id];
-        let Sheet { outline, branches, .. } = &mut self.sheets[draft.file];
-        let Some(&index) = outline.branch_index.get(name) else {
+        reader.mention(span, Role::Refer, Referent::Branch(reader.source.path(), name));
+        let written = &mut self.all[id];
+        let GraphFile { fields, branches, .. } = &mut self.files[written.file];
+        let Some(&index) = fields.branch_index.get(name) else {
             return reader.unknown(
                 span,
                 "branch",
                 name,
-                outline.branches.iter().map(|entry| entry.name),
+                fields.branches.iter().map(|entry| entry.name),
             );
         };
         branches[index].1 = true;
-        (draft.kind, draft.name) = (Kind::Branch(name), name.into());
-        draft.children.push(branches[index].0);
+        (written.kind, written.name) = (NodeKind::Branch(name), name.into());
+        written.children.push(branches[index].0);
         Some(())
     }
 
     fn subtree(
         &mut self,
-        id: DraftId,
+        id: WrittenId,
         given: &[Option<&'s Syntax>],
         reader: &mut Reader<'_>,
     ) -> Option<()> {
         let (span, path) = (given[0]?.span, reader.text(given[0]?)?);
-        let file = match self.files.find(reader.source, path) {
+        let called = self.parsed.links.beside(reader.source.path(), path);
+        reader.mention(span, Role::Refer, Referent::File(&called));
+        let file = match self.parsed.find(&called) {
             Ok(file) => file,
             Err(fault) => {
                 return reader.fail(span, fault?, Some("the path is relative to this file".into()));
             }
         };
-        let Sheet { outline, root, .. } =
-            Some(&self.sheets[file]).filter(|sheet| sheet.outline.is_tree)?;
+        let GraphFile { fields, root, .. } =
+            Some(&self.files[file]).filter(|file| file.fields.is_tree)?;
         // A file with `params` has said this itself.
-        if !outline.handlers.is_empty() && outline.params.is_none() {
+        if !fields.handlers.is_empty() && fields.params.is_none() {
             let help = "handle the events in the calling tree, and pass keys in";
             reader.error(
                 span,
@@ -271,30 +281,38 @@ impl<'s> Drafts<'s> {
                 Some(help.into()),
             );
         }
-        let ports = outline.params.as_deref().unwrap_or_default();
+        let ports = fields.params.as_deref().unwrap_or_default();
         let with = given[1].map(|with| reader.entries(with, "argument")).unwrap_or_default();
-        let draft = &mut self.all[id];
-        if given[1].is_none_or(|with| matches!(with.form, Form::Map(_))) {
-            draft.given = reader.bind_parts(span, &[], with, path, &ports::parameters(ports));
-            draft.note_arguments(ports.iter().map(|port| port.name()));
+        for entry in &with {
+            reader.mention(entry.span, Role::Refer, Referent::Key(&called, entry.name));
         }
-        draft.kind = Kind::Subtree(file);
-        draft.children.extend(*root);
+        let written = &mut self.all[id];
+        if given[1].is_none_or(|with| matches!(with.form, Form::Map(_))) {
+            written.given = reader.bind_parts(span, &[], with, path, &ports::parameters(ports));
+            written.note_arguments(ports.iter().map(|port| port.name()));
+        }
+        written.kind = NodeKind::Subtree(file);
+        written.children.extend(*root);
         Some(())
     }
 
     /// Checks a node's value arguments.
-    pub(super) fn body(&mut self, id: DraftId, payload: Payload, reader: &mut Reader<'_>) -> Body {
-        let Draft { file, syntax, kind, ref given, .. } = self.all[id];
-        let mut usage = std::mem::take(&mut self.sheets[file].usage);
-        let names = &self.sheets[file].outline.names;
+    pub(super) fn body(
+        &mut self,
+        id: WrittenId,
+        payload: Payload,
+        reader: &mut Reader<'_>,
+    ) -> Body {
+        let WrittenNode { file, syntax, kind, ref given, .. } = self.all[id];
+        let mut usage = std::mem::take(&mut self.files[file].usage);
+        let names = &self.files[file].fields.names;
         let compiler = &mut Compiler { reader, names, payload, usage: &mut usage };
         let at = syntax.head();
         let body = match kind {
-            Kind::Unknown | Kind::Branch(_) => None,
-            Kind::BuiltIn(node) => operation::build(compiler, node, given),
-            Kind::Task(signature, task) => {
-                let call = Call {
+            NodeKind::Unknown | NodeKind::Branch(_) => None,
+            NodeKind::BuiltIn(node) => operation::build(compiler, node, given),
+            NodeKind::Task(signature, task) => {
+                let call = CallSite {
                     owner: signature.name(),
                     at,
                     ports: signature.ports(),
@@ -303,23 +321,25 @@ impl<'s> Drafts<'s> {
                 let (ports, lasting) = (call.connect(compiler, given), !signature.is_instant());
                 ports.map(|ports| Body::Plain(Op::Task { call: TaskCall { task, lasting, ports } }))
             }
-            Kind::Subtree(called) => {
-                let Sheet { source, outline, .. } = &self.sheets[called];
+            NodeKind::Subtree(called) => {
+                let GraphFile { source, fields, .. } = &self.files[called];
                 let owner = &source.path().file_name().unwrap_or_default().to_string_lossy();
-                let ports = outline.params.as_deref().unwrap_or_default();
-                Call { owner, at, ports, is_subtree: true }.connect(compiler, given).map(Body::With)
+                let ports = fields.params.as_deref().unwrap_or_default();
+                CallSite { owner, at, ports, is_subtree: true }
+                    .connect(compiler, given)
+                    .map(Body::With)
             }
         };
         let deferred = std::mem::take(&mut usage.deferred);
-        self.sheets[file].usage = usage;
+        self.files[file].usage = usage;
         if deferred { Body::Deferred } else { body.unwrap_or(Body::None) }
     }
 }
 
-/// Each child, with the words for its place if it must be instant.
+/// Each child, with a description of its place if it must be instant.
 type Children<'s> = Vec<(&'s Syntax, Option<String>)>;
 
-impl Draft<'_> {
+impl WrittenNode<'_> {
     fn note_arguments<'a>(&mut self, names: impl Iterator<Item = &'a str>) {
         let written =
             names.zip(&self.given).filter_map(|(name, given)| Some((name.into(), (*given)?.span)));

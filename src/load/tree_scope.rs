@@ -4,16 +4,16 @@ use super::expression::{Compiler, Hint, Payload, Usage};
 use super::names::{Local, Names};
 use crate::engine::Tree;
 use crate::expr::{Expr, KeyId};
-use crate::source::Span;
+use crate::source::{Role, Span};
 use crate::syntax::{Reader, Syntax};
 use crate::value::Type;
 
 /// Knows a tree's public keys and its events. A method that answers `None` has reported why.
-pub(crate) struct Probe(Names);
+pub(crate) struct TreeScope(Names);
 
-impl Probe {
+impl TreeScope {
     pub(crate) fn new(tree: &Tree) -> Self {
-        let mut names = Names::default();
+        let mut names = Names { file: tree.path().into(), ..Names::default() };
         for key in &tree.model().keys {
             names.add(Local::new(
                 &key.name,
@@ -30,9 +30,9 @@ impl Probe {
         self.0.keys.insert(name.into(), key);
     }
 
-    /// A string that names a key.
+    /// A string that names a key to write.
     pub(crate) fn key(&self, reader: &mut Reader<'_>, syntax: &Syntax) -> Option<KeyId> {
-        self.compile(reader, |compiler| compiler.key(syntax))
+        self.compile(reader, |compiler| compiler.key(syntax, Role::Write))
     }
 
     /// A value for a port, where a string is the text itself if the port is `Text`.

@@ -7,17 +7,17 @@ use super::{declare, limits};
 use crate::expr::KeyId;
 use crate::model::KeyRole;
 use crate::signature::{Direction, Port};
-use crate::source::Span;
-use crate::syntax::{Entry, Reader, Syntax};
+use crate::source::{Referent, Role, Span};
+use crate::syntax::{NamedValue, Reader, Syntax};
 use crate::value::Type;
 
 #[derive(Default)]
-pub(super) struct Outline<'s> {
+pub(super) struct TreeFile<'s> {
     pub names: Names,
     /// The first of `names.locals`. `None` if the file has no such field.
     pub params: Option<Vec<Port>>,
     pub handlers: Vec<Handler<'s>>,
-    pub branches: Vec<Entry<'s>>,
+    pub branches: Vec<NamedValue<'s>>,
     pub branch_index: HashMap<&'s str, usize>,
     pub root: Option<&'s Syntax>,
     /// False if the file is not a tree that this release reads.
@@ -40,34 +40,39 @@ const FIELDS: [(&str, bool); 6] = [
     ("version", false),
 ];
 
-impl<'s> Outline<'s> {
+impl<'s> TreeFile<'s> {
     /// `None` if the file declares too much to go on.
     pub(super) fn read(reader: &mut Reader<'_>, file: &'s Syntax) -> Option<Self> {
-        let mut outline = Self::default();
+        let (mut fields, path) = (Self::default(), reader.source.path());
+        fields.names.file = path.into();
         if !reader.version(file) {
-            return Some(outline);
+            return Some(fields);
         }
         let Some([root, keys, events, branches, params, _]) = reader.record(file, "Tree", FIELDS)
         else {
-            return Some(outline);
+            return Some(fields);
         };
-        (outline.root, outline.is_tree) = (root, true);
+        (fields.root, fields.is_tree) = (root, true);
         if let Some(params) = params {
-            outline.read_params(reader, params);
+            fields.read_params(reader, params);
         }
         let mut entries =
             |map: Option<_>, what| map.map(|map| reader.entries(map, what)).unwrap_or_default();
         let (keys, events) = (entries(keys, "key"), entries(events, "event"));
-        outline.branches = entries(branches, "branch");
+        fields.branches = entries(branches, "branch");
         limits::KEYS.check(keys.len() + events.len(), reader, file.head())?;
-        limits::WRITTEN_NODES.check(outline.branches.len(), reader, file.head())?;
-        outline.branch_index = outline.branches.iter().map(|entry| entry.name).zip(0..).collect();
-        for Entry { name, span, value } in keys {
+        limits::WRITTEN_NODES.check(fields.branches.len(), reader, file.head())?;
+        fields.branch_index = fields.branches.iter().map(|entry| entry.name).zip(0..).collect();
+        for branch in &fields.branches {
+            reader.mention(branch.span, Role::Declare, Referent::Branch(path, branch.name));
+        }
+        for NamedValue { name, span, value } in keys {
+            reader.mention(span, Role::Declare, Referent::Key(path, name));
             limits::NAME.check(name.len(), reader, span)?;
             let declared = declare::key(reader, value);
-            match outline.names.keys.get(name) {
-                Some(&first) => reader.twice(span, outline.names.local(first).span, "key", name),
-                None => drop(outline.names.add(Local::new(name, span, KeyRole::Public, declared))),
+            match fields.names.keys.get(name) {
+                Some(&first) => reader.twice(span, fields.names.local(first).span, "key", name),
+                None => drop(fields.names.add(Local::new(name, span, KeyRole::Public, declared))),
             }
         }
         if let (Some(_), Some(event)) = (params, events.first()) {
@@ -76,16 +81,19 @@ impl<'s> Outline<'s> {
             reader.error(event.span, message, Some(help.into()));
         }
         for event in events {
+            reader.mention(event.span, Role::Declare, Referent::Event(path, event.name));
             limits::NAME.check(event.name.len(), reader, event.span)?;
-            outline.read_event(reader, event);
+            fields.read_event(reader, event);
         }
-        outline.check_key_names(reader);
-        Some(outline)
+        fields.check_key_names(reader);
+        Some(fields)
     }
 
     fn read_params(&mut self, reader: &mut Reader<'_>, params: &Syntax) {
         let ports = self.params.insert(Vec::new());
         for (mut port, span) in declare::ports(reader, params) {
+            let key = Referent::Key(&self.names.file, port.name());
+            reader.mention(span, Role::DeclareParameter, key);
             if matches!(port.ty, Some(Type::EnumWith(_))) {
                 let help = "declare all its variants with `Enum`";
                 reader.error(span, "only a task's output can be an `EnumWith`", Some(help.into()));
@@ -98,7 +106,11 @@ impl<'s> Outline<'s> {
         }
     }
 
-    fn read_event(&mut self, reader: &mut Reader<'_>, Entry { name, span, value }: Entry<'s>) {
+    fn read_event(
+        &mut self,
+        reader: &mut Reader<'_>,
+        NamedValue { name, span, value }: NamedValue<'s>,
+    ) {
         let count = self.names.add(Local::new(name, span, KeyRole::Count, Some((Type::Int, None))));
         let arguments = match (value.name(), value.positional()) {
             (Some("On"), Some([_])) => reader.fail(

@@ -4,30 +4,39 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use ronwood::tools::{
-    FileKind, Source, Syntax, find_built_in, has_ending, is_test, is_trace, nearest,
-};
+use ronwood::tools::{Form, Source, Syntax, find_built_in, has_ending, is_test, is_trace, nearest};
 
+/// The formats of Ronwood's files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum FileKind {
+    /// `Tree(...)`.
     Tree,
+    /// `Tasks({...})`.
     Tasks,
+    /// `Tests(...)`.
     Tests,
+    /// `Scene(...)`.
     Scene,
+    /// A level.
     Map,
+    /// A recording.
     Trace,
 }
 
-const NAMES: [(&str, Kind); 4] =
-    [("Tree", Kind::Tree), ("Tasks", Kind::Tasks), ("Tests", Kind::Tests), ("Scene", Kind::Scene)];
+const NAMES: [(&str, FileKind); 4] = [
+    ("Tree", FileKind::Tree),
+    ("Tasks", FileKind::Tasks),
+    ("Tests", FileKind::Tests),
+    ("Scene", FileKind::Scene),
+];
 
 /// Elements that make an XML file a map, wherever they are in it.
 const MAP_ELEMENTS: [&str; 6] = ["logic", "rebirth", "waypoint", "track", "floor", "blocked"];
 
 /// How much of an XML file is searched for them.
-const SEARCHED_BYTES: u64 = 1 << 20;
+const SEARCHED_BYTES: usize = 1 << 20;
 
-impl Kind {
+impl FileKind {
     /// Whether a file in a folder is worth opening.
     pub fn may_be_ours(path: &Path) -> bool {
         has_ending(path, ".ron") || has_ending(path, ".xml")
@@ -43,24 +52,42 @@ impl Kind {
 
     /// `None` only if the file is clearly something else, so that a damaged one is never missed.
     pub fn of(path: &Path) -> Option<Self> {
+        Self::by_name(path).or_else(|| {
+            if has_ending(path, ".xml") {
+                let mut head = Vec::new();
+                let read = File::open(path)
+                    .and_then(|file| file.take(SEARCHED_BYTES as u64).read_to_end(&mut head));
+                (read.is_err() || may_be_map(&head)).then_some(Self::Map)
+            } else if !path.is_file() {
+                // A pipe can be read only once, and that is for the loader to do.
+                Some(Self::Tree)
+            } else {
+                Source::read(path).map_or(Some(Self::Tree), |source| of_ron(&source))
+            }
+        })
+    }
+
+    /// As [`FileKind::of`], for a file whose contents are at hand.
+    pub fn of_contents(path: &Path, contents: &[u8]) -> Option<Self> {
+        Self::by_name(path).or_else(|| match has_ending(path, ".xml") {
+            true => may_be_map(contents).then_some(Self::Map),
+            false => Source::decode_ron(path, Ok(contents.into()))
+                .map_or(Some(Self::Tree), |text| of_ron(&Source::new(path, &text))),
+        })
+    }
+
+    fn by_name(path: &Path) -> Option<Self> {
         if is_trace(path) {
             Some(Self::Trace)
         } else if is_test(path) {
             Some(Self::Tests)
-        } else if path.file_name().is_some_and(|name| name == "tasks.ron") {
-            Some(Self::Tasks)
-        } else if has_ending(path, ".xml") {
-            may_be_map(path).then_some(Self::Map)
-        } else if !path.is_file() {
-            // A pipe can be read only once, and that is for the loader to do.
-            Some(Self::Tree)
         } else {
-            Source::read(path).map_or(Some(Self::Tree), |source| of_ron(&source))
+            path.file_name().is_some_and(|name| name == "tasks.ron").then_some(Self::Tasks)
         }
     }
 }
 
-fn of_ron(source: &Source) -> Option<Kind> {
+fn of_ron(source: &Source) -> Option<FileKind> {
     let named = |name: &str| NAMES.iter().find(|known| known.0 == name).map(|known| known.1);
     let like = |name: &str| named(nearest(name, NAMES.map(|known| known.0))?);
     let opening = opening(source.text());
@@ -69,28 +96,39 @@ fn of_ron(source: &Source) -> Option<Kind> {
         return Some(kind);
     }
     if find_built_in(name).is_some() {
-        return Some(Kind::Tree);
+        return Some(FileKind::Tree);
     }
     let Ok(file) = Syntax::parse(source) else {
         let is_unnamed = !opening[name.len()..].trim_start().starts_with('(') || name.is_empty();
         return match opening.chars().next() {
-            Some('<') => Some(Kind::Map),
+            Some('<') => Some(FileKind::Map),
             Some('[' | '{') => None,
-            _ if is_unnamed && opening.contains("actors") => Some(Kind::Scene),
-            _ => like(name).or(is_unnamed.then_some(Kind::Tree)),
+            _ if is_unnamed && opening.contains("actors") => Some(FileKind::Scene),
+            _ => like(name).or(is_unnamed.then_some(FileKind::Tree)),
         };
     };
     let has = |field| file.field(field).is_some();
     if has("blackboard") || file.field("root").is_some_and(|root| root.name().is_some()) {
-        Some(Kind::Tree)
+        Some(FileKind::Tree)
     } else if has("cases") && has("tree") {
-        Some(Kind::Tests)
+        Some(FileKind::Tests)
     } else if has("map") && (has("actors") || has("mode")) {
-        Some(Kind::Scene)
-    } else if file.file_kind() == FileKind::Tasks && opening.contains("Task(") {
-        Some(Kind::Tasks)
+        Some(FileKind::Scene)
+    } else if has_shape_of_tasks(&file) && opening.contains("Task(") {
+        Some(FileKind::Tasks)
     } else {
         like(name)
+    }
+}
+
+/// `Tasks(...)`, `(tasks: ...)` or `({...})`.
+fn has_shape_of_tasks(file: &Syntax) -> bool {
+    const OTHERS: [&str; 6] = ["cases", "root", "branches", "params", "actors", "mode"];
+    let has = |field: &str| file.field(field).is_some();
+    match (file.name(), file.positional()) {
+        (Some(name), _) => name == "Tasks",
+        (None, Some([only])) => matches!(only.form, Form::Map(_)),
+        (None, _) => has("tasks") && !OTHERS.into_iter().any(has),
     }
 }
 
@@ -106,14 +144,10 @@ fn opening(mut text: &str) -> &str {
     }
 }
 
-fn may_be_map(path: &Path) -> bool {
-    let mut bytes = Vec::new();
-    if File::open(path).and_then(|file| file.take(SEARCHED_BYTES).read_to_end(&mut bytes)).is_err()
-    {
-        return true;
-    }
+fn may_be_map(contents: &[u8]) -> bool {
     // Our names are ASCII, which without its zero bytes is the same in every encoding we read.
-    bytes.retain(|&byte| byte != 0);
+    let bytes: Vec<_> =
+        contents.iter().copied().take(SEARCHED_BYTES).filter(|&byte| byte != 0).collect();
     let text = String::from_utf8_lossy(&bytes).to_ascii_lowercase();
     let tags = text.split('<').skip(1).filter(|tag| tag.starts_with(char::is_alphabetic));
     let mut tags = tags.map(|tag| tag.split('>').next().unwrap_or_default()).peekable();

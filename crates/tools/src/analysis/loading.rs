@@ -1,0 +1,253 @@
+//! Running the library's checker on files in memory, and keeping what it says of each.
+
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use ronwood::map::Map;
+use ronwood::tools::{
+    Links, Loader, ParsedFile, Reader, Report, TestFile, check_tree, place_of, read_error,
+    read_tasks,
+};
+use ronwood::{Diagnostic, Error, Signatures, Tree};
+use ronwood_arena::Scene;
+
+use super::contents::Contents;
+use super::results::Results;
+use super::symbol::{Heard, Mentions};
+use super::{Symbol, SymbolKind};
+use crate::FileKind;
+use crate::check::{FileResult, test_warnings};
+
+type Read<'a> = &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>;
+type Cache<K, V> = RefCell<HashMap<K, V>>;
+
+/// One run of the analysis. The checker calls back into it through a shared reference.
+struct Session<'a> {
+    read: RefCell<Read<'a>>,
+    contents: Cache<PathBuf, Result<Rc<Contents>, Error>>,
+    /// By their tasks file.
+    tasks: Cache<Option<PathBuf>, Result<Rc<TaskSet>, Error>>,
+    trees: Cache<PathBuf, Result<Tree, Error>>,
+    /// What each file that was reached has been read as.
+    kinds: Cache<PathBuf, FileKind>,
+    mentions: RefCell<Vec<Heard>>,
+    standard: Signatures,
+}
+
+/// The standard tasks, and those of a tasks file that are free of errors.
+struct TaskSet {
+    file: Option<Rc<Path>>,
+    signatures: Arc<Signatures>,
+    /// The tasks that the file names, with or without errors.
+    declared: HashSet<String>,
+    errors: Vec<Diagnostic>,
+}
+
+impl TaskSet {
+    fn broken(&self) -> Vec<Symbol> {
+        let left_out = self.declared.iter().filter(|task| self.signatures.get(task).is_none());
+        let symbol = |name: &String| Symbol {
+            kind: SymbolKind::Task,
+            name: name.clone(),
+            file: self.file.clone(),
+        };
+        left_out.map(symbol).collect()
+    }
+}
+
+pub(super) fn analyze<'d>(
+    documents: impl Iterator<Item = &'d Rc<Contents>>,
+    others: &[PathBuf],
+    read: Read<'_>,
+) -> Results {
+    let open: HashMap<_, _> = documents.map(|it| (it.path.clone(), Ok(it.clone()))).collect();
+    let others = others.iter().map(|path| Links::Ignore.normalize(path));
+    let roots: BTreeSet<_> = open.keys().cloned().chain(others).collect();
+    let (tasks, trees, kinds, mentions) = Default::default();
+    let (read, contents) = (RefCell::new(read), RefCell::new(open));
+    let session =
+        Session { read, contents, tasks, trees, kinds, mentions, standard: Signatures::standard() };
+    let mut outcomes = Vec::new();
+    for path in roots {
+        // A file that cannot be read is taken for a tree, so that it is reported.
+        let kind = session.contents(&path).map_or(Some(FileKind::Tree), |it| it.kind());
+        if let Some(kind) = kind.filter(|&kind| kind != FileKind::Trace) {
+            session.kinds.borrow_mut().insert(path.clone(), kind);
+            outcomes.push((path.clone(), session.check(&path, kind)));
+        }
+    }
+    let sets = session.tasks.take().into_values().flatten();
+    Results {
+        contents: session.contents.take(),
+        kinds: session.kinds.take(),
+        mentions: session.mentions.take(),
+        outcomes,
+        broken_tasks: sets.flat_map(|set| set.broken()).collect(),
+        standard: session.standard,
+    }
+}
+
+fn cached<K: Eq + std::hash::Hash, V: Clone>(
+    cache: &Cache<K, V>,
+    key: K,
+    make: impl FnOnce() -> V,
+) -> V {
+    let known = cache.borrow().get(&key).cloned();
+    known.unwrap_or_else(|| {
+        let made = make();
+        cache.borrow_mut().insert(key, made.clone());
+        made
+    })
+}
+
+/// A report whose listener keeps the names.
+fn listening() -> (Report, Rc<RefCell<Mentions>>) {
+    let (mut report, mentions) = (Report::default(), Rc::<RefCell<Mentions>>::default());
+    let kept = mentions.clone();
+    report.listener = Some(Box::new(move |mention| kept.borrow_mut().add(mention)));
+    (report, mentions)
+}
+
+impl Session<'_> {
+    fn contents(&self, path: &Path) -> Result<Rc<Contents>, Error> {
+        cached(&self.contents, path.into(), || {
+            let bytes = self.read.borrow_mut()(path).map_err(|cause| read_error(path, &cause))?;
+            Ok(Rc::new(Contents::of_bytes(path.into(), bytes)))
+        })
+    }
+
+    fn reach(&self, path: &Path, kind: FileKind) -> Result<Rc<Contents>, Error> {
+        let contents = self.contents(path)?;
+        self.kinds.borrow_mut().entry(path.into()).or_insert(kind);
+        Ok(contents)
+    }
+
+    /// Gives a RON file with holes where it is broken, and reports its syntax errors.
+    fn open(
+        &self,
+        path: &Path,
+        kind: FileKind,
+        report: &mut Report,
+    ) -> Result<Rc<ParsedFile>, Error> {
+        let contents = self.reach(path, kind)?;
+        let ron = contents.ron()?;
+        ron.parse.errors().iter().for_each(|error| report.add(error.clone()));
+        Ok(ron.lowered.clone())
+    }
+
+    fn check(&self, path: &Path, kind: FileKind) -> FileResult {
+        Ok(match kind {
+            FileKind::Tree => self.tree(path, &*self.tasks(path)?)?.warnings().into(),
+            FileKind::Tasks => self.task_set(Some(path.into()))?.errors.clone(),
+            FileKind::Map => self.map(path)?.warnings().into(),
+            FileKind::Tests => {
+                let (mut report, mentions) = listening();
+                let file = self.open(path, kind, &mut report)?;
+                let tests = TestFile::check(&file.source, &file.syntax, self, report);
+                let mentions = mentions.take().all;
+                let mut files = mentions.iter().filter(|it| it.symbol.kind == SymbolKind::File);
+                // The tree is read after the map.
+                let tree = files.next_back().and_then(|it| it.symbol.file.clone());
+                self.keep(mentions, tree.and_then(|tree| self.tasks_for(&tree).ok()).as_deref());
+                test_warnings(&tests?, || Ok(file.source.clone()))?
+            }
+            FileKind::Scene => {
+                let (mut report, mentions) = listening();
+                let file = self.open(path, kind, &mut report)?;
+                let scene = Scene::check(&file.source, &file.syntax, self, report);
+                self.keep(mentions.take().all, None);
+                scene?.warnings().into()
+            }
+            FileKind::Trace => Vec::new(),
+        })
+    }
+
+    fn tasks_for(&self, tree: &Path) -> Result<Rc<TaskSet>, Error> {
+        let mut candidates = tree.ancestors().skip(1).map(|folder| folder.join("tasks.ron"));
+        self.task_set(candidates.find(|file| self.contents(file).is_ok()))
+    }
+
+    fn task_set(&self, file: Option<PathBuf>) -> Result<Rc<TaskSet>, Error> {
+        cached(&self.tasks, file.clone(), || {
+            let (mut report, mentions) = listening();
+            let mut game = Signatures::new();
+            if let Some(path) = &file {
+                let file = self.open(path, FileKind::Tasks, &mut report)?;
+                game = read_tasks(&mut Reader::new(&file.source, &mut report), &file.syntax);
+            }
+            let errors = report.finish().unwrap_or_else(|error| error.diagnostics().into());
+            let mentions = mentions.take().all;
+            let tasks: Vec<_> =
+                mentions.iter().filter(|it| it.symbol.kind == SymbolKind::Task).collect();
+            // An error belongs to the last task that begins before it.
+            let owner = |error: &Diagnostic| {
+                let before = tasks.partition_point(|it| it.span.start <= place_of(error).1.start);
+                Some(tasks[before.checked_sub(1)?].symbol.name.as_str())
+            };
+            let broken: HashSet<_> = errors.iter().filter_map(owner).collect();
+            let mut signatures = self.standard.clone();
+            signatures.extend(game.iter().filter(|task| !broken.contains(task.name())).cloned());
+            let declared = tasks.iter().map(|task| task.symbol.name.clone()).collect();
+            let (file, signatures) = (file.map(Into::into), Arc::new(signatures));
+            let set = TaskSet { file, signatures, declared, errors };
+            self.keep(mentions, Some(&set));
+            Ok(Rc::new(set))
+        })
+    }
+
+    /// The checker does not know where a signature comes from, so tasks get their file here.
+    fn keep(&self, mut mentions: Vec<Heard>, tasks: Option<&TaskSet>) {
+        for Heard { symbol, .. } in &mut mentions {
+            if let Some((task, set)) = symbol.task().zip(tasks)
+                && (set.declared.contains(task) || set.signatures.get(task).is_none())
+            {
+                symbol.file = set.file.clone();
+            }
+        }
+        self.mentions.borrow_mut().extend(mentions);
+    }
+
+    fn check_tree(
+        &self,
+        path: &Path,
+        tasks: &Signatures,
+        mut report: Report,
+    ) -> Result<Tree, Error> {
+        let mut open = |path: &Path, report: &mut Report| self.open(path, FileKind::Tree, report);
+        check_tree(open(path, &mut report)?, tasks, Links::Ignore, &mut open, report)
+    }
+}
+
+impl Loader for Session<'_> {
+    fn links(&self) -> Links {
+        Links::Ignore
+    }
+
+    fn tasks(&self, path: &Path) -> Result<Arc<Signatures>, Error> {
+        Ok(self.tasks_for(path)?.signatures.clone())
+    }
+
+    fn tree(&self, path: &Path, tasks: &Signatures) -> Result<Tree, Error> {
+        let set = self.tasks_for(path);
+        let own = cached(&self.trees, path.into(), || {
+            let (set, (mut report, mentions)) = (set.clone()?, listening());
+            set.errors.iter().for_each(|error| report.add(error.clone()));
+            let tree = self.check_tree(path, &set.signatures, report);
+            self.keep(mentions.take().all, Some(&set));
+            tree
+        });
+        // A scene tries a tree with the standard tasks alone.
+        let is_own = |set: Rc<TaskSet>| {
+            std::ptr::eq(&*set.signatures, tasks) || set.file.is_none() && *set.signatures == *tasks
+        };
+        if set.is_ok_and(is_own) { own } else { self.check_tree(path, tasks, Report::default()) }
+    }
+
+    fn map(&self, path: &Path) -> Result<Map, Error> {
+        self.reach(path, FileKind::Map)?.map()
+    }
+}

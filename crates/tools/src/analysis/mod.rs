@@ -1,0 +1,99 @@
+//! What an editor needs to know of a project: its mistakes, and where each name is declared and used.
+//!
+//! The analysis knows no file system and no protocol. It always returns, whatever the text. It has
+//! no rules of its own: the library's checker finds the mistakes and tells of the names.
+//!
+//! ```
+//! use ronwood_tools::analysis::{Role, Workspace};
+//!
+//! let text = r#"Tree(blackboard: {"hp": Int}, root: Race([Check("hp > 0") Wiat(1)]))"#;
+//! let mut workspace = Workspace::default();
+//! workspace.open("dog.ron", text);
+//! let analysis = workspace.analyze(&[], |_| Err(std::io::ErrorKind::NotFound.into()));
+//!
+//! let file = analysis.file("dog.ron").unwrap();
+//! let messages: Vec<_> = file.problems.iter().map(|it| it.finding.message()).collect();
+//! assert_eq!(messages, ["a comma is missing after this", "unknown node `Wiat`"]);
+//! let hp = &file.at(text.find("hp").unwrap()).next().unwrap().symbol;
+//! assert_eq!(analysis.uses(hp).map(|it| it.role).collect::<Vec<_>>(), [Role::Read]);
+//! ```
+
+mod answers;
+mod contents;
+mod loading;
+mod results;
+mod symbol;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use ronwood::tools::Links;
+pub use ronwood::tools::Role;
+use slotmap::SlotMap;
+
+use crate::syntax::Parse;
+pub use answers::{Analysis, FileAnalysis, Problem};
+use contents::Contents;
+pub use symbol::{Occurrence, Symbol, SymbolKind};
+
+slotmap::new_key_type! {
+    /// An open document. After it is closed, its id stands for nothing.
+    pub struct DocumentId;
+}
+
+/// The open documents, whose text stands in for their files. In every path, `..` is resolved as text.
+#[derive(Default)]
+pub struct Workspace {
+    documents: SlotMap<DocumentId, Rc<Contents>>,
+}
+
+impl Workspace {
+    /// Opens a document, or changes the one that is open at `path`.
+    pub fn open(&mut self, path: impl AsRef<Path>, text: &str) -> DocumentId {
+        let contents = Rc::new(Contents::of_text(Links::Ignore.normalize(path.as_ref()), text));
+        match self.find(&contents.path) {
+            Some(id) => {
+                self.documents[id] = contents;
+                id
+            }
+            None => self.documents.insert(contents),
+        }
+    }
+
+    /// Replaces a document's text. False if it is not open.
+    pub fn change(&mut self, id: DocumentId, text: &str) -> bool {
+        let change =
+            |old: &mut Rc<Contents>| *old = Rc::new(Contents::of_text(old.path.clone(), text));
+        self.documents.get_mut(id).map(change).is_some()
+    }
+
+    /// Goes back to the document's file. False if it is not open.
+    pub fn close(&mut self, id: DocumentId) -> bool {
+        self.documents.remove(id).is_some()
+    }
+
+    /// The document that is open at `path`.
+    pub fn find(&self, path: impl AsRef<Path>) -> Option<DocumentId> {
+        let path = Links::Ignore.normalize(path.as_ref());
+        self.documents.iter().find(|(_, contents)| contents.path == path).map(|(id, _)| id)
+    }
+
+    /// A document's syntax tree, unless it is too large to have one.
+    pub fn syntax(&self, id: DocumentId) -> Option<&Parse> {
+        Some(&self.documents.get(id)?.ron().ok()?.parse)
+    }
+
+    /// Analyses the open documents, the files at `others`, and every file that those lead to.
+    /// Traces and other programs' files are passed over.
+    ///
+    /// `read` is asked at most once for each file that is not open. That includes a `tasks.ron`
+    /// in each folder above a tree, until it finds one.
+    pub fn analyze(
+        &self,
+        others: &[PathBuf],
+        mut read: impl FnMut(&Path) -> io::Result<Vec<u8>>,
+    ) -> Analysis {
+        Analysis { files: loading::analyze(self.documents.values(), others, &mut read).by_file() }
+    }
+}

@@ -1,0 +1,87 @@
+//! `ronwood check`: loading files from the disk as a game would, for their errors and warnings.
+
+mod findings;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use ronwood::map::Map;
+use ronwood::tools::{Found, KnownTasks, Report, Source, Span, TestFile, is_test, search_files};
+use ronwood::{Diagnostic, Error, Replay, Signatures, Tree};
+use ronwood_arena::Scene;
+
+use crate::FileKind;
+pub use findings::{Finding, Findings};
+
+/// The warnings of a file that loads, or else its error.
+pub type FileResult = Result<Vec<Diagnostic>, Error>;
+
+/// Checks one file, or passes over it if it is not ours.
+pub type CheckFile<'a> = &'a (dyn Fn(&PathBuf) -> Option<FileResult> + Sync);
+
+/// What [`check`] came to.
+#[derive(Default)]
+pub struct Checked {
+    /// How many files were checked.
+    pub files: usize,
+    /// What was found in them, and in the files that they name.
+    pub findings: Findings,
+}
+
+/// Checks the files, and those in the folders, of `paths`. Without a `tasks` file, each tree has
+/// the nearest `tasks.ron`. `map` applies its function to each file, perhaps on several threads.
+pub fn check(
+    paths: &[PathBuf],
+    tasks: Option<&Path>,
+    map: impl FnOnce(&[PathBuf], CheckFile<'_>) -> Vec<Option<FileResult>>,
+) -> Checked {
+    let mut findings = Findings::default();
+    let tasks = KnownTasks::new(tasks).inspect_err(|error| findings.add_error(None, error));
+    let Ok(tasks) = tasks else { return Checked { files: 0, findings } };
+    let Found { files, errors } = search_files(paths, FileKind::may_be_ours);
+    errors.iter().for_each(|error| findings.add_error(None, error));
+    let named: HashSet<_> = paths.iter().collect();
+    let results = map(&files, &|path| {
+        let is_named = named.contains(path);
+        let kind = if is_named { FileKind::of_named(path) } else { FileKind::of(path)? };
+        (kind != FileKind::Trace || is_named).then(|| check_file(path, kind, &tasks))
+    });
+    for (path, result) in files.iter().zip(&results) {
+        match result {
+            Some(Ok(warnings)) => warnings.iter().for_each(|warning| findings.add(warning)),
+            Some(Err(error)) => findings.add_error(Some(path), error),
+            None => {}
+        }
+    }
+    let files = results.iter().flatten().count();
+    if files == 0 && findings.errors() == 0 {
+        findings.add_message(None, "found no tree, map, scene, test or tasks file to check");
+    }
+    Checked { files, findings }
+}
+
+fn check_file(path: &Path, kind: FileKind, tasks: &KnownTasks) -> FileResult {
+    Ok(match kind {
+        FileKind::Tree => Tree::load(path, &*tasks.for_file(path)?)?.warnings().into(),
+        FileKind::Tasks => Signatures::load(path).map(|_| Vec::new())?,
+        FileKind::Tests => test_warnings(&TestFile::load(path, tasks)?, || Source::read(path))?,
+        FileKind::Map => Map::load(path)?.warnings().into(),
+        FileKind::Scene => Scene::load(path)?.warnings().into(),
+        FileKind::Trace => Replay::new(path).recorded().run().map(|_| Vec::new())?,
+    })
+}
+
+/// A test file's own warnings, and one if its name hides it from `ronwood test`.
+pub(crate) fn test_warnings(
+    file: &TestFile,
+    source: impl FnOnce() -> Result<Source, Error>,
+) -> FileResult {
+    let mut report = Report::default();
+    file.warnings().iter().for_each(|warning| report.add(warning.clone()));
+    if !is_test(file.path()) {
+        let help = "end the file's name in `.test.ron`".to_owned();
+        let message = "`ronwood test` will not find these tests";
+        report.warning(&source()?, Span::default(), message, Some(help));
+    }
+    report.finish()
+}

@@ -1,0 +1,23 @@
+//! Telling a file's format.
+
+use ronwood_tools::FileKind;
+
+#[test]
+fn a_file_is_told_by_its_name_its_first_word_or_its_fields() {
+    for (path, text, kind) in [
+        ("a.ron", "Tree(", Some(FileKind::Tree)),
+        ("a.ron", "(root: Idle)", Some(FileKind::Tree)),
+        ("a.ron", "({\"Dig\": Task()})", Some(FileKind::Tasks)),
+        ("a.ron", "(tasks: {\"Dig\": Task()})", Some(FileKind::Tasks)),
+        ("a.ron", "(tree: \"a\", cases: {})", Some(FileKind::Tests)),
+        ("a.ron", "(map: \"a\", actors: [])", Some(FileKind::Scene)),
+        ("a.test.ron", "", Some(FileKind::Tests)),
+        ("tasks.ron", "", Some(FileKind::Tasks)),
+        ("a.xml", "<logic/>", Some(FileKind::Map)),
+        ("a.ron", "Config(root: 1)", None),
+        ("a.ron", "({\"a\": 1})", None),
+        ("a.xml", "<project/>", None),
+    ] {
+        assert_eq!(FileKind::of_contents(path.as_ref(), text.as_bytes()), kind, "{path}: {text}");
+    }
+}

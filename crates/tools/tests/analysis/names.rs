@@ -1,0 +1,211 @@
+//! Declarations and uses.
+
+use std::collections::BTreeMap;
+
+use ronwood_tools::analysis::{SymbolKind, Workspace};
+
+use crate::analyze;
+use crate::samples::{repository, ron_files};
+
+const TASKS: &str = r#"Tasks({
+    "Dig": Task(ports: [
+        In(name: "depth", type: Int, key: "hp"),
+        Out(name: "feeling", type: EnumWith(["Angry"]), key: "mood"),
+    ]),
+})"#;
+
+const DOG: &str = r##"Tree(
+    blackboard: {"hp": Int(3), "mood": Enum(["Calm", "Angry"], Calm), "seen": List(Int)},
+    events: {"Hit": On(payload: Int, run: Set("hp", "hp - event"))},
+    branches: {"rest": Subtree("parts/../nap.ron", {"energy": "hp"})},
+    root: Race([
+        Check("'\u{e9}\"' != '' && h\x70 > count(Hit)"),
+        Check(r#"'\n"' != '' && mood == Angry"#),
+        Log("{{hp}} is\n{hp}"),
+        Switch("mood", {Calm: Dig, "Angry": Dig(depth: 2)}),
+        Push("seen", 1),
+        Branch("rest"),
+    ]),
+)"##;
+
+const NAP: &str = r#"Tree(params: [InOut("energy", Int)], root: Set("energy", "energy + 1"))"#;
+
+const DOG_TEST: &str = r#"Tests(tree: "dog.ron", cases: {"a": Case(steps: [
+    Set("mood", Angry),
+    Send("Hit", 1),
+    Expect("hp < 3"),
+    ExpectCalls(["start Dig"]),
+    ExpectRunning("Dig", {"depth": 2}),
+    ExpectActive("rest"),
+])})"#;
+
+const NAP_TEST: &str = r#"Tests(tree: "nap.ron", with: {"energy": "fuel"}, cases: {
+    "a": Case(steps: [Expect("fuel == 0")]),
+})"#;
+
+/// Each occurrence of the name at the start of `needle` in the first file, as
+/// "file:line role text". An implied one has its text in brackets.
+fn occurrences(files: &[(&str, &str)], needle: &str) -> Vec<String> {
+    let (analysis, texts) = (analyze(files), BTreeMap::from_iter(files.iter().copied()));
+    let (path, text) = files[0];
+    let symbol =
+        &analysis.file(path).unwrap().at(text.find(needle).unwrap()).next().unwrap().symbol;
+    let all = analysis.declarations(symbol).chain(analysis.uses(symbol));
+    all.map(|found| {
+        let path = found.path.to_str().unwrap();
+        let line = texts[path][..found.range.start].matches('\n').count() + 1;
+        let written = &texts[path][found.range.clone()];
+        let written = if found.is_implied { format!("[{written}]") } else { written.into() };
+        format!("{path}:{line} {:?} {written}", found.role)
+    })
+    .collect()
+}
+
+fn in_the_dog(needle: &str) -> Vec<String> {
+    let files = [
+        ("dog.ron", DOG),
+        ("tasks.ron", TASKS),
+        ("nap.ron", NAP),
+        ("dog.test.ron", DOG_TEST),
+        ("nap.test.ron", NAP_TEST),
+    ];
+    for (path, file) in analyze(&files).files() {
+        assert!(file.problems.is_empty(), "{path:?}: {:?}", file.problems);
+    }
+    let found = occurrences(&files, needle);
+    let windows =
+        files.map(|(path, text)| (path, format!("\u{feff}{}", text.replace('\n', "\r\n"))));
+    assert_eq!(
+        occurrences(&windows.each_ref().map(|(path, text)| (*path, &**text)), needle),
+        found
+    );
+    found
+}
+
+#[test]
+fn a_key_is_found_in_expressions_templates_with_maps_default_ports_and_tests() {
+    let expected = [
+        "dog.ron:2 Declare hp",
+        "dog.ron:3 Write hp",
+        "dog.ron:3 Read hp",
+        "dog.ron:4 ReadWrite hp",
+        r"dog.ron:6 Read h\x70",
+        "dog.ron:8 Read hp",
+        "dog.ron:9 Read [Dig]",
+        "dog.test.ron:4 Read hp",
+    ];
+    assert_eq!(in_the_dog("hp"), expected);
+    assert_eq!(in_the_dog("seen"), ["dog.ron:2 Declare seen", "dog.ron:10 ReadWrite seen"]);
+}
+
+#[test]
+fn a_parameter_is_found_in_its_callers_and_its_tests() {
+    let expected = [
+        "nap.ron:1 DeclareParameter energy",
+        "dog.ron:4 Refer energy",
+        "nap.ron:1 Write energy",
+        "nap.ron:1 Read energy",
+        "nap.test.ron:1 Refer energy",
+    ];
+    assert_eq!(in_the_dog("energy"), expected);
+    let alias = occurrences(&[("nap.test.ron", NAP_TEST), ("nap.ron", NAP)], "fuel");
+    assert_eq!(alias, ["nap.test.ron:1 Declare fuel", "nap.test.ron:2 Read fuel"]);
+}
+
+#[test]
+fn a_variant_is_found_with_and_without_quotes_and_where_a_task_needs_it() {
+    let expected = [
+        "dog.ron:2 Declare Angry",
+        "dog.ron:7 Refer Angry",
+        "dog.ron:9 Refer [Dig]",
+        "dog.ron:9 Refer Angry",
+        "dog.ron:9 Refer [Dig]",
+        "dog.test.ron:2 Refer Angry",
+    ];
+    assert_eq!(in_the_dog("Angry"), expected);
+}
+
+#[test]
+fn events_branches_and_files_are_found() {
+    let event = ["dog.ron:3 Declare Hit", "dog.ron:6 Refer Hit", "dog.test.ron:3 Refer Hit"];
+    assert_eq!(in_the_dog("Hit"), event);
+    let branch = ["dog.ron:4 Declare rest", "dog.ron:11 Refer rest", "dog.test.ron:7 Refer rest"];
+    assert_eq!(in_the_dog("rest"), branch);
+    let file = ["dog.ron:4 Refer parts/../nap.ron", "nap.test.ron:1 Refer nap.ron"];
+    assert_eq!(in_the_dog("parts"), file);
+}
+
+#[test]
+fn a_task_and_its_port_lead_to_the_tasks_file() {
+    let task = [
+        "tasks.ron:2 Declare Dig",
+        "dog.ron:9 Refer Dig",
+        "dog.ron:9 Refer Dig",
+        "dog.test.ron:5 Refer Dig",
+        "dog.test.ron:6 Refer Dig",
+    ];
+    assert_eq!(in_the_dog("Dig"), task);
+    let port = ["tasks.ron:3 Declare depth", "dog.ron:9 Refer depth", "dog.test.ron:6 Refer depth"];
+    assert_eq!(in_the_dog("depth"), port);
+}
+
+#[test]
+fn a_scene_uses_the_names_of_its_trees() {
+    let tree = r#"Tree(blackboard: {"mood": Enum(["Calm"])}, events: {"Hit": On(run: Clear("mood"))}, root: Idle)"#;
+    let scene = r#"Scene(
+        actors: [Bot(name: "a", at: (0, 0, 0), tree: "t.ron", keys: {"mood": Calm})],
+        script: [At(1, "a", Send("Hit"))],
+    )"#;
+    let files = [("t.ron", tree), ("scene.ron", scene)];
+    assert!(
+        analyze(&files).files().all(|(_, file)| file.problems.is_empty()),
+        "{:?}",
+        analyze(&files).file("scene.ron")
+    );
+    assert_eq!(occurrences(&files, "mood").pop().unwrap(), "t.ron:1 Write mood");
+    assert_eq!(occurrences(&files, "mood")[1], "scene.ron:2 Write mood");
+    assert_eq!(occurrences(&files, "Calm")[1], "scene.ron:2 Refer Calm");
+    assert_eq!(occurrences(&files, "Hit")[1], "scene.ron:3 Refer Hit");
+}
+
+#[test]
+fn names_are_found_in_a_broken_file() {
+    let tree = "Tree(\n  blackboard: {\"hp\": Int\n  root: Race([\n    Check(\"hp > 1\"\n    Clear(\"hp\"),";
+    let expected = ["t.ron:2 Declare hp", "t.ron:4 Read hp", "t.ron:5 Write hp"];
+    assert_eq!(occurrences(&[("t.ron", tree)], "hp"), expected);
+}
+
+/// A use that the analysis missed would keep the old name, and so be an error afterwards.
+#[test]
+fn renaming_every_occurrence_leaves_the_stock_trees_and_their_tests_free_of_mistakes() {
+    let stock = repository().join("trees");
+    let mut files: BTreeMap<_, _> =
+        ron_files().into_iter().filter(|(path, _)| path.starts_with(&stock)).collect();
+    let analyze = |files: &BTreeMap<std::path::PathBuf, String>| {
+        let mut workspace = Workspace::default();
+        for (path, text) in files {
+            workspace.open(path, text);
+        }
+        workspace.analyze(&[], |path| std::fs::read(path))
+    };
+    let (analysis, mut renamed) = (analyze(&files), 0);
+    for (path, text) in &mut files {
+        for found in analysis.file(path).unwrap().occurrences.iter().rev() {
+            let symbol = &found.symbol;
+            if found.is_implied || symbol.kind == SymbolKind::File {
+                continue;
+            }
+            assert_eq!(text[found.range.clone()], symbol.name, "{found:?}");
+            let is_own =
+                matches!(symbol.kind, SymbolKind::Key | SymbolKind::Branch | SymbolKind::Event);
+            if is_own && analysis.uses(symbol).all(|it| !it.is_implied) {
+                text.insert_str(found.range.end, "_renamed");
+                renamed += 1;
+            }
+        }
+    }
+    assert!(renamed > 500, "{renamed}");
+    for (path, file) in analyze(&files).files() {
+        assert!(file.problems.is_empty(), "{path:?}: {:?}", file.problems);
+    }
+}
