@@ -44,10 +44,26 @@ impl Clone for Agent {
         Self { memory: self.memory.clone(), queues: self.queues.clone(), ..*self }
     }
 
+    #[inline]
     fn clone_from(&mut self, other: &Self) {
-        let (mut memory, mut queues) = (std::mem::take(&mut self.memory), self.queues.take());
+        let Self {
+            id,
+            entity,
+            memory,
+            wake,
+            runs,
+            random,
+            status,
+            listeners,
+            turn_pending,
+            has_timer,
+            queues,
+        } = self;
+        (*id, *entity, *wake, *runs) = (other.id, other.entity, other.wake, other.runs);
+        (*random, *status, *listeners) = (other.random, other.status, other.listeners);
+        (*turn_pending, *has_timer) = (other.turn_pending, other.has_timer);
         memory.clone_from(&other.memory);
-        match (&mut queues, &other.queues) {
+        match (&mut *queues, &other.queues) {
             (Some(own), Some(other)) => {
                 own.events.clone_from(&other.events);
                 own.states.clone_from(&other.states);
@@ -55,7 +71,6 @@ impl Clone for Agent {
             }
             _ => queues.clone_from(&other.queues),
         }
-        *self = Self { memory, queues, ..*other };
     }
 }
 
@@ -64,6 +79,7 @@ impl Agent {
     pub(crate) const EVENT_LIMIT: usize = 4096;
 
     /// It has no id until it is added to a store.
+    #[inline]
     pub(crate) fn new(entity: Entity, seed: u64, tree: &Tree) -> Self {
         let (memory, wake, listeners) =
             (tree.plan().fresh.clone(), WakeConditions::AWAKE, Listeners::default());

@@ -67,6 +67,9 @@ pub(crate) fn run_number(run: u64) -> u64 {
     run & u64::from(u32::MAX)
 }
 
+/// An odd multiplier that spreads a word over the high bits.
+const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+
 /// What a ticket's stamp is made from.
 pub(super) struct RunStart<'a> {
     /// The hash of the tree's behaviour, which covers the task's constant inputs.
@@ -82,16 +85,17 @@ impl RunStart<'_> {
     /// The ticket's `run`. Its top bit is clear, for hosts whose integers are signed.
     #[inline]
     pub(super) fn stamp(&self, number: u64) -> u64 {
-        let add = |hash: u64, word: u64| mix(hash ^ word);
+        let add = |hash: u64, word: u64| (hash.rotate_left(23) ^ word).wrapping_mul(GOLDEN_RATIO);
         let pair = |a: f32, b: f32| u64::from(a.to_bits()) << 32 | u64::from(b.to_bits());
         let mut hash = [self.node.into(), self.entity.0, self.now].into_iter().fold(self.tree, add);
         for (input, storage) in self.inputs.iter().zip(&self.compiled.values) {
             hash = match (storage, input) {
                 (Storage::Constant(_), _) => hash,
-                (_, &Value::Vec3([x, y, z])) => add(add(hash, pair(x, y)), pair(z, 0.0)),
+                (_, &Value::Float(number)) => add(hash, number.to_bits().into()),
+                (_, &Value::Vec3([x, y, z])) => add(add(hash, pair(x, y)), z.to_bits().into()),
                 _ => add(hash, Fnv::new().value(input).finish()),
             };
         }
-        hash >> 33 << 32 | number
+        mix(hash) >> 33 << 32 | number
     }
 }

@@ -38,7 +38,7 @@ pub(super) struct Walk<'a> {
 }
 
 /// Ticks an agent that is due. Returns whether its `wake` may have changed.
-#[inline]
+#[inline(always)]
 pub(crate) fn tick(
     bound: &BoundTree,
     agent: &mut Agent,
@@ -76,6 +76,7 @@ pub(crate) fn halt(
 }
 
 impl<'a> Walk<'a> {
+    #[inline]
     fn new(
         bound: &'a BoundTree,
         agent: &'a mut Agent,

@@ -16,6 +16,8 @@ macro_rules! nodes {
     })*) => {
         /// A node's kind and its checked arguments.
         #[derive(Clone, Debug)]
+        // A tag of its own makes each match on it one jump.
+        #[repr(u8)]
         #[allow(dead_code, reason = "a `Structure` holds nothing to read")]
         pub(crate) enum Op {
             $(#[doc = $doc] $name { $($argument: $ty),* }),*

@@ -7,7 +7,7 @@ use crate::value::{Type, Value};
 /// Which of a node's children can be running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Children {
-    NoChildren,
+    Leaf,
     /// The one at this index. Any others are instant, and run when it does not.
     Main(usize),
     /// The one at this index. The others are instant, and run while it does.

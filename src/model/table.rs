@@ -284,19 +284,19 @@ nodes! {
 
     Leaf Success "Succeeds." {
         arguments: [],
-        lasting: false, children: NoChildren, gate: Gate::Open, watches: Watches::Nothing,
+        lasting: false, children: Leaf, gate: Gate::Open, watches: Watches::Nothing,
         remembers: Remembers::Nothing, state: NodeState::NONE, on_edit: OnEdit::Restart,
         endings: |_| ends(true, false), unreached: NONE,
     }
     Leaf Failure "Fails." {
         arguments: [],
-        lasting: false, children: NoChildren, gate: Gate::Closed, watches: Watches::Nothing,
+        lasting: false, children: Leaf, gate: Gate::Closed, watches: Watches::Nothing,
         remembers: Remembers::Nothing, state: NodeState::NONE, on_edit: OnEdit::Restart,
         endings: |_| ends(false, true), unreached: NONE,
     }
     Leaf Idle "Runs until it is halted." {
         arguments: [],
-        lasting: true, children: NoChildren, gate: Gate::Open, watches: Watches::Nothing,
+        lasting: true, children: Leaf, gate: Gate::Open, watches: Watches::Nothing,
         remembers: Remembers::Nothing, state: NodeState::NONE, on_edit: OnEdit::Restart,
         endings: |_| ends(false, false), unreached: NONE,
     }
@@ -305,51 +305,51 @@ nodes! {
             seconds: Expr = Float "The time to wait.",
             jitter: Option<Expr> = Float "Up to this many seconds more or less, at random.",
         ],
-        lasting: true, children: NoChildren, gate: Gate::Open, watches: Watches::Nothing,
+        lasting: true, children: Leaf, gate: Gate::Open, watches: Watches::Nothing,
         remembers: Remembers::Nothing, state: Words(&[Deadline]), on_edit: OnEdit::Restart,
         endings: |_| ends(true, false), unreached: NONE,
     }
     Leaf WaitUntil "Runs until a condition holds, and then succeeds." {
         arguments: [cond: Expr = Condition COND],
-        lasting: true, children: NoChildren, gate: Gate::Open, watches: Watches::Arguments,
+        lasting: true, children: Leaf, gate: Gate::Open, watches: Watches::Arguments,
         remembers: Remembers::Nothing, state: NodeState::NONE, on_edit: OnEdit::Restart,
         endings: |_| ends(!never(cond), false), unreached: NONE,
     }
     Leaf Check "Succeeds if a condition holds, and fails if not." {
         arguments: [cond: Expr = Condition COND],
-        lasting: false, children: NoChildren, gate: Gate::Condition(cond),
+        lasting: false, children: Leaf, gate: Gate::Condition(cond),
         watches: Watches::Nothing,
         remembers: Remembers::Nothing, state: NodeState::NONE, on_edit: OnEdit::Restart,
         endings: |_| ends(!never(cond), !always(cond)), unreached: NONE,
     }
     Leaf Chance "Succeeds or fails at random." {
         arguments: [probability: Expr = Float "From 0, never, to 1, always."],
-        lasting: false, children: NoChildren, gate: Gate::Open, watches: Watches::Nothing,
+        lasting: false, children: Leaf, gate: Gate::Open, watches: Watches::Nothing,
         remembers: Remembers::Nothing, state: NodeState::NONE, on_edit: OnEdit::Restart,
         endings: |_| ends(true, true), unreached: NONE,
     }
     Leaf Set "Writes a key." {
         arguments: [key: KeyId = Key KEY, value: Expr = KeyValue "Of the key's type."],
-        lasting: false, children: NoChildren, gate: Gate::Open, watches: Watches::Nothing,
+        lasting: false, children: Leaf, gate: Gate::Open, watches: Watches::Nothing,
         remembers: Remembers::Nothing, state: NodeState::NONE, on_edit: OnEdit::Restart,
         endings: |_| ends(true, false), unreached: NONE,
     }
     Leaf Clear
     "Gives a key its type's start value: false, zero, empty, unset or the first variant." {
         arguments: [key: KeyId = Key KEY],
-        lasting: false, children: NoChildren, gate: Gate::Open, watches: Watches::Nothing,
+        lasting: false, children: Leaf, gate: Gate::Open, watches: Watches::Nothing,
         remembers: Remembers::Nothing, state: NodeState::NONE, on_edit: OnEdit::Restart,
         endings: |_| ends(true, false), unreached: NONE,
     }
     Leaf Push "Adds an element to the end of a list. Fails if the list is full." {
         arguments: [list: KeyId = Key LIST, value: Expr = KeyElement ELEMENT],
-        lasting: false, children: NoChildren, gate: Gate::Open, watches: Watches::Nothing,
+        lasting: false, children: Leaf, gate: Gate::Open, watches: Watches::Nothing,
         remembers: Remembers::Nothing, state: NodeState::NONE, on_edit: OnEdit::Restart,
         endings: |_| ends(true, true), unreached: NONE,
     }
     Leaf Remove "Takes every element that equals a value out of a list." {
         arguments: [list: KeyId = Key LIST, value: Expr = KeyElement ELEMENT],
-        lasting: false, children: NoChildren, gate: Gate::Open, watches: Watches::Nothing,
+        lasting: false, children: Leaf, gate: Gate::Open, watches: Watches::Nothing,
         remembers: Remembers::Nothing, state: NodeState::NONE, on_edit: OnEdit::Restart,
         endings: |_| ends(true, false), unreached: NONE,
     }
@@ -358,13 +358,13 @@ nodes! {
             name: Expr = Text "What the game knows it by.",
             value: Option<Expr> = Any "Goes with it.",
         ],
-        lasting: false, children: NoChildren, gate: Gate::Open, watches: Watches::Nothing,
+        lasting: false, children: Leaf, gate: Gate::Open, watches: Watches::Nothing,
         remembers: Remembers::Nothing, state: NodeState::NONE, on_edit: OnEdit::Restart,
         endings: |_| ends(true, false), unreached: NONE,
     }
     Leaf Log "Hands the game a line of text." {
         arguments: [text: Vec<LogPart> = Template "`{key}` in it shows that key."],
-        lasting: false, children: NoChildren, gate: Gate::Open, watches: Watches::Nothing,
+        lasting: false, children: Leaf, gate: Gate::Open, watches: Watches::Nothing,
         remembers: Remembers::Nothing, state: NodeState::NONE, on_edit: OnEdit::Restart,
         endings: |_| ends(true, false), unreached: NONE,
     }
@@ -372,7 +372,7 @@ nodes! {
     // This row is not among `BUILT_INS`. A task's signature says whether it is lasting.
     Leaf Task "Calls one of the game's tasks." {
         arguments: [call: TaskCall = With "The task and its ports."],
-        lasting: true, children: NoChildren, gate: Gate::Open, watches: Watches::Arguments,
+        lasting: true, children: Leaf, gate: Gate::Open, watches: Watches::Arguments,
         remembers: Remembers::Nothing,
         state: if call.lasting { Words(&[Number, PastTime, Deadline]) } else { NodeState::NONE },
         on_edit: OnEdit::Restart,

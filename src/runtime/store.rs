@@ -67,6 +67,7 @@ impl Clone for StoredAgent {
         copy
     }
 
+    #[inline]
     fn clone_from(&mut self, other: &Self) {
         self.agent.clone_from(&other.agent);
         self.agent.listeners = Listeners::default();

@@ -132,6 +132,7 @@ impl Worker {
             let current = AgentRef { agent: &stored.agent, tree: &bound.tree, now };
             let observed =
                 journal.iter().filter(|it| !matches!(it, EngineEvent::ListEdited { .. }));
+            self.observations.reserve(journal.len());
             self.observations.extend(observed.map(|it| Observation::new(current, it.clone())));
         }
         if let (Some(recorder), Some(heading)) = (&mut stored.recorder, heading) {

@@ -10,7 +10,7 @@ use super::script::Script;
 use super::sources::Sources;
 use super::tasks::ReplayTasks;
 use crate::engine::{
-    AgentId, Cause, Import, Imported, LATEST, Matching, Nanos, SavedAgent, TOLERANCE, Ticket, Tree,
+    AgentId, Cause, Import, Imported, LATEST, Matching, Nanos, SavedAgent, TOLERANCE, Tree,
 };
 use crate::error::{ErrorKind, Result};
 use crate::model::NodeId;
@@ -289,11 +289,12 @@ impl<'a> Player<'a> {
     fn turn(&mut self, now: Moment, recorded: &[Act]) -> Result<()> {
         self.move_to(now)?;
         let mut script = Script::new(recorded);
-        // A run that starts in this tick needs no waking.
-        let active = |ticket: &Ticket| script.is_active(ticket.number());
-        let AgentRef { agent, tree, .. } = self.runtime.core.agent_ref(self.agent)?;
-        let tickets: Vec<_> = agent.tickets(tree).map(|(_, it)| it).filter(active).collect();
-        tickets.into_iter().try_for_each(|ticket| self.runtime.wake(ticket))?;
+        for run in script.active_runs() {
+            let AgentRef { agent, tree, .. } = self.runtime.core.agent_ref(self.agent)?;
+            // A run that starts in this tick has no ticket yet, and needs no waking.
+            let ticket = agent.tickets(tree).find(|(_, ticket)| ticket.number() == run);
+            ticket.map_or(Ok(()), |(_, ticket)| self.runtime.wake(ticket))?;
+        }
         self.runtime.tick_agent(self.agent, &mut script)?;
         self.check(|comparator, actual, current| comparator.compare(recorded, actual, current))
     }

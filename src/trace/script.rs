@@ -43,9 +43,11 @@ impl Script {
         Self(parts)
     }
 
-    /// Whether a run must be updated in this tick.
-    pub(super) fn is_active(&self, run: u64) -> bool {
-        self.0.get(&run).is_some_and(|part| part.ending.is_some() || !part.writes.is_empty())
+    /// The runs that must be updated in this tick.
+    pub(super) fn active_runs(&self) -> impl Iterator<Item = u64> {
+        let active =
+            self.0.iter().filter(|(_, part)| part.ending.is_some() || !part.writes.is_empty());
+        active.map(|(run, _)| *run)
     }
 
     pub(super) fn tasks(signatures: &Signatures) -> Tasks<Self> {

@@ -64,6 +64,9 @@ impl ReplayTasks {
                     || port(own, name).and_then(Port::default_value) != Some(value)
             })
         }
+        if recorded == actual {
+            return true;
+        }
         let (then, now) = (self.recorded.get(task), self.today.get(task));
         if let Some((then, now)) =
             then.zip(now).filter(|(a, b)| lacks_a_port(a, b) && lacks_a_port(b, a))
@@ -71,8 +74,7 @@ impl ReplayTasks {
             let recorded = then.ports.iter().map(|port| recorded.get(port.name()));
             return recorded.eq(now.ports.iter().map(|port| actual.get(port.name())));
         }
-        recorded == actual
-            || significant(recorded, [then, now]).eq(significant(actual, [now, then]))
+        significant(recorded, [then, now]).eq(significant(actual, [now, then]))
     }
 }
 

@@ -14,7 +14,8 @@ use super::{Entity, Text, Value};
 /// The largest whole number that a 64-bit float tells from the next.
 const LARGEST_SAFE: u64 = (1 << 53) - 1;
 
-pub(crate) trait Portable {
+/// In a binary format, the form is written as the value itself is.
+pub(crate) trait Portable: Serialize {
     type Form: Serialize + DeserializeOwned;
 
     fn to_form(&self) -> Self::Form;
@@ -22,7 +23,7 @@ pub(crate) trait Portable {
 }
 
 pub(crate) fn serialize<T: Portable, S: Serializer>(value: &T, to: S) -> Result<S::Ok, S::Error> {
-    value.to_form().serialize(to)
+    if to.is_human_readable() { value.to_form().serialize(to) } else { value.serialize(to) }
 }
 
 pub(crate) fn deserialize<'de, T: Portable, D: Deserializer<'de>>(from: D) -> Result<T, D::Error> {
@@ -33,11 +34,7 @@ pub(crate) struct Number(pub u64);
 
 impl Serialize for Number {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        if to.is_human_readable() && self.0 > LARGEST_SAFE {
-            to.collect_str(&self.0)
-        } else {
-            to.serialize_u64(self.0)
-        }
+        if self.0 > LARGEST_SAFE { to.collect_str(&self.0) } else { to.serialize_u64(self.0) }
     }
 }
 
@@ -81,7 +78,7 @@ pub(crate) struct ValueForm(Value);
 
 impl Serialize for ValueForm {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        if !to.is_human_readable() || is_safe(&self.0) {
+        if is_safe(&self.0) {
             return self.0.serialize(to);
         }
         let text = ron::to_string(&self.0).map_err(serde::ser::Error::custom)?;

@@ -67,6 +67,7 @@ impl Clone for Memory {
         Self { bytes: self.bytes.clone(), shared: self.shared.clone() }
     }
 
+    #[inline]
     fn clone_from(&mut self, other: &Self) {
         self.bytes.clone_from(&other.bytes);
         self.shared.clone_from(&other.shared);

@@ -106,6 +106,9 @@ impl SavedAgent {
             }
         }
         for (id, compiled) in (0..).zip(&plan.nodes) {
+            if agent.memory.u8(id) == 0 && matches!(compiled.op.remembers(), Remembers::Nothing) {
+                continue;
+            }
             let load = |storage: &Storage| match storage {
                 Storage::Slot(slot) => agent.memory.load(slot),
                 Storage::Constant(value) => value.clone(),
