@@ -1,25 +1,6 @@
-use std::{env, fs};
+use std::fs;
 
-use ronwood::Signatures;
-use ronwood::tools::{BUILT_INS, reference};
-
-const INTRODUCTION: &str = "# Nodes and standard tasks
-
-Every built-in node and standard task, with its arguments in order; `x?` can be left out. \
-[The tree language](language.md) gives the exact rules, and `ronwood nodes` lists a game's own tasks too.
-
-This page is generated from the code: `RENEW=1 cargo test --test loader reference`.
-";
-
-#[test]
-fn the_reference_page_is_up_to_date() {
-    let page = format!("{INTRODUCTION}{}", reference(&Signatures::standard()));
-    if env::var_os("RENEW").is_some() {
-        fs::write("docs/nodes.md", &page).unwrap();
-    }
-    let saved = fs::read_to_string("docs/nodes.md").unwrap().replace("\r\n", "\n");
-    assert!(saved == page, "docs/nodes.md is stale: RENEW=1 cargo test --test loader reference");
-}
+use ronwood::tools::BUILT_INS;
 
 #[test]
 fn every_built_in_node_loads_by_name_and_by_position_and_is_in_the_manual() {

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use ronwood::tools::{KnownTasks, node_help, reference};
+use ronwood::tools::{KnownTasks, node_help};
 use ronwood_tools::catalog::{self, ArgumentDoc, NodeDoc};
+use ronwood_tools::reference;
 
 use crate::exit::{Outcome, Stop, Verdict};
 use crate::output::{Output, style};

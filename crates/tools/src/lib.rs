@@ -8,6 +8,7 @@ pub mod check;
 pub mod diagram;
 mod error;
 mod kind;
+mod reference;
 pub mod sim;
 pub mod starter;
 pub mod syntax;
@@ -15,3 +16,4 @@ pub mod view;
 
 pub use error::ToolError;
 pub use kind::FileKind;
+pub use reference::reference;

@@ -38,8 +38,8 @@ fn look_up<'a>(name: &str, tasks: &'a Signatures) -> Option<Meant<'a>> {
     if let Some((library, bare)) =
         LIBRARIES.iter().find_map(|library| Some((library, library.without_prefix(name)?)))
     {
-        let slip = || near.or_else(|| nearest(bare, ours())).map(Meant::Ours);
-        return library.rows_for(bare).or_else(slip);
+        let misspelt = || near.or_else(|| nearest(bare, ours())).map(Meant::Ours);
+        return library.rows_for(bare).or_else(misspelt);
     }
     LIBRARIES.iter().find_map(|library| library.rows_for(name)).or(near.map(Meant::Ours))
 }

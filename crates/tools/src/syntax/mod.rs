@@ -2,7 +2,7 @@
 //!
 //! 1. `lex` splits the text into tokens, and ends a string whose closing quote is missing.
 //! 2. `brackets` pairs the brackets, and goes by the indentation where some are missing.
-//! 3. `parse` builds the tree, and reports each error in the words of the game's reader.
+//! 3. `parse` builds the tree, looking ahead with `tokens`, and words errors as the game's reader does.
 //! 4. `lower` makes the library's [`Syntax`](ronwood::tools::Syntax) of it, for the checker.
 //!
 //! The tree's ranges count the bytes of the text as it was given. A [`Span`] counts those of its
@@ -15,6 +15,7 @@ mod literal;
 mod lower;
 mod offsets;
 mod parse;
+mod tokens;
 
 use std::ops::Range;
 use std::path::Path;
@@ -49,7 +50,7 @@ impl Parse {
     }
 
     /// The game's reader stops at one error, which it may place elsewhere than a parser that has
-    /// seen the whole file. That error stands in for our first, so that both tell the same story.
+    /// seen the whole file. That error replaces our first, so that an editor and a game agree.
     fn lead_with_the_games_error(&mut self) {
         if !self.errors.is_empty()
             && let Err(error) = Syntax::parse(&self.source)

@@ -8,9 +8,9 @@ use ronwood::tools::{Cursor, Expected, ParseState, Report, Source, Span, Syntax,
 use ronwood::{Diagnostic, Error};
 use rowan::{GreenNode, GreenNodeBuilder};
 
-use super::brackets::{self, Pairing};
-use super::lex::{self, Token};
+use super::lex::Token;
 use super::offsets::Offsets;
+use super::tokens::Tokens;
 use super::{SyntaxKind as Kind, literal};
 
 struct Parser<'a> {
@@ -18,8 +18,7 @@ struct Parser<'a> {
     /// The text as it was given.
     text: &'a str,
     offsets: &'a Offsets,
-    tokens: Vec<Token>,
-    pairings: Vec<Pairing>,
+    tokens: Tokens<'a>,
     extensions: Extensions,
     builder: GreenNodeBuilder<'static>,
     errors: Report,
@@ -53,13 +52,11 @@ pub(super) struct Tree {
 
 /// `source` and `offsets` are those of `text`. Also gives the errors, in order.
 pub(super) fn parse(source: &Source, offsets: &Offsets, text: &str) -> (Tree, Vec<Diagnostic>) {
-    let tokens = lex::tokens(source.text());
     let mut parser = Parser {
         source,
         text,
         offsets,
-        pairings: brackets::pair(source.text(), &tokens),
-        tokens,
+        tokens: Tokens::of(source),
         extensions: Extensions::empty(),
         builder: GreenNodeBuilder::new(),
         errors: Report::default(),
@@ -111,13 +108,13 @@ impl Parser<'_> {
 
     /// Always adds one node, which is an empty `Error` if there is no value.
     fn value(&mut self, end: usize) {
-        let (first, after) = (self.at, self.after_value(self.at, end));
+        let (first, after) = (self.at, self.tokens.after_value(self.at, end));
         self.count_value();
         match after {
-            Some(after) if self.can_follow_a_value(after, end) => self.term(after),
+            Some(after) if self.tokens.can_follow_a_value(after, end) => self.term(after),
             _ => {
                 self.diagnose(first, after, end);
-                self.wrap(Kind::Error, self.after_junk(first, end));
+                self.wrap(Kind::Error, self.tokens.after_junk(first, end));
             }
         }
         if self.at > first {
@@ -145,13 +142,13 @@ impl Parser<'_> {
 
     /// A call, a list or a map.
     fn group(&mut self, opener: usize) {
-        let (kind, closer) = match self.spelling(opener) {
+        let (kind, closer) = match self.tokens.spelling(opener) {
             "(" => (Kind::Call, ")"),
             "[" => (Kind::List, "]"),
             _ => (Kind::Map, "}"),
         };
-        let (end, after) = self.extent(opener);
-        let has_fields = kind == Kind::Call && self.is_field(opener + 1, end);
+        let (end, after) = self.tokens.extent(opener);
+        let has_fields = kind == Kind::Call && self.tokens.is_field(opener + 1, end);
         self.check_opener(opener, closer, has_fields);
         self.start(kind);
         while self.at <= opener {
@@ -166,7 +163,7 @@ impl Parser<'_> {
         }
         self.open.pop();
         if end < after {
-            if self.spelling(end) != closer {
+            if self.tokens.spelling(end) != closer {
                 self.doubt_opening_line(end);
             }
             self.bump();
@@ -177,13 +174,15 @@ impl Parser<'_> {
     }
 
     fn element(&mut self, group: Kind, has_fields: bool, end: usize) {
-        match self.kind(self.at, end) {
+        match self.tokens.kind(self.at, end) {
             Some(Kind::Comma) => {
                 self.expected(Expected::Value);
                 self.wrap(Kind::Error, self.at);
             }
             _ if group == Kind::Map => self.entry(end),
-            _ if group == Kind::Call && self.is_field(self.at, end) => self.field(has_fields, end),
+            _ if group == Kind::Call && self.tokens.is_field(self.at, end) => {
+                self.field(has_fields, end)
+            }
             _ => {
                 if has_fields {
                     self.expected(Expected::Field);
@@ -194,7 +193,7 @@ impl Parser<'_> {
     }
 
     fn field(&mut self, has_fields: bool, end: usize) {
-        let has_colon = self.kind(self.at + 1, end) == Some(Kind::Colon);
+        let has_colon = self.tokens.kind(self.at + 1, end) == Some(Kind::Colon);
         self.start(Kind::Field);
         self.check_token();
         if !has_colon {
@@ -211,14 +210,14 @@ impl Parser<'_> {
 
     fn entry(&mut self, end: usize) {
         self.start(Kind::Entry);
-        match self.after_value(self.at, end) {
-            Some(after) if self.spelling(after) == "=" => {
+        match self.tokens.after_value(self.at, end) {
+            Some(after) if self.tokens.spelling(after) == "=" => {
                 self.last = self.tokens[self.at].span;
                 self.term(after);
             }
             _ => self.value(end),
         }
-        if self.kind(self.at, end) != Some(Kind::Colon) {
+        if self.tokens.kind(self.at, end) != Some(Kind::Colon) {
             self.expected(Expected::Colon);
         }
         self.colon_and_value(end);
@@ -226,10 +225,10 @@ impl Parser<'_> {
 
     /// Finishes a field or an entry.
     fn colon_and_value(&mut self, end: usize) {
-        if self.at < end && matches!(self.spelling(self.at), ":" | "=") {
+        if self.at < end && matches!(self.tokens.spelling(self.at), ":" | "=") {
             self.bump();
         }
-        let begins_the_next = self.kind(self.at + 1, end) == Some(Kind::Colon)
+        let begins_the_next = self.tokens.kind(self.at + 1, end) == Some(Kind::Colon)
             && self.tokens[self.at].is_first_on_line;
         if begins_the_next {
             self.missing_value();
@@ -242,7 +241,7 @@ impl Parser<'_> {
 
     fn separator(&mut self, end: usize) {
         self.skip_extra_closers(end);
-        match self.kind(self.at, end) {
+        match self.tokens.kind(self.at, end) {
             None => {}
             Some(Kind::Comma) => self.bump(),
             Some(kind) => {
@@ -250,9 +249,9 @@ impl Parser<'_> {
                 if kind == Kind::Colon {
                     // What came before was meant as a name, so this is no element of its own.
                     self.doubt_opening_line(self.at);
-                    self.wrap(Kind::Skipped, self.after_junk(self.at + 1, end));
+                    self.wrap(Kind::Skipped, self.tokens.after_junk(self.at + 1, end));
                 }
-                if self.at < end && matches!(self.spelling(self.at), "," | ";") {
+                if self.at < end && matches!(self.tokens.spelling(self.at), "," | ";") {
                     self.bump();
                 }
             }
@@ -261,99 +260,14 @@ impl Parser<'_> {
     }
 
     fn skip_extra_closers(&mut self, end: usize) {
-        while self.at < end && self.pairings[self.at] == Pairing::Extra {
-            let message = format!("this `{}` closes nothing", self.spelling(self.at));
+        while self.at < end && self.tokens.is_extra(self.at) {
+            let message = format!("this `{}` closes nothing", self.tokens.spelling(self.at));
             self.error(self.tokens[self.at].span, message, "remove it, or add what it closes");
             self.doubt_opening_line(self.at);
-            let has_comma = self.kind(self.at + 1, end) == Some(Kind::Comma);
+            let has_comma = self.tokens.kind(self.at + 1, end) == Some(Kind::Comma);
             let follows_comma = self.tokens[self.at - 1].kind == Kind::Comma;
             self.wrap(Kind::Skipped, self.at + 1 + usize::from(has_comma && follows_comma));
         }
-    }
-}
-
-/// Looking ahead.
-impl<'a> Parser<'a> {
-    fn kind(&self, index: usize, end: usize) -> Option<Kind> {
-        (index < end).then(|| self.tokens[index].kind)
-    }
-
-    fn spelling(&self, index: usize) -> &'a str {
-        self.tokens.get(index).map_or("", |token| self.source.slice(token.span))
-    }
-
-    /// The first token after the contents of a bracket, and the first after the bracket.
-    fn extent(&self, opener: usize) -> (usize, usize) {
-        match self.pairings[opener] {
-            Pairing::ClosedBy(closer) => (closer, closer + 1),
-            Pairing::EndsBefore(next) => (next, next),
-            Pairing::None | Pairing::Extra => (opener + 1, opener + 1),
-        }
-    }
-
-    /// The first token after the value that begins at `first`, if one does.
-    fn after_value(&self, first: usize, end: usize) -> Option<usize> {
-        match self.kind(first, end)? {
-            Kind::Word if first + 1 < end && self.spelling(first + 1) == "(" => {
-                Some(self.extent(first + 1).1)
-            }
-            Kind::Word | Kind::Number | Kind::String | Kind::OpenString => Some(first + 1),
-            Kind::Opener => Some(self.extent(first).1),
-            _ => None,
-        }
-    }
-
-    /// Whether the value before `next` is whole, even if a comma is missing. In `hp > 3` and
-    /// `Wait 1` it is not.
-    fn can_follow_a_value(&self, next: usize, end: usize) -> bool {
-        let Some(kind) = self.kind(next, end) else { return true };
-        let (before, after) = (self.tokens[next - 1], self.tokens[next]);
-        let is_capital = |index| self.spelling(index).starts_with(char::is_uppercase);
-        match (before.kind, kind) {
-            (_, Kind::Comma | Kind::Colon | Kind::Closer) => true,
-            _ if after.is_first_on_line || self.is_field(next, end) => true,
-            (_, Kind::Unknown) => self.spelling(next) == ";",
-            (Kind::Closer, _) => true,
-            _ if before.span.end == after.span.start => false,
-            (Kind::Word, _) => is_capital(next - 1) && is_capital(next),
-            (_, Kind::Word) => is_capital(next) || matches!(self.spelling(next), "true" | "false"),
-            _ => true,
-        }
-    }
-
-    /// Whether `name:` is at `index`, or a field's name whose colon is missing.
-    fn is_field(&self, index: usize, end: usize) -> bool {
-        let (Some(Kind::Word), Some(next)) = (self.kind(index, end), self.kind(index + 1, end))
-        else {
-            return false;
-        };
-        let (name, following) = (self.spelling(index), self.spelling(index + 1));
-        let is_apart = self.tokens[index].span.end < self.tokens[index + 1].span.start;
-        let lacks_colon = match next {
-            Kind::Unknown => following == "=" && self.spelling(index + 2) != "=",
-            Kind::Opener => following != "(",
-            Kind::Word | Kind::Number | Kind::String => is_apart,
-            _ => false,
-        };
-        next == Kind::Colon
-            || lacks_colon
-                && !self.tokens[index + 1].is_first_on_line
-                && name.starts_with(char::is_lowercase)
-                && !matches!(name, "true" | "false")
-    }
-
-    /// The end of the broken text that begins at `first`: a separator, or the end of its line.
-    fn after_junk(&self, first: usize, end: usize) -> usize {
-        let mut next = first;
-        while let Some(kind) = self.kind(next, end) {
-            let ends_it = self.tokens.get(next).is_some_and(|token| token.is_first_on_line)
-                || kind == Kind::Colon;
-            if kind == Kind::Comma || ends_it && next > first {
-                break;
-            }
-            next = if kind == Kind::Opener { self.extent(next).1 } else { next + 1 };
-        }
-        next
     }
 }
 
@@ -426,15 +340,15 @@ impl Parser<'_> {
     }
 
     fn check_opener(&mut self, opener: usize, closer: &str, has_fields: bool) {
-        let (span, (end, after)) = (self.tokens[opener].span, self.extent(opener));
+        let (span, (end, after)) = (self.tokens[opener].span, self.tokens.extent(opener));
         let needs_name = self.extensions.contains(Extensions::EXPLICIT_STRUCT_NAMES);
         // A string that is never closed may hold the closing bracket, and has its own error.
         let is_in_string = self.tokens[after - 1].kind == Kind::OpenString;
         if needs_name && has_fields && opener == self.at {
             let message = "with `explicit_struct_names`, a name must come before this `(`";
             self.error(span, message, "write the name, or remove the extension");
-        } else if (end == after || self.spelling(end) != closer) && !is_in_string {
-            let message = format!("this `{}` is never closed", self.spelling(opener));
+        } else if (end == after || self.tokens.spelling(end) != closer) && !is_in_string {
+            let message = format!("this `{}` is never closed", self.tokens.spelling(opener));
             self.error(span, message, format!("end it with `{closer}`"));
         }
     }

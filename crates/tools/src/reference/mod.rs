@@ -1,19 +1,11 @@
 //! The reference page: every node and task with its arguments.
 
-use super::markdown::{code, escaped};
-use super::{BUILT_INS, Group, port_type};
-use crate::model::usage;
-use crate::signature::{Port, Signature, Signatures};
+mod markdown;
 
-/// `MoveTo(target, speed?)`.
-pub fn task_usage(task: &Signature) -> String {
-    usage(task.name(), task.ports().iter().map(|port| (port.name(), is_required(port))))
-}
+use ronwood::Signatures;
+use ronwood::tools::{BUILT_INS, Group, port_type, task_usage};
 
-/// Whether every call must name the port.
-pub(super) fn is_required(port: &Port) -> bool {
-    !port.is_optional() && port.default_value().is_none() && port.default_key().is_none()
-}
+use markdown::{code, escaped};
 
 /// The built-in nodes and `tasks`, in Markdown. A task's names and docs show as they were written.
 pub fn reference(tasks: &Signatures) -> String {
