@@ -54,7 +54,8 @@ impl Tree {
     ///
     /// # Errors
     ///
-    /// If the file cannot be read, or has mistakes. [`Error::diagnostics`] then holds all of them.
+    /// If the file cannot be read, or has mistakes. [`Error::diagnostics`](crate::Error::diagnostics)
+    /// then holds all of them.
     pub fn load(path: impl AsRef<Path>, tasks: &Signatures) -> Result<Self> {
         let read = |path: &Path| Source::read_bytes(path, Source::RON_LIMIT);
         load(Source::read(path.as_ref())?, tasks, Links::Follow, read)

@@ -241,6 +241,18 @@ fn a_link_is_followed_to_wherever_it_leads_now() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_reload_leaves_a_linked_folder_as_a_load_does() {
+    let mut desk = Desk::new();
+    desk.write("common/bark.ron", "Bark(2)");
+    desk.write("game/ai/bark.ron", "Bark(3)");
+    fs::create_dir(desk.path("common/moves")).unwrap();
+    std::os::unix::fs::symlink(desk.path("common/moves"), desk.path("game/ai/moves")).unwrap();
+    desk.save(r#"Subtree("moves/../bark.ron")"#);
+    assert_eq!(desk.reloaded(), ["bark 2"]);
+}
+
+#[test]
 fn a_save_is_noticed_while_a_file_beside_it_is_written_all_the_time() {
     let mut desk = Desk::new();
     let mut log = fs::File::create(desk.path("game/ai/game.log")).unwrap();
