@@ -20,19 +20,17 @@
 //!
 //! The feature `parallel` adds `Runtime::tick_parallel`, and `watch` adds `Watcher`.
 #![forbid(unsafe_code)]
-// What only the command uses is unreachable without its feature.
-#![cfg_attr(not(feature = "unstable-tools"), allow(dead_code, unused_imports))]
 
 mod engine;
 mod error;
-#[cfg(feature = "unstable-tools")]
-mod explain;
+#[allow(missing_docs, reason = "public only through `tools`")]
 mod expr;
 mod files;
 mod hash;
 mod load;
 #[cfg(doctest)]
 mod manual;
+#[allow(missing_docs, reason = "public only through `tools`")]
 mod model;
 mod runtime;
 mod signature;

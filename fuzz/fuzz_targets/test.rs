@@ -4,7 +4,8 @@
 use std::hint::black_box;
 use std::sync::LazyLock;
 
-use ronwood::tools::{KnownTasks, Tally, run_file};
+use ronwood::tools::{KnownTasks};
+use ronwood_tools::coverage::run_counted;
 use ronwood_fuzz::{folder, shown};
 
 static TASKS: LazyLock<KnownTasks> = LazyLock::new(KnownTasks::default);
@@ -14,10 +15,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         return;
     }
     let path = folder::write(input, ["case.test.ron", "tree.ron"]);
-    let mut tally = None;
-    let ran = run_file(&path, &TASKS, "", |tree, seen| {
-        tally.get_or_insert_with(|| Tally::new(tree)).note(seen);
-    });
+    let (ran, _) = run_counted(&path, &TASKS, "");
     for failure in shown(ran).iter().flat_map(|ran| &ran.failures) {
         black_box(failure.to_string());
     }

@@ -5,7 +5,7 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
-use ronwood::tools::Chart;
+use ronwood_tools::explain::{TreeInfo};
 use ronwood::{Signatures, Tree};
 use ronwood_fuzz::{folder, game, shown};
 
@@ -21,7 +21,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             assert_eq!(Signatures::parse(&written).unwrap().to_string(), written);
         }
     } else if let Some(tree) = shown(Tree::load_from("0.ron", game::signatures(), read)) {
-        Chart::new(&tree);
+        TreeInfo::new(&tree);
         game::live(&tree, input.len(), 12);
     }
 });

@@ -34,7 +34,7 @@ impl Listeners {
 
 /// `run` numbers an agent's task starts, from 1. `port` indexes the task's ports.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum EngineEvent {
+pub enum EngineEvent {
     /// A key changed, or was written for the first time. `by` is `None` for the game.
     Wrote {
         key: KeyId,
@@ -122,7 +122,7 @@ pub(crate) enum EngineEvent {
 /// What a node found or decided, recorded at that instant. The halts that follow can write keys,
 /// so it cannot be worked out afterwards.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Decision {
+pub enum Decision {
     /// It is about to halt what it runs, if anything, for this cause.
     Interrupt(Cause),
     /// This option of a `Utility` was chosen, or outscored, with this score.
@@ -155,7 +155,7 @@ impl EngineEvent {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum ListEdit {
+pub enum ListEdit {
     Push(Value),
     Remove(Value),
 }
@@ -171,7 +171,7 @@ impl ListEdit {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Ending {
+pub enum Ending {
     Success,
     Failure,
     Halt,
@@ -179,7 +179,7 @@ pub(crate) enum Ending {
 
 /// Why a node failed, or why it halted others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Cause {
+pub enum Cause {
     /// Its children's results, its task's answer, or chance.
     Result,
     /// `cond` is false or undefined.

@@ -12,6 +12,7 @@
 
 mod agent;
 mod context;
+#[allow(missing_docs, reason = "public only through `tools`")]
 mod event;
 mod host;
 mod id;
@@ -23,8 +24,10 @@ mod saved;
 mod scratch;
 mod status;
 mod ticket;
+#[allow(missing_docs, reason = "public only through `tools`")]
 mod time;
 mod tree;
+#[allow(missing_docs, reason = "public only through `tools`")]
 mod view;
 mod wake;
 mod walk;
@@ -40,7 +43,8 @@ use walk::Walk;
 
 pub(crate) use agent::Agent;
 pub use context::Context;
-pub(crate) use event::{Cause, Decision, Ending, EngineEvent, ListEdit, Listeners};
+pub use event::{Cause, Decision, Ending, EngineEvent};
+pub(crate) use event::{ListEdit, Listeners};
 pub(crate) use host::{BoundTask, BoundTree, Host, Phase, TaskState};
 pub use id::AgentId;
 pub use output::Output;
@@ -49,8 +53,11 @@ pub(crate) use saved::{Import, Imported, Matching, SavedAgent, SavedWakeConditio
 pub(crate) use scratch::{Cost, Scratch};
 pub use status::{Progress, Status};
 pub use ticket::Ticket;
-pub(crate) use time::{LATEST, NEVER, Nanos, TOLERANCE, from_seconds, nanos, reached};
+pub(crate) use time::{LATEST, NEVER, TOLERANCE, from_seconds, nanos};
+pub use time::{Nanos, reached};
 pub use tree::Tree;
 pub(crate) use tree::name_hash;
-pub(crate) use view::{AgentCopy, AgentView, GateState};
+#[cfg(feature = "unstable-tools")]
+pub use view::inspect::GateState;
+pub use view::{AgentCopy, AgentView};
 pub(crate) use walk::{halt, tick};

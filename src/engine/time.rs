@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-pub(crate) type Nanos = u64;
+pub type Nanos = u64;
 
 /// A deadline that no clock reaches.
 pub(crate) const NEVER: Nanos = Nanos::MAX;
@@ -14,7 +14,7 @@ pub(crate) const TOLERANCE: Nanos = 100_000;
 pub(crate) const LATEST: Nanos = NEVER / 2;
 
 #[inline]
-pub(crate) fn reached(now: Nanos, deadline: Nanos) -> bool {
+pub fn reached(now: Nanos, deadline: Nanos) -> bool {
     now + TOLERANCE >= deadline
 }
 

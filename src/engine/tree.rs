@@ -65,11 +65,6 @@ impl Tree {
         self.0.fingerprint.get_or_init(|| Fingerprint::new(self.model(), self.plan().wake_masks()))
     }
 
-    /// The node that this is a child of.
-    pub(crate) fn parent(&self, node: NodeId) -> Option<NodeId> {
-        self.plan().nodes[node as usize].parent
-    }
-
     /// What a key holds until it is written.
     pub(crate) fn initial_value(&self, key: KeyId) -> Value {
         self.plan().fresh.load(&self.plan().slots[key as usize])
@@ -133,8 +128,7 @@ impl Tree {
 
     /// `file:line:column` of a node.
     pub(crate) fn place(&self, node: NodeId) -> String {
-        let node = &self.model().nodes[node as usize];
-        self.model().sources[node.source as usize].place(node.span.start)
+        self.model().place(node)
     }
 
     /// The path that the tree was loaded by.

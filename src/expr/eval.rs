@@ -25,7 +25,7 @@ pub(super) fn fold(term: &Term) -> Value {
 }
 
 /// Everything that an expression can read.
-pub(crate) trait Scope {
+pub trait Scope {
     fn key(&self, key: KeyId) -> Value;
 
     /// The value of `self`.

@@ -8,15 +8,15 @@ use std::sync::Arc;
 
 use crate::value::{Type, Value};
 
-pub(crate) use eval::Scope;
+pub use eval::Scope;
 
 /// An index into a tree's keys.
-pub(crate) type KeyId = u32;
+pub type KeyId = u32;
 
 /// A checked expression. Clones share their terms, so a subtree's `In` parameter costs the same
 /// however large the caller's expression is.
 #[derive(Clone, Debug)]
-pub(crate) struct Expr(Arc<ExprData>);
+pub struct Expr(Arc<ExprData>);
 
 #[derive(Debug)]
 struct ExprData {
@@ -28,7 +28,7 @@ struct ExprData {
 }
 
 #[derive(Debug)]
-pub(crate) enum Term {
+pub enum Term {
     /// `Value::Unset` here is an expression that is always undefined.
     Const(Value),
     Key(KeyId),
@@ -54,7 +54,7 @@ pub(crate) enum Term {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Arithmetic {
+pub enum Arithmetic {
     Add,
     Subtract,
     Multiply,
@@ -63,7 +63,7 @@ pub(crate) enum Arithmetic {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Comparison {
+pub enum Comparison {
     Less,
     LessOrEqual,
     Greater,
@@ -74,7 +74,7 @@ pub(crate) enum Comparison {
 
 /// `count(Event)` is not here: it reads a hidden key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Function {
+pub enum Function {
     Has,
     Len,
     First,
@@ -113,11 +113,11 @@ impl Expr {
         Self::new(Term::Const(value), ty)
     }
 
-    pub(crate) fn term(&self) -> &Term {
+    pub fn term(&self) -> &Term {
         &self.0.term
     }
 
-    pub(crate) fn ty(&self) -> &Type {
+    pub fn ty(&self) -> &Type {
         &self.0.ty
     }
 
@@ -129,7 +129,7 @@ impl Expr {
         self.0.levels
     }
 
-    pub(crate) fn as_constant(&self) -> Option<&Value> {
+    pub fn as_constant(&self) -> Option<&Value> {
         match self.term() {
             Term::Const(value) => Some(value),
             _ => None,
@@ -137,7 +137,7 @@ impl Expr {
     }
 
     /// Visits every key that the expression reads, from the left, with repeats.
-    pub(crate) fn each_key(&self, visit: &mut impl FnMut(KeyId)) {
+    pub fn each_key(&self, visit: &mut impl FnMut(KeyId)) {
         match self.term() {
             &Term::Key(key) => visit(key),
             term => term.each_operand(|operand| operand.each_key(visit)),

@@ -33,19 +33,23 @@ use std::rc::Rc;
 
 use crate::engine::Tree;
 use crate::error::Result;
-use crate::signature::{Signature, Signatures};
+use crate::model::{BUILT_INS, find_built_in};
+use crate::signature::Signatures;
 use crate::source::{Links, Report, Source};
 
-pub use crate::model::{BUILT_INS, BuiltIn, Group, Parameter, find_built_in};
 pub use files::ParsedFile;
 use files::{Files, Open};
-pub use foreign::{Advice, LIBRARIES, Library, node_help};
+pub use foreign::node_help;
 use graph::NodeGraph;
 pub(crate) use names::is_identifier;
-pub use ports::task_usage;
-pub use tasks_file::read_tasks;
-pub use tasks_text::port_type;
 pub(crate) use tree_scope::TreeScope;
+#[cfg(feature = "unstable-tools")]
+pub use {
+    foreign::{Advice, LIBRARIES, Library},
+    ports::is_required,
+    tasks_file::read_tasks,
+    tasks_text::port_type,
+};
 
 impl Tree {
     /// Loads a tree file and the subtrees that it calls, and checks them against `tasks`.
@@ -119,16 +123,6 @@ impl Tree {
         let path = links.normalize(path);
         load(Source::new(&path, &Source::decode_ron(&path, read(&path))?), tasks, links, read)
     }
-}
-
-/// The text of a tree's own file.
-pub fn tree_source(tree: &Tree) -> &Source {
-    &tree.model().sources[0]
-}
-
-/// The tasks that a tree and its subtrees call.
-pub fn tasks_called(tree: &Tree) -> &[Signature] {
-    &tree.model().tasks
 }
 
 fn load(

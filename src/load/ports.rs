@@ -2,8 +2,8 @@
 
 use super::expression::{Compiler, brief, fit};
 use crate::expr::{Expr, KeyId};
-use crate::model::{Binding, usage};
-use crate::signature::{Direction, Port, Signature};
+use crate::model::Binding;
+use crate::signature::{Direction, Port};
 use crate::source::{Referent, Role, Span};
 use crate::syntax::Syntax;
 use crate::value::Type;
@@ -20,16 +20,6 @@ pub(super) struct CallSite<'a> {
 /// What [`Reader::bind`](crate::syntax::Reader::bind) needs to know of `ports`.
 pub(super) fn parameters(ports: &[Port]) -> Vec<(&str, bool)> {
     ports.iter().map(|port| (port.name(), is_required(port))).collect()
-}
-
-/// `MoveTo(target, speed?)`.
-pub fn task_usage(task: &Signature) -> String {
-    usage(task.name(), task.ports().iter().map(|port| (port.name(), is_required(port))))
-}
-
-/// Whether every call must name the port.
-fn is_required(port: &Port) -> bool {
-    !port.is_optional() && port.default_value().is_none() && port.default_key().is_none()
 }
 
 impl CallSite<'_> {
@@ -135,4 +125,9 @@ impl CallSite<'_> {
             named.is_none().then(|| format!("`{name}` uses the key `{key}` when it is left out"));
         compiler.reader.fail(at, message, help)
     }
+}
+
+/// Whether every call must name the port.
+pub fn is_required(port: &Port) -> bool {
+    !port.is_optional() && port.default_value().is_none() && port.default_key().is_none()
 }

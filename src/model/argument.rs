@@ -20,7 +20,7 @@ pub(crate) enum Checked {
 
 /// A part of an argument.
 #[derive(Clone, Copy)]
-pub(crate) enum Part<'a> {
+pub enum Part<'a> {
     /// An expression that the node reads.
     Read(&'a Expr),
     /// One of several, with the word for them and its index.
@@ -44,11 +44,11 @@ pub(super) trait Argument: Sized {
 
 /// Stands for children, a branch's name or a subtree's path. The tree itself holds those.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Structure;
+pub struct Structure;
 
 /// The tag of a `Cooldown`.
 #[derive(Clone, Debug)]
-pub(crate) struct Tag(Expr);
+pub struct Tag(Expr);
 
 impl Tag {
     #[inline]
@@ -63,7 +63,7 @@ impl Tag {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum LogPart {
+pub enum LogPart {
     /// A `Text` expression. The node fails if it is undefined.
     Text(Expr),
     /// A `{key}`, which may be unset.
@@ -72,7 +72,7 @@ pub(crate) enum LogPart {
 
 /// What a port is connected to. An optional port that was left out has neither side.
 #[derive(Clone, Debug)]
-pub(crate) struct Binding {
+pub struct Binding {
     /// For `In`, the argument or the default. For `InOut`, the key.
     pub read: Option<Expr>,
     /// For `Out` and `InOut`.
@@ -81,7 +81,7 @@ pub(crate) struct Binding {
 
 /// A call of one of the game's tasks.
 #[derive(Clone, Debug)]
-pub(crate) struct TaskCall {
+pub struct TaskCall {
     /// An index into the tree's tasks.
     pub task: u32,
     pub lasting: bool,

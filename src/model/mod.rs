@@ -9,14 +9,14 @@ mod parameter;
 mod rules;
 mod table;
 
-pub(crate) use argument::{Binding, Checked, LogPart, Part, PartMut, Structure, Tag, TaskCall};
+pub(crate) use argument::{Binding, Checked, PartMut, Structure, Tag, TaskCall};
+pub use argument::{LogPart, Part};
 pub(crate) use fingerprint::{Fingerprint, NodeFingerprint};
-pub(crate) use nodes::{EventDef, KeyDef, KeyRole, MOST_NODES, Model, Node, NodeId};
-pub use parameter::{BuiltIn, Group, Parameter, find_built_in};
-pub(crate) use parameter::{Takes, usage};
-pub(crate) use rules::{
-    ChildEndings, Children, Endings, Gate, NodeState, OnEdit, Remembers, Watches, Word, always,
-    never,
-};
-pub use table::BUILT_INS;
-pub(crate) use table::Op;
+pub(crate) use nodes::{EventDef, KeyDef, MOST_NODES, Node};
+pub use nodes::{KeyRole, Model, NodeId};
+#[cfg(feature = "unstable-tools")]
+pub use parameter::Parameter;
+pub use parameter::{BuiltIn, Group, Takes, find_built_in};
+pub(crate) use rules::{ChildEndings, Endings, NodeState, OnEdit, Watches, Word, always, never};
+pub use rules::{Children, Gate, Remembers};
+pub use table::{BUILT_INS, Op};

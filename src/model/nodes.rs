@@ -7,12 +7,12 @@ use crate::source::{Diagnostic, Source, Span};
 use crate::value::{Text, Type, Value};
 
 /// An index into a tree's nodes.
-pub(crate) type NodeId = u32;
+pub type NodeId = u32;
 
 pub(crate) const MOST_NODES: usize = 65_535;
 
 #[derive(Default)]
-pub(crate) struct Model {
+pub struct Model {
     /// The tree's own file first, and then each subtree's file once.
     pub sources: Vec<Source>,
     /// The root is node 0, and the event handlers follow its descendants. A node comes just
@@ -28,11 +28,17 @@ pub(crate) struct Model {
 impl Model {
     /// The signature of the task at `node`, if that is a task.
     #[inline]
-    pub(crate) fn signature(&self, node: NodeId) -> Option<&Signature> {
+    pub fn signature(&self, node: NodeId) -> Option<&Signature> {
         match self.nodes[node as usize].op {
             Op::Task { call: TaskCall { task, .. } } => Some(&self.tasks[task as usize]),
             _ => None,
         }
+    }
+
+    /// `file:line:column` of a node.
+    pub fn place(&self, node: NodeId) -> String {
+        let node = &self.nodes[node as usize];
+        self.sources[node.source as usize].place(node.span.start)
     }
 
     /// For each key, whether what any node does depends on its value.
@@ -48,7 +54,7 @@ impl Model {
     }
 }
 
-pub(crate) struct Node {
+pub struct Node {
     pub op: Op,
     pub children: Vec<NodeId>,
     /// As written: `Sequence`, `MoveTo`.
@@ -58,12 +64,13 @@ pub(crate) struct Node {
     /// The whole node, from its name to its closing bracket.
     pub span: Span,
     /// Each argument that is not a node, as written: its name and the span of its value.
+    #[cfg_attr(not(feature = "unstable-tools"), expect(dead_code))]
     pub arguments: Vec<(Text, Span)>,
     /// The names of the branches that this node is the top of, outermost first.
     pub labels: Vec<Text>,
 }
 
-pub(crate) struct KeyDef {
+pub struct KeyDef {
     pub name: Text,
     pub ty: Type,
     pub initial: Value,
@@ -71,7 +78,7 @@ pub(crate) struct KeyDef {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum KeyRole {
+pub enum KeyRole {
     /// Declared by the tree's own file. The game can read and write it.
     Public,
     /// Declared by a subtree, for the call at this `Subtree` node.
@@ -82,7 +89,7 @@ pub(crate) enum KeyRole {
     Payload,
 }
 
-pub(crate) struct EventDef {
+pub struct EventDef {
     pub name: Text,
     pub count: KeyId,
     pub payload: Option<KeyId>,

@@ -19,7 +19,7 @@ macro_rules! nodes {
         // A tag of its own makes each match on it one jump.
         #[repr(u8)]
         #[allow(dead_code, reason = "a `Structure` holds nothing to read")]
-        pub(crate) enum Op {
+        pub enum Op {
             $(#[doc = $doc] $name { $($argument: $ty),* }),*
         }
 
@@ -40,13 +40,13 @@ macro_rules! nodes {
         #[allow(unused_variables, reason = "a column uses few of the arguments")]
         impl Op {
             /// The node's row.
-            pub(crate) fn built_in(&self) -> &'static BuiltIn {
+            pub fn built_in(&self) -> &'static BuiltIn {
                 enum Row { $($name),* }
                 &ROWS[match self { $(Self::$name { .. } => Row::$name as usize),* }]
             }
 
             /// Visits the parts of each argument, with the name of its parameter.
-            pub(crate) fn each_part<'a>(&'a self, mut visit: impl FnMut(&'static str, Part<'a>)) {
+            pub fn each_part<'a>(&'a self, mut visit: impl FnMut(&'static str, Part<'a>)) {
                 match self {
                     $(Self::$name { $($argument),* } => {
                         $($argument.parts(&mut |part| visit(stringify!($argument), part));)*
@@ -60,12 +60,12 @@ macro_rules! nodes {
                 }
             }
 
-            pub(crate) fn children(&self) -> Children {
+            pub fn children(&self) -> Children {
                 match self { $(Self::$name { $($argument),* } => $children),* }
             }
 
             #[inline(always)]
-            pub(crate) fn gate(&self) -> Gate<'_> {
+            pub fn gate(&self) -> Gate<'_> {
                 match self { $(Self::$name { $($argument),* } => $gate),* }
             }
 
@@ -74,7 +74,7 @@ macro_rules! nodes {
             }
 
             #[inline(always)]
-            pub(crate) fn remembers(&self) -> Remembers<'_> {
+            pub fn remembers(&self) -> Remembers<'_> {
                 match self { $(Self::$name { $($argument),* } => $remembers),* }
             }
 
@@ -115,10 +115,7 @@ pub(super) const fn without_raw_mark(name: &str) -> &str {
 impl Op {
     /// Visits every expression that the node reads, with its name. Scores, ports and the parts of a
     /// `Log` come last, each with its index. Fingerprints depend on this order.
-    pub(crate) fn each_argument<'a>(
-        &'a self,
-        mut visit: impl FnMut(&'static str, usize, &'a Expr),
-    ) {
+    pub fn each_argument<'a>(&'a self, mut visit: impl FnMut(&'static str, usize, &'a Expr)) {
         self.each_part(|name, part| {
             if let Part::Read(expr) = part {
                 visit(name, 0, expr);
@@ -132,7 +129,7 @@ impl Op {
     }
 
     /// Visits every key that the node itself writes.
-    pub(crate) fn each_written_key(&self, mut visit: impl FnMut(KeyId)) {
+    pub fn each_written_key(&self, mut visit: impl FnMut(KeyId)) {
         self.each_part(|_, part| {
             if let Part::Write(key) = part {
                 visit(key);
@@ -141,7 +138,7 @@ impl Op {
     }
 
     /// The argument `cond`, for the nodes that have one.
-    pub(crate) fn condition(&self) -> Option<&Expr> {
+    pub fn condition(&self) -> Option<&Expr> {
         let mut cond = None;
         self.each_argument(|name, _, expr| cond = cond.or((name == "cond").then_some(expr)));
         cond
@@ -149,7 +146,7 @@ impl Op {
 
     /// The tag of its timer, unless it has none or a constant one.
     #[inline]
-    pub(crate) fn computed_tag(&self) -> Option<&Expr> {
+    pub fn computed_tag(&self) -> Option<&Expr> {
         if let Remembers::Timer(tag) = self.remembers() { tag?.computed() } else { None }
     }
 

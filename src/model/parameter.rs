@@ -11,11 +11,12 @@ pub struct BuiltIn {
     /// Its place in the reference.
     pub group: Group,
     /// What it does.
+    #[cfg_attr(not(feature = "unstable-tools"), expect(dead_code))]
     pub doc: &'static str,
     /// Its arguments, in order. Its children are in that order too.
     pub parameters: &'static [Parameter],
     /// Whether it can run for longer than a tick although its children cannot.
-    pub(crate) lasting: bool,
+    pub lasting: bool,
     /// Takes one argument for each parameter. `None` if a required one is absent.
     pub(crate) build: fn(&mut dyn Iterator<Item = Checked>) -> Option<Op>,
 }
@@ -39,13 +40,15 @@ pub struct Parameter {
     /// False if it can be left out.
     pub required: bool,
     /// What it is for.
+    #[cfg_attr(not(feature = "unstable-tools"), expect(dead_code))]
     pub doc: &'static str,
-    pub(crate) takes: Takes,
+    /// What is written for it.
+    pub takes: Takes,
 }
 
 /// What is written for a parameter, and so how the loader checks it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Takes {
+pub enum Takes {
     Node,
     /// A node that must be instant.
     Instant,
@@ -88,45 +91,9 @@ pub(crate) enum Takes {
 
 impl Takes {
     /// Whether the node goes on when the argument is undefined.
-    pub(crate) fn allows_undefined(self) -> bool {
+    pub fn allows_undefined(self) -> bool {
         matches!(self, Self::Condition | Self::AnyOrUndefined)
     }
-}
-
-impl Parameter {
-    /// What is written for it, in a word or two.
-    pub fn takes(&self) -> &'static str {
-        match self.takes {
-            Takes::Node => "node",
-            Takes::Instant => "instant node",
-            Takes::Nodes => "[node, ...]",
-            Takes::Cases => "{case: node, ...}",
-            Takes::Options => "[(Float, node), ...]",
-            Takes::Bool | Takes::Condition => "Bool",
-            Takes::Count | Takes::ChildCount => "Int",
-            Takes::Float | Takes::Margin => "Float",
-            Takes::Text | Takes::Template => "Text",
-            Takes::Weights => "List(Float)",
-            Takes::Any | Takes::AnyOrUndefined | Takes::KeyValue | Takes::KeyElement => "any value",
-            Takes::KeyValues => "any list",
-            Takes::Key => "key",
-            Takes::Name => "string",
-            Takes::With => "{name: value, ...}",
-        }
-    }
-}
-
-impl BuiltIn {
-    /// `Wait(seconds, jitter?)`.
-    pub fn usage(&self) -> String {
-        usage(self.name, self.parameters.iter().map(|each| (each.name, each.required)))
-    }
-}
-
-pub(crate) fn usage<'a>(name: &str, parameters: impl Iterator<Item = (&'a str, bool)>) -> String {
-    let show = |(name, required)| format!("{name}{}", if required { "" } else { "?" });
-    let parameters: Vec<_> = parameters.map(show).collect();
-    if parameters.is_empty() { name.into() } else { format!("{name}({})", parameters.join(", ")) }
 }
 
 /// The built-in node of that name.

@@ -6,7 +6,7 @@ use crate::value::{Type, Value};
 
 /// Which of a node's children can be running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Children {
+pub enum Children {
     Leaf,
     /// The one at this index. Any others are instant, and run when it does not.
     Main(usize),
@@ -49,7 +49,7 @@ impl Children {
     }
 
     /// The child that gives a decorator its result.
-    pub(crate) fn main(self) -> Option<usize> {
+    pub fn main(self) -> Option<usize> {
         if let Self::Main(index) | Self::MainBesideOthers(index) = self {
             Some(index)
         } else {
@@ -60,7 +60,7 @@ impl Children {
 
 /// When a node's opening conditions show that it would fail straight away.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Gate<'a> {
+pub enum Gate<'a> {
     Open,
     Closed,
     /// That of the child at this index.
@@ -89,7 +89,7 @@ pub(crate) enum Watches<'a> {
 
 /// What a node keeps when it is not running.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Remembers<'a> {
+pub enum Remembers<'a> {
     Nothing,
     /// The child that it had got to. A subtree forgets it along with its keys.
     Place,

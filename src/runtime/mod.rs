@@ -1,5 +1,6 @@
 //! Many agents on one clock.
 
+#[allow(missing_docs, reason = "public only through `tools`")]
 mod agent_ref;
 mod backlog;
 mod bookmark;
@@ -29,17 +30,19 @@ use crate::task::{Game, Tasks};
 use crate::value::Entity;
 
 pub(crate) use self::core::RuntimeCore;
-pub(crate) use agent_ref::AgentRef;
+pub use agent_ref::AgentRef;
 pub(crate) use bookmark::Bookmark;
 pub use keys::{Key, KeyName};
 pub(crate) use log::{EventLog, LogEntry};
 pub use observe::Observation;
 pub use profile::NodeCost;
 use profile::Profile;
-pub(crate) use recorder::{Earlier, Jump, JumpCause, RecordSink, Recorder};
+pub use recorder::JumpCause;
+pub(crate) use recorder::{Earlier, Jump, RecordSink, Recorder};
 use schedule::Schedule;
 pub use spawn::Spawn;
-pub(crate) use store::{AgentStore, Globals, Moment, StoredAgent, TickInterval, Trees, slot_of};
+pub use store::Moment;
+pub(crate) use store::{AgentStore, Globals, StoredAgent, TickInterval, Trees, slot_of};
 pub(crate) use tick_history::{TickHistory, TickRange};
 use turn::Worker;
 

@@ -18,8 +18,10 @@ pub struct Observation {
     pub(crate) tree: Tree,
     pub(crate) event: EngineEvent,
     /// For [`EngineEvent::Began`].
+    #[cfg_attr(not(feature = "unstable-tools"), expect(dead_code))]
     pub(crate) state: Option<Box<AgentCopy>>,
     /// Why that state replaced another.
+    #[cfg_attr(not(feature = "unstable-tools"), expect(dead_code))]
     pub(crate) jump: Option<JumpCause>,
 }
 
@@ -53,7 +55,7 @@ impl RuntimeCore {
         let stored = &self.store.agents[index as usize];
         if stored.agent.listeners.has(Listeners::OBSERVER) {
             let current = self.agent_ref_of(stored);
-            let state = Some(Box::new(AgentCopy::new(current.agent, current.tree)));
+            let state = Some(Box::new(current.copy()));
             let observation =
                 Observation { state, jump, ..Observation::new(current, EngineEvent::Began) };
             self.workers[0].observations.push(observation);

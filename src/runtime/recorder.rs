@@ -21,7 +21,8 @@ pub(crate) struct Jump {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum JumpCause {
+#[allow(missing_docs, reason = "public only through `tools`")]
+pub enum JumpCause {
     Reset,
     Reload,
     Rollback,

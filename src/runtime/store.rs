@@ -11,7 +11,8 @@ use crate::task::Registry;
 
 /// A tick's number, and the game time at which it ran.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Moment {
+#[allow(missing_docs, reason = "public only through `tools`")]
+pub struct Moment {
     pub tick: u64,
     pub time: Nanos,
 }

@@ -6,6 +6,7 @@ use super::{Source, Span};
 use crate::value::Text;
 
 /// One declaration or use of a name. It may be told more than once, and may refer to nothing.
+#[cfg_attr(not(feature = "unstable-tools"), expect(dead_code))]
 pub struct Mention<'a> {
     /// The file that it is in.
     pub source: &'a Source,
@@ -21,6 +22,7 @@ pub struct Mention<'a> {
 
 /// A name, after what it belongs to.
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "unstable-tools"), expect(dead_code))]
 pub enum Referent<'a> {
     /// A key or a parameter of a tree file.
     Key(&'a Path, &'a str),

@@ -40,8 +40,6 @@ mod moving;
 mod places;
 mod points;
 mod requests;
-#[cfg(feature = "unstable-tools")]
-mod stock;
 mod turning;
 mod waypoints;
 
@@ -58,9 +56,6 @@ pub use abilities::{
     Animator, Fighter, Level, Life, Mover, Navigation, Positions, Shooter, Turner,
 };
 pub use requests::{Animation, Move, Shot, Strike, Sweep, Turn};
-#[cfg(feature = "unstable-tools")]
-#[doc(hidden)]
-pub use stock::STOCK_FILES;
 
 /// One table makes both the methods that add the tasks and the list of their signatures, so the
 /// tools and a game cannot come to disagree. Each task has `declare`, which gives its signature

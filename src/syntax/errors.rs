@@ -36,6 +36,7 @@ pub struct ParseState<'a> {
 
 /// What a parser wanted to read next.
 #[derive(Clone, Copy)]
+#[cfg(feature = "unstable-tools")]
 pub enum Expected {
     /// Any value.
     Value,
@@ -51,6 +52,7 @@ pub enum Expected {
 
 impl ParseState<'_> {
     /// The error for finding something else at the cursor.
+    #[cfg(feature = "unstable-tools")]
     pub fn diagnose(&self, expected: Expected) -> Diagnostic {
         let error = match expected {
             Expected::Value => not_a_value(self),

@@ -11,11 +11,14 @@ mod reader;
 use crate::error::Result;
 use crate::source::{Source, Span};
 
-pub use cursor::Cursor;
 pub(crate) use cursor::is_word;
-pub use errors::{Expected, ParseState};
 pub(crate) use reader::listed;
 pub use reader::{NamedValue, Reader, did_you_mean};
+#[cfg(feature = "unstable-tools")]
+pub use {
+    cursor::Cursor,
+    errors::{Expected, ParseState},
+};
 
 /// A RON value and its place. `Some(x)` is read as `x`.
 #[derive(Clone, Debug)]

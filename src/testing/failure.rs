@@ -12,6 +12,7 @@ const LONGEST_LINE: usize = 2000;
 #[derive(Clone, Debug)]
 pub struct Failure {
     /// The case, as an index into its file's.
+    #[cfg_attr(not(feature = "unstable-tools"), expect(dead_code))]
     pub case: usize,
     /// The step, with the name of the case.
     pub step: Diagnostic,

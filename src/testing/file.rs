@@ -9,15 +9,14 @@ use super::failure::Failure;
 use super::known_tasks::{KnownTasks, Loader};
 use super::read_step::{StepReader, all};
 use super::step::Step;
+use crate::Tree;
 use crate::error::{Error, Result};
 use crate::expr::{Expr, KeyId};
 use crate::load::is_identifier;
 use crate::map::Map;
-use crate::runtime::AgentRef;
 use crate::source::{Diagnostic, Referent, Report, Role, Source};
 use crate::syntax::{NamedValue, Reader, Syntax};
 use crate::value::Type;
-use crate::{Observation, Tree};
 
 const DEFAULT_DT: f64 = 0.1;
 
@@ -62,21 +61,13 @@ impl TestFile {
     }
 
     /// The file, by the path that it was loaded with.
+    #[cfg(feature = "unstable-tools")]
     pub fn path(&self) -> &Path {
         self.source.path()
     }
 
-    /// The tree under test.
-    pub fn tree(&self) -> &Tree {
-        &self.tree
-    }
-
-    /// The file's `map:`.
-    pub fn map(&self) -> Option<&Map> {
-        self.map.as_deref()
-    }
-
     /// What is suspect in the file, its tree and its map.
+    #[cfg_attr(not(feature = "unstable-tools"), expect(dead_code))]
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
@@ -87,8 +78,9 @@ impl TestFile {
     }
 
     /// Runs a case and records it, up to its failure if it has one.
+    #[cfg(feature = "unstable-tools")]
     pub fn record(&self, case: usize, trace: &Path) -> Result<Option<Failure>> {
-        let observer = &mut |_: AgentRef<'_>, _: &[Observation]| {};
+        let observer: Observer<'_> = &mut |_, _| {};
         let mut run = CaseRun::new(self, case, observer)?;
         run.runtime.record(run.id, trace)?;
         let failure = run.run();
@@ -97,11 +89,7 @@ impl TestFile {
     }
 
     /// Runs a case, and gives its failure if it has one.
-    pub(crate) fn run_watched(
-        &self,
-        case: usize,
-        observer: Observer<'_>,
-    ) -> Result<Option<Failure>> {
+    pub fn run_watched(&self, case: usize, observer: Observer<'_>) -> Result<Option<Failure>> {
         Ok(CaseRun::new(self, case, observer)?.run())
     }
 }

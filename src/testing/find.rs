@@ -37,16 +37,6 @@ pub fn search_files(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool) -> Found 
     search.found
 }
 
-/// As [`search_files`], for a caller that wants all of the files or an error.
-#[cfg(feature = "unstable-tools")]
-pub fn find_files(
-    paths: &[PathBuf],
-    wanted: impl Fn(&Path) -> bool,
-) -> Result<Vec<PathBuf>, Error> {
-    let Found { files, errors } = search_files(paths, wanted);
-    errors.into_iter().next().map_or(Ok(files), Err)
-}
-
 struct Search<F> {
     wanted: F,
     seen: HashSet<PathBuf>,

@@ -25,6 +25,7 @@ fn with_standard(game: &Signatures) -> Arc<Signatures> {
 
 impl KnownTasks {
     /// With `file`, its tasks serve every tree. Otherwise each has the nearest `tasks.ron`.
+    #[cfg(feature = "unstable-tools")]
     pub fn new(file: Option<&Path>) -> Result<Self> {
         Ok(file.map(Signatures::load).transpose()?.as_ref().map_or_else(Self::default, Self::given))
     }

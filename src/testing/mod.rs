@@ -5,20 +5,16 @@
 //! ```
 
 mod case;
-#[cfg(feature = "unstable-tools")]
-mod coverage;
 mod expect;
-mod failure;
-mod file;
-mod find;
+pub(crate) mod failure;
+pub(crate) mod file;
+pub(crate) mod find;
 mod game;
 mod history;
-mod known_tasks;
+pub(crate) mod known_tasks;
 mod read_step;
-mod run;
+pub(crate) mod run;
 mod step;
-#[cfg(feature = "unstable-tools")]
-pub(crate) mod tools;
 
 use std::path::Path;
 

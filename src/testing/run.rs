@@ -11,7 +11,7 @@ use crate::{Observation, Tree};
 
 /// What came of a file that loaded. A trace counts as one case.
 #[derive(Default)]
-pub struct Ran {
+pub struct TestResults {
     /// How many cases passed.
     pub passed: usize,
     /// The cases that failed.
@@ -20,8 +20,9 @@ pub struct Ran {
     pub divergence: Option<Error>,
 }
 
-impl Ran {
+impl TestResults {
     /// How many cases failed.
+    #[cfg(feature = "unstable-tools")]
     pub fn failed(&self) -> usize {
         self.failures.len() + usize::from(self.divergence.is_some())
     }
@@ -34,8 +35,8 @@ pub fn run_file(
     tasks: &KnownTasks,
     filter: &str,
     mut observer: impl FnMut(&Tree, &[Observation]),
-) -> Result<Ran> {
-    let mut ran = Ran::default();
+) -> Result<TestResults> {
+    let mut ran = TestResults::default();
     if !is_trace(path) {
         let file = TestFile::load(path, tasks)?;
         for (case, _) in file.cases().enumerate().filter(|(_, name)| name.contains(filter)) {

@@ -14,6 +14,7 @@ mod tasks;
 mod version_1;
 mod writer;
 
-pub(crate) use player::ReplayEvent;
+#[cfg(feature = "unstable-tools")]
+pub use player::ReplayEvent;
 pub use record::Destination;
 pub use replay::{Replay, Replayed, replay};

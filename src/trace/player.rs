@@ -23,7 +23,9 @@ use crate::value::{Text, Value};
 
 /// What a replay tells whoever follows it.
 #[derive(Clone, Copy)]
-pub(crate) enum ReplayEvent<'a> {
+#[allow(missing_docs, reason = "public only through `tools`")]
+#[cfg_attr(not(feature = "unstable-tools"), expect(dead_code))]
+pub enum ReplayEvent<'a> {
     /// The agent's state was replaced. There is no cause for the first, or where a trace of version
     /// 1 does not show it.
     State { seen: &'a [Observation], cause: Option<JumpCause> },

@@ -1,15 +1,16 @@
 use std::fs;
 
 use ronwood::tools::BUILT_INS;
+use ronwood_tools::reference::{built_in_usage, takes_text};
 
 #[test]
 fn every_built_in_node_loads_by_name_and_by_position_and_is_in_the_manual() {
     let manual = fs::read_to_string("docs/language.md").unwrap();
     for node in BUILT_INS {
         assert!(
-            manual.contains(&format!("`{}`", node.usage())),
+            manual.contains(&format!("`{}`", built_in_usage(node))),
             "{} is not in language.md",
-            node.usage()
+            built_in_usage(node)
         );
         let example = |name, takes| match (name, takes) {
             ("file", _) => "\"s.ron\"",
@@ -27,7 +28,7 @@ fn every_built_in_node_loads_by_name_and_by_position_and_is_in_the_manual() {
         for named in [false, true] {
             let arguments = node.parameters.iter().map(|each| {
                 let label = if named { format!("{}: ", each.name) } else { String::new() };
-                format!("{label}{}, ", example(each.name, each.takes()))
+                format!("{label}{}, ", example(each.name, takes_text(each)))
             });
             let text = format!(
                 r#"Tree(blackboard: {{"n": Int, "list": List(Int)}}, branches: {{"n": Idle}}, root: {}({}))"#,

@@ -1,6 +1,7 @@
 //! Explanations against what the agents of random trees really did.
 
-use ronwood::tools::{Note, Topic, Verb, all_observations};
+use ronwood::tools::all_observations;
+use ronwood_tools::explain::{Note, Topic, Transition};
 
 use crate::generate::Case;
 use crate::host::Host;
@@ -74,7 +75,7 @@ fn a_false_or_unknown_sentence_is_refused() {
         (is_idle, " scores ", " scores 7"),
         (is_idle, "cooling down until ", "cooling down until 1"),
         (|topic| matches!(topic, Topic::Others(_)), "is at step 1", "is at step 2"),
-        (|topic| matches!(topic, Topic::Headline(_, Verb::Started)), "` = 1", "` = 71"),
+        (|topic| matches!(topic, Topic::Headline(_, Transition::Started)), "` = 1", "` = 71"),
         (|topic| matches!(topic, Topic::Formula(_)), "true", "false"),
     ] {
         let tamper = &mut |note: &mut Note| {

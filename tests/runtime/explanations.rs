@@ -1,7 +1,7 @@
 //! Whether an explanation gives the reason that decided, and not merely something true.
 
 use ronwood::Replay;
-use ronwood::tools::Narrator;
+use ronwood_tools::explain::Explainer;
 
 use crate::kennel::Yard;
 
@@ -12,11 +12,11 @@ fn told(text: &str, play: impl FnOnce(&mut Yard)) -> String {
     yard.runtime.record(yard.dog, &trace).unwrap();
     play(&mut yard);
     drop(yard);
-    let (mut narrator, mut lines) = (Narrator::default(), Vec::new());
-    narrator
+    let (mut explainer, mut lines) = (Explainer::default(), Vec::new());
+    explainer
         .replay(&Replay::new(trace).recorded(), &mut |it| lines.extend(it.headlines()))
         .unwrap();
-    lines.extend(narrator.standing());
+    lines.extend(explainer.idle_lines());
     lines.join("\n")
 }
 

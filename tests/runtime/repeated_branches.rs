@@ -3,8 +3,8 @@
 
 use std::time::Duration;
 
-use ronwood::tools::Chart;
 use ronwood::{Runtime, Signatures, Spawn, Tasks, Tree};
+use ronwood_tools::explain::TreeInfo;
 
 use crate::cost::assert_linear;
 use crate::many;
@@ -29,8 +29,8 @@ fn a_chart_shows_the_start_of_each_copy_at_a_linear_cost() {
     assert_linear(128, |copies, meter| {
         let long = long_text(copies);
         let tree = repeated(copies, &format!("Emit({long:?}, [\"'{long}'\"])"), "");
-        let chart = meter.measure(|| Chart::new(&tree));
-        let leaf = chart.nodes.last().unwrap();
+        let info = meter.measure(|| TreeInfo::new(&tree));
+        let leaf = info.nodes.last().unwrap();
         assert_eq!(leaf.summary, format!("{}…", &long[..160]));
         assert!(leaf.arguments.iter().all(|it| it.text.len() < 170 && it.text.ends_with('…')));
     });

@@ -88,10 +88,10 @@ fn the_conformance_cases_pass() {
 
 #[test]
 fn every_conformance_case_replays_from_its_own_trace() {
-    use ronwood::tools::{KnownTasks, TestFile, find_files, is_test};
+    use ronwood::tools::{KnownTasks, TestFile, is_test, search_files};
 
     let (folder, tasks) = (Folder::with(&[]), KnownTasks::default());
-    let files = find_files(&["tests/conformance".into()], is_test).unwrap();
+    let files = search_files(&["tests/conformance".into()], is_test).files;
     for (index, path) in files.iter().enumerate() {
         let trace = folder.path(&format!("{index}.trace.ron"));
         assert!(TestFile::load(path, &tasks).unwrap().record(0, &trace).unwrap().is_none());

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use ronwood::tools::{KnownTasks, node_help};
-use ronwood_tools::catalog::{self, ArgumentDoc, NodeDoc};
-use ronwood_tools::reference;
+use ronwood_tools::reference::{self, ArgumentDoc, NodeDoc};
 
 use crate::exit::{Outcome, Stop, Verdict};
 use crate::output::{Output, style};
@@ -30,10 +29,10 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     let known = KnownTasks::new(args.tasks.as_deref())?.for_file(Path::new("tree.ron"))?;
     let tasks = &*known;
     if args.markdown {
-        out.line(reference(tasks).trim_end())?;
+        out.line(reference::markdown_page(tasks).trim_end())?;
         return Ok(Verdict::Well);
     }
-    let mut entries = catalog::nodes(tasks);
+    let mut entries = reference::nodes(tasks);
     if let Some(name) = args.names.iter().find(|name| entries.iter().all(|it| it.name != *name)) {
         let help = node_help(name, tasks).map(|help| format!(": {help}")).unwrap_or_default();
         return Err(Stop::Usage(format!("there is no node or task `{name}`{help}")));

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use ronwood::tools::{Found, KnownTasks, Narrator, is_trace};
+use ronwood::tools::{Found, KnownTasks, is_trace};
 use ronwood::{Error, Replay, Replayed};
 use ronwood_tools::check::Findings;
+use ronwood_tools::explain::Explainer;
 use ronwood_tools::view::failed_replays;
 
 use crate::exit::{Outcome, Stop, Verdict};
@@ -100,16 +101,16 @@ fn note(result: &Result<Replayed, Error>) -> String {
 /// Prints why the agent of a trace did what it did, as it is replayed.
 fn explain(trace: &Path, replay: &Replay, out: &mut Output) -> Result<(), Stop> {
     out.labelled(style::STRONG, trace.display(), "")?;
-    let (mut narrator, mut printed, mut tick) = (Narrator::default(), Ok(()), 0);
+    let (mut explainer, mut printed, mut tick) = (Explainer::default(), Ok(()), 0);
     // The replay's own report follows, with any error.
-    let _ = narrator.replay(replay, &mut |passage| {
-        tick = passage.tick;
+    let _ = explainer.replay(replay, &mut |report| {
+        tick = report.tick;
         if printed.is_ok() {
-            printed = passage.headlines().try_for_each(|line| out.line(format_args!("  {line}")));
+            printed = report.headlines().try_for_each(|line| out.line(format_args!("  {line}")));
         }
     });
     printed?;
-    let standing = narrator.standing();
+    let standing = explainer.idle_lines();
     if !standing.is_empty() {
         out.labelled(style::STRONG, format_args!("  at the end, on tick {tick}:"), "")?;
     }

@@ -4,10 +4,11 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use ronwood::map::Map;
-use ronwood::tools::{Chart, Found, KnownTasks, replace_file};
+use ronwood::tools::{Found, KnownTasks, replace_file};
 use ronwood::{Error, Tree};
 use ronwood_tools::FileKind;
 use ronwood_tools::diagram;
+use ronwood_tools::explain::TreeInfo;
 use ronwood_tools::view::{View, ViewBuilder};
 
 use crate::exit::{Outcome, Stop, Verdict};
@@ -71,11 +72,11 @@ fn show(
     let [(tree, FileKind::Tree)] = files else {
         return Err(Stop::Usage("a diagram is of one tree: name its file alone".into()));
     };
-    let chart = Chart::new(&load(tree, tasks)?);
-    let lines = draw(&chart);
+    let info = TreeInfo::new(&load(tree, tasks)?);
+    let lines = draw(&info);
     if let Format::Mermaid = args.format {
         let mut err = Output::stderr();
-        for warning in diagram::mermaid_warnings(&chart, &lines) {
+        for warning in diagram::mermaid_warnings(&info, &lines) {
             err.labelled(style::NOTICE, "warning: ", warning)?;
         }
         err.flush()?;

@@ -5,17 +5,17 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ronwood::tools::{
-    Chart, Charts, KnownTasks, Narrator, Note, Passage, TestFile, Topic, Verb, Writer,
-    all_observations, find_files, is_test,
-};
+use ronwood::tools::{KnownTasks, TestFile, all_observations, is_test, search_files};
 use ronwood::{AgentId, Runtime, Signature, Spawn, Tasks, Tree, Value};
+use ronwood_tools::explain::{
+    Explainer, KeyWriter, Note, TickReport, Topic, Transition, TreeInfo, TreeInfoCache,
+};
 
-/// What a reader of the passages knows, kept by the rules that the page follows.
+/// What a reader of the reports knows, kept by the rules that the page follows.
 #[derive(Default)]
 struct Reader {
-    chart: Option<Arc<Chart>>,
-    did: BTreeMap<u32, (Verb, String)>,
+    info: Option<Arc<TreeInfo>>,
+    did: BTreeMap<u32, (Transition, String)>,
     idle: BTreeMap<u32, String>,
     others: BTreeMap<u32, String>,
     /// Of the latest tick.
@@ -25,13 +25,13 @@ struct Reader {
 }
 
 impl Reader {
-    fn read(&mut self, passage: Passage) {
-        if let Some(reason) = &passage.afresh {
+    fn read(&mut self, report: TickReport) {
+        if let Some(reason) = &report.full_state {
             self.beginnings.push(reason.to_string());
             (self.did, self.idle, self.others) = Default::default();
         }
-        self.headlines.extend(passage.headlines());
-        for note in passage.notes {
+        self.headlines.extend(report.headlines());
+        for note in report.notes {
             match (note.topic, note.text.to_string()) {
                 (Topic::Did(node, verb), text) => drop(self.did.insert(node, (verb, text))),
                 (Topic::Idle(node), text) => drop(self.idle.insert(node, text)),
@@ -40,19 +40,19 @@ impl Reader {
             }
             self.notes.push(note);
         }
-        self.chart = Some(passage.chart);
+        self.info = Some(report.info);
     }
 
-    fn chart(&self) -> &Chart {
-        self.chart.as_ref().unwrap()
+    fn info(&self) -> &TreeInfo {
+        self.info.as_ref().unwrap()
     }
 
     fn is_running(&self, node: u32) -> bool {
-        matches!(self.did.get(&node), Some((Verb::Started, _)))
+        matches!(self.did.get(&node), Some((Transition::Started, _)))
     }
 
     fn why_not(&self, node: u32) -> Option<&String> {
-        let parent = self.chart().nodes[node as usize].parent;
+        let parent = self.info().nodes[node as usize].parent;
         let given = |text: &&String| !text.is_empty();
         let shared = || self.others.get(&parent?).filter(given);
         self.idle.get(&node).filter(given).or_else(shared).or_else(|| self.why_not(parent?))
@@ -67,8 +67,8 @@ const KEYS: &str = r#"{
 struct Stage {
     runtime: Runtime<()>,
     agent: AgentId,
-    narrator: Narrator,
-    charts: Charts,
+    explainer: Explainer,
+    infos: TreeInfoCache,
     reader: Reader,
 }
 
@@ -82,8 +82,8 @@ impl Stage {
         let mut runtime = Runtime::new(tasks);
         let agent = runtime.spawn(&Self::tree(&runtime, root, branches), Spawn::new()).unwrap();
         runtime.observe(agent, true).unwrap();
-        let (narrator, charts, reader) = Default::default();
-        let mut stage = Self { runtime, agent, narrator, charts, reader };
+        let (explainer, infos, reader) = Default::default();
+        let mut stage = Self { runtime, agent, explainer, infos, reader };
         stage.ticks(1);
         stage
     }
@@ -101,8 +101,8 @@ impl Stage {
     fn follow(&mut self) {
         let seen = all_observations(&mut self.runtime);
         self.reader.notes.clear();
-        let tell = &mut |passage| self.reader.read(passage);
-        self.narrator.follow(&self.runtime, self.agent, &seen, &mut self.charts, tell);
+        let tell = &mut |report| self.reader.read(report);
+        self.explainer.follow(&self.runtime, self.agent, &seen, &mut self.infos, tell);
     }
 
     fn ticks(&mut self, count: usize) -> &mut Self {
@@ -121,7 +121,7 @@ impl Stage {
 
     /// The first node with that label or name.
     fn node(&self, name: &str) -> u32 {
-        let nodes = &self.reader.chart().nodes;
+        let nodes = &self.reader.info().nodes;
         nodes.iter().position(|node| node.label == name || node.name == name).unwrap() as u32
     }
 
@@ -259,7 +259,7 @@ fn an_event_is_told_with_its_payload_and_with_what_it_restarted() {
     stage.idles("Set", "it runs only when `Ping` arrives");
     stage.runtime.send(stage.agent, "Ping", [1.004, 0.0, -0.001]).unwrap();
     stage.ticks(1).did("p", "started: `Ping` arrived, which restarted `p`");
-    let write = Topic::Key(4, Writer::Node(stage.node("Set")));
+    let write = Topic::Key(4, KeyWriter::Node(stage.node("Set")));
     for (topic, text) in [(Topic::Sent, "Ping (1, 0, 0)"), (write, "(1, 0, 0)")] {
         assert!(stage.reader.notes.contains(&Note { topic, text: text.into() }), "{topic:?}");
     }
@@ -268,7 +268,7 @@ fn an_event_is_told_with_its_payload_and_with_what_it_restarted() {
 #[test]
 fn an_arguments_value_is_told_when_it_changes_also_while_its_node_is_not_running() {
     let mut stage = Stage::new(r#"Sequence([Idle, Wait("x * 2")])"#, &[]);
-    let formula = stage.reader.chart().nodes[2].arguments[0].formula.unwrap();
+    let formula = stage.reader.info().nodes[2].arguments[0].formula.unwrap();
     stage.set("x", 1.25).idles("Wait", "the `Sequence` at line 4 is at step 1 of 2, `Idle`");
     assert!(
         stage.reader.notes.contains(&Note { topic: Topic::Formula(formula), text: "2.5".into() })
@@ -374,27 +374,27 @@ fn the_narrator_begins_again_after_a_rollback_a_reload_and_a_reset() {
     assert_eq!(stage.reader.beginnings[1..], reasons);
 }
 
-/// The narrator checks its own idea of the keys and of what runs against the agent's after each
+/// The explainer checks its own idea of the keys and of what runs against the agent's after each
 /// tick, and begins again if they differ.
 #[test]
 fn on_every_conformance_tree_the_narrator_keeps_up_and_every_node_has_a_reason() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let files = find_files(&[root.join("tests/conformance"), root.join("trees")], is_test).unwrap();
+    let files = search_files(&[root.join("tests/conformance"), root.join("trees")], is_test).files;
     assert!(files.len() > 60);
     for path in files {
         let file = TestFile::load(&path, &KnownTasks::default()).unwrap();
         for case in 0..file.cases().len() {
             let mut reader = Reader::default();
-            let check = &mut |passage| {
-                reader.read(passage);
-                for node in 0..reader.chart().nodes.len() as u32 {
+            let check = &mut |report| {
+                reader.read(report);
+                for node in 0..reader.info().nodes.len() as u32 {
                     let did = reader.did.get(&node).map(|did| &did.1);
                     let reason = if reader.is_running(node) { did } else { reader.why_not(node) };
                     assert!(reason.is_some(), "node {node} of {}", path.display());
                     assert!(did.is_none_or(|did| !did.is_empty()));
                 }
             };
-            Narrator::default().test(&file, case, check).unwrap();
+            Explainer::default().test(&file, case, check).unwrap();
             assert_eq!(reader.beginnings, ["the record began"], "{}", path.display());
         }
     }

@@ -1,9 +1,9 @@
 //! A tree as a Graphviz or a Mermaid diagram.
 
-use ronwood::tools::{Chart, ChartNode};
+use crate::explain::{NodeInfo, TreeInfo};
 
 /// The lines of a node's box.
-fn caption(node: &ChartNode) -> Vec<String> {
+fn caption(node: &NodeInfo) -> Vec<String> {
     let name = match &*node.label {
         "" => node.name.clone(),
         label => format!("{label}: {}", node.name),
@@ -22,7 +22,7 @@ fn escaped(text: &str, entity: &str, is_plain: impl Fn(char) -> bool) -> String 
 }
 
 /// The lines of a Graphviz file.
-pub fn dot(chart: &Chart) -> Vec<String> {
+pub fn dot(info: &TreeInfo) -> Vec<String> {
     let text =
         |text: &str| escaped(text, "&#", |c| c != '&').replace('\\', "\\\\").replace('"', "\\\"");
     let mut lines = vec![
@@ -31,7 +31,7 @@ pub fn dot(chart: &Chart) -> Vec<String> {
         "  node [shape=box, fontname=\"Helvetica\"];".into(),
         "  edge [arrowhead=none, fontname=\"Helvetica\"];".into(),
     ];
-    for (id, node) in chart.nodes.iter().enumerate() {
+    for (id, node) in info.nodes.iter().enumerate() {
         let style = match node.kind {
             "composite" => "style=filled, fillcolor=\"#e4e9f2\"",
             "decorator" => "style=dashed",
@@ -66,7 +66,7 @@ fn without_markup(text: &str) -> String {
 }
 
 /// The lines of a Mermaid flowchart.
-pub fn mermaid(chart: &Chart) -> Vec<String> {
+pub fn mermaid(info: &TreeInfo) -> Vec<String> {
     let is_plain = |c: char| c.is_alphanumeric() || " _.,()'=!+-/".contains(c);
     // Labels are Markdown, in which an underscore that begins a word begins emphasis.
     let text = |text: &str| {
@@ -79,7 +79,7 @@ pub fn mermaid(chart: &Chart) -> Vec<String> {
         words.map(guarded).collect::<String>().replace("direction", "#100;irection")
     };
     let mut lines = vec!["flowchart LR".into()];
-    for (id, node) in chart.nodes.iter().enumerate() {
+    for (id, node) in info.nodes.iter().enumerate() {
         let (open, close) = match node.kind {
             "composite" => ("[", "]"),
             "decorator" => ("{{", "}}"),
@@ -96,8 +96,8 @@ pub fn mermaid(chart: &Chart) -> Vec<String> {
 }
 
 /// What Mermaid would refuse the diagram in `lines` for. A diagram cannot raise these limits itself.
-pub fn mermaid_warnings(chart: &Chart, lines: &[String]) -> Vec<String> {
-    let edges = chart.nodes.iter().filter(|node| node.parent.is_some()).count();
+pub fn mermaid_warnings(info: &TreeInfo, lines: &[String]) -> Vec<String> {
+    let edges = info.nodes.iter().filter(|node| node.parent.is_some()).count();
     let length = lines.iter().map(|line| line.encode_utf16().count() + 1).sum();
     let sizes = [(edges, "edges", 500, "maxEdges"), (length, "characters", 50_000, "maxTextSize")];
     let warning = |(size, unit, limit, setting)| {

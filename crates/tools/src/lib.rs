@@ -3,12 +3,13 @@
 //! Nothing here is covered by the compatibility promise: any release may change it.
 
 pub mod analysis;
-pub mod catalog;
 pub mod check;
+pub mod coverage;
 pub mod diagram;
 mod error;
+pub mod explain;
 mod kind;
-mod reference;
+pub mod reference;
 pub mod sim;
 pub mod starter;
 pub mod syntax;
@@ -16,4 +17,3 @@ pub mod view;
 
 pub use error::ToolError;
 pub use kind::FileKind;
-pub use reference::reference;

@@ -3,7 +3,7 @@
 use std::{env, fs};
 
 use ronwood::Signatures;
-use ronwood_tools::reference;
+use ronwood_tools::reference::markdown_page;
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/nodes.md");
 
@@ -17,7 +17,7 @@ This page is generated from the code: `RENEW=1 cargo test -p ronwood-tools --tes
 
 #[test]
 fn the_reference_page_is_up_to_date() {
-    let page = format!("{INTRODUCTION}{}", reference(&Signatures::standard()));
+    let page = format!("{INTRODUCTION}{}", markdown_page(&Signatures::standard()));
     if env::var_os("RENEW").is_some() {
         fs::write(PAGE, &page).unwrap();
     }

@@ -4,6 +4,7 @@
 /// Another library, and what to write for its nodes.
 pub struct Library {
     /// Its heading in the manual.
+    #[cfg_attr(not(feature = "unstable-tools"), expect(dead_code))]
     pub name: &'static str,
     /// What its class names begin with, which its editor hides.
     pub prefixes: &'static [&'static str],

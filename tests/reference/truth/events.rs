@@ -1,7 +1,7 @@
 //! The sentences of starts and ends. Each must have been true when the engine decided.
 
 use ronwood::Value;
-use ronwood::tools::Verb::{self, Failed, Halted, Started, Succeeded};
+use ronwood_tools::explain::Transition::{self, Failed, Halted, Started, Succeeded};
 
 use super::expression::number;
 use super::log::{Event, Log, Version, label};
@@ -18,7 +18,7 @@ impl At<'_> {
         names.split(' ').any(|name| self.0.node(node).name == name)
     }
 
-    fn own(&self, names: &str, verb: Verb) -> bool {
+    fn own(&self, names: &str, verb: Transition) -> bool {
         self.is(self.1.node, names) && self.1.verb == verb
     }
 
@@ -27,7 +27,7 @@ impl At<'_> {
     }
 
     /// Whether a node of that title did one of `verbs` in this tick, and `also` holds of that.
-    fn did(&self, title: &str, verbs: &[Verb], also: impl Fn(&Self) -> bool) -> bool {
+    fn did(&self, title: &str, verbs: &[Transition], also: impl Fn(&Self) -> bool) -> bool {
         let mut events = self.0.titled(title).flat_map(|node| self.0.during(node, self.1.tick));
         events.any(|event| verbs.contains(&event.verb) && also(&Self(self.0, event.clone())))
     }

@@ -1,10 +1,10 @@
 //! The reasons for not running. Each must be true of the agent as it is, or of the time it gives.
 
-use ronwood::tools::AgentState;
-use ronwood::tools::Verb::{Failed, Halted, Started, Succeeded};
+use ronwood_tools::explain::Transition::{Failed, Halted, Started, Succeeded};
 
 use super::events::{At, rounds_to, score};
 use super::log::{Log, label};
+use super::observed::AgentState;
 use super::{form, lists};
 
 pub struct Now<'a>(pub &'a Log, pub &'a AgentState);

@@ -5,18 +5,19 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ronwood::tools::{AgentState, Chart, ChartNode, Observed, Verb, Writer};
 use ronwood::{Entity, Value};
+use ronwood_tools::explain::{KeyWriter, NodeInfo, Transition, TreeInfo};
 
 use super::expression::{Evaluator, equal};
+use super::observed::{AgentState, Observed};
 
 /// The blackboard has a new version after each write.
 pub type Version = usize;
 
 pub struct Log {
-    /// What the narrator gave as the reason for beginning.
+    /// What the explainer gave as the reason for beginning.
     pub beginning: String,
-    pub chart: Arc<Chart>,
+    pub info: Arc<TreeInfo>,
     pub children: Vec<Vec<u32>>,
     pub first: AgentState,
     pub version: Version,
@@ -48,7 +49,7 @@ pub struct Tick {
 #[derive(Clone)]
 pub struct Event {
     pub node: u32,
-    pub verb: Verb,
+    pub verb: Transition,
     /// An index into [`Log::ticks`].
     pub tick: usize,
     pub order: usize,
@@ -63,19 +64,19 @@ pub fn label(time: Duration) -> String {
 }
 
 impl Log {
-    pub fn new(chart: Arc<Chart>, first: AgentState, own: Entity) -> Self {
-        let (mut children, mut titles) = (vec![vec![]; chart.nodes.len()], HashMap::new());
-        for (id, node) in (0..).zip(&chart.nodes) {
+    pub fn new(info: Arc<TreeInfo>, first: AgentState, own: Entity) -> Self {
+        let (mut children, mut titles) = (vec![vec![]; info.nodes.len()], HashMap::new());
+        for (id, node) in (0..).zip(&info.nodes) {
             node.parent.inspect(|&parent| children[parent as usize].push(id));
             titles.entry(node.title.clone()).or_insert_with(Vec::new).push(id);
         }
-        let keys = chart.keys.iter().zip(&first.keys);
+        let keys = info.keys.iter().zip(&first.keys);
         let keys = keys.map(|(key, value)| (key.name.clone(), vec![(0, value.clone())])).collect();
-        let events = vec![vec![]; chart.nodes.len()];
+        let events = vec![vec![]; info.nodes.len()];
         let (ticks, inputs, version, count, walk) = Default::default();
         Self {
             beginning: String::new(),
-            chart,
+            info,
             children,
             first,
             version,
@@ -99,7 +100,7 @@ impl Log {
             match *observed {
                 Observed::Wrote(key, ref value, by) => {
                     self.write(key, value);
-                    if by == Writer::Game {
+                    if by == KeyWriter::Game {
                         self.walk = self.version;
                     }
                 }
@@ -114,12 +115,13 @@ impl Log {
                     payloads.extend(payload.take().map(|payload| (node, payload)));
                     // A built-in leaf decides at the instant at which it ends.
                     let is_exact = self.node(node).kind == "leaf"
-                        && matches!(verb, Verb::Succeeded | Verb::Failed);
+                        && matches!(verb, Transition::Succeeded | Transition::Failed);
                     let read = if is_exact { self.version } else { self.walk }..=self.version;
                     self.count += 1;
                     events.push(Event { node, verb, tick, order: self.count, read });
                     self.events[node as usize].extend(events.last().cloned());
-                    if node != 0 && self.node(node).parent.is_none() && verb != Verb::Started {
+                    if node != 0 && self.node(node).parent.is_none() && verb != Transition::Started
+                    {
                         self.walk = self.version;
                     }
                 }
@@ -138,12 +140,12 @@ impl Log {
 
     fn write(&mut self, key: u32, value: &Value) {
         self.version += 1;
-        let history = self.keys.get_mut(&self.chart.keys[key as usize].name).unwrap();
+        let history = self.keys.get_mut(&self.info.keys[key as usize].name).unwrap();
         history.push((self.version, value.clone()));
     }
 
-    pub fn node(&self, node: u32) -> &ChartNode {
-        &self.chart.nodes[node as usize]
+    pub fn node(&self, node: u32) -> &NodeInfo {
+        &self.info.nodes[node as usize]
     }
 
     pub fn titled(&self, title: &str) -> impl Iterator<Item = u32> + '_ {
@@ -165,7 +167,7 @@ impl Log {
     /// A node's last start up to an event's `order`.
     pub fn start(&self, node: u32, order: usize) -> Option<&Event> {
         let mut events = self.events[node as usize].iter().rev();
-        events.find(|event| event.order <= order && event.verb == Verb::Started)
+        events.find(|event| event.order <= order && event.verb == Transition::Started)
     }
 
     pub fn eval(&self, text: &str, version: Version) -> Option<Value> {

@@ -1,21 +1,23 @@
-//! Holds each sentence that a narrator tells against what the agent's keys and nodes really did.
+//! Holds each sentence that an explainer tells against what the agent's keys and nodes really did.
 //!
-//! It shares no code with the narrator. It reads a sentence as a user would, and refuses one whose
-//! form it does not know. The command's tests use it too, on the stock scenes.
+//! It shares no code with the explainer. It reads a sentence as a user would, and refuses one whose
+//! form it does not know. The tools' tests use it too, on the stock scenes.
 
 mod events;
 mod expression;
 mod idle;
 mod log;
+mod observed;
 
 use std::collections::BTreeMap;
 
-use ronwood::tools::{AgentState, Charts, Narrator, Note, Observed, Passage, Topic, Verb};
 use ronwood::{AgentId, Entity, Game, Observation, Runtime};
+use ronwood_tools::explain::{Explainer, Note, TickReport, Topic, Transition, TreeInfoCache};
 
 use events::At;
 use idle::Now;
 use log::{Event, Log};
+use observed::{AgentState, Observed};
 
 /// Follows one agent.
 #[derive(Default)]
@@ -24,8 +26,8 @@ pub struct Checker {
     pub observed: Vec<Observation>,
     /// How many sentences it has accepted.
     pub sentences: usize,
-    narrator: Narrator,
-    charts: Charts,
+    explainer: Explainer,
+    infos: TreeInfoCache,
     log: Option<Log>,
     own: Entity,
     /// What a reader has been told last.
@@ -49,35 +51,35 @@ impl Checker {
         agent: AgentId,
         tamper: &mut dyn FnMut(&mut Note),
     ) -> Verdict {
-        let (observed, mut passages) = (std::mem::take(&mut self.observed), Vec::new());
-        self.narrator
-            .follow(runtime, agent, &observed, &mut self.charts, &mut |it| passages.push(it));
+        let (observed, mut reports) = (std::mem::take(&mut self.observed), Vec::new());
+        self.explainer
+            .follow(runtime, agent, &observed, &mut self.infos, &mut |it| reports.push(it));
         self.own = runtime.entity(agent).unwrap_or(self.own);
         let mut observed = observed.iter().map(Observed::of).peekable();
         let is_state = |observed: &Option<Observed>| matches!(observed, Some(Observed::State(_)));
-        for mut passage in passages {
-            passage.notes.iter_mut().for_each(&mut *tamper);
+        for mut report in reports {
+            report.notes.iter_mut().for_each(&mut *tamper);
             let mut part = Vec::new();
-            if passage.afresh.is_some() {
+            if report.full_state.is_some() {
                 let last = self.log.as_ref().and_then(|log| log.ticks.last());
-                let goes_back = last.is_some_and(|last| passage.tick < last.number);
+                let goes_back = last.is_some_and(|last| report.tick < last.number);
                 // What a rollback undid before it was told is never told.
                 while goes_back && observed.next_if(|it| !is_state(it)).is_some() {}
                 let Some(Some(Observed::State(state))) =
                     std::iter::from_fn(|| observed.next_if(is_state)).last()
                 else {
-                    return Err("the narrator began again, but the state was not replaced".into());
+                    return Err("the explainer began again, but the state was not replaced".into());
                 };
-                let log = self.log.insert(Log::new(passage.chart.clone(), state, self.own));
-                log.beginning = passage.afresh.iter().map(|it| it.as_str()).collect();
+                let log = self.log.insert(Log::new(report.info.clone(), state, self.own));
+                log.beginning = report.full_state.iter().map(|it| it.as_str()).collect();
                 (self.idle, self.others, self.keys, self.formulas) = Default::default();
             } else {
                 part.extend(std::iter::from_fn(|| observed.next_if(|it| !is_state(it))).flatten());
             }
-            self.read(&passage, &part)
-                .map_err(|problem| format!("tick {}: {problem}", passage.tick))?;
+            self.read(&report, &part)
+                .map_err(|problem| format!("tick {}: {problem}", report.tick))?;
         }
-        ensure(observed.next().is_none(), || "the narrator left something out".into())?;
+        ensure(observed.next().is_none(), || "the explainer left something out".into())?;
         match AgentState::of(runtime, agent) {
             Ok(state) => {
                 self.compare(&state).map_err(|it| format!("tick {}: {it}", runtime.ticks()))
@@ -90,12 +92,12 @@ impl Checker {
         }
     }
 
-    /// Checks the starts and ends of a passage, and keeps the rest.
-    fn read(&mut self, passage: &Passage, observed: &[Observed]) -> Verdict {
-        let log = self.log.as_mut().ok_or("a passage came before any state")?;
-        let mut events = log.add(passage.tick, passage.time, observed).into_iter().peekable();
+    /// Checks the starts and ends of a report, and keeps the rest.
+    fn read(&mut self, report: &TickReport, observed: &[Observed]) -> Verdict {
+        let log = self.log.as_mut().ok_or("a report came before any state")?;
+        let mut events = log.add(report.tick, report.time, observed).into_iter().peekable();
         let (log, tick) = (&*log, log.ticks.len() - 1);
-        for Note { topic, text } in &passage.notes {
+        for Note { topic, text } in &report.notes {
             let keep = |all: &mut BTreeMap<u32, String>, id| {
                 if text.is_empty() {
                     all.remove(&id)
@@ -105,7 +107,7 @@ impl Checker {
             };
             let is = |node, verb| move |event: &Event| (event.node, event.verb) == (node, verb);
             let holds = match *topic {
-                Topic::Did(node, Verb::Started) if passage.afresh.is_some() => {
+                Topic::Did(node, Transition::Started) if report.full_state.is_some() => {
                     log.first.running[node as usize]
                         && text.strip_prefix("it was already running when ") == Some(&log.beginning)
                 }
@@ -119,7 +121,7 @@ impl Checker {
                     .is_some_and(|event| At(log, event).headline(text)),
                 Topic::Turned(..) => {
                     let read = log.ticks[tick].all.clone();
-                    At(log, Event { node: 0, verb: Verb::Started, tick, order: 0, read })
+                    At(log, Event { node: 0, verb: Transition::Started, tick, order: 0, read })
                         .change(text)
                 }
                 Topic::Idle(node) => {
@@ -159,7 +161,7 @@ impl Checker {
             })?;
         }
         self.sentences += self.idle.len() + self.others.len();
-        for (node, info) in (0..).zip(&log.chart.nodes) {
+        for (node, info) in (0..).zip(&log.info.nodes) {
             let has_reason = match info.parent {
                 Some(parent) if state.running[parent as usize] => self.others.contains_key(&parent),
                 parent => parent.is_some(),
@@ -174,14 +176,14 @@ impl Checker {
             return Ok(());
         }
         for ((id, key), value) in
-            (0..).zip(&log.chart.keys).zip(&state.keys).filter(|it| it.0.1.name != "event")
+            (0..).zip(&log.info.keys).zip(&state.keys).filter(|it| it.0.1.name != "event")
         {
             let is_right = log.shows(value, &self.keys[&id])
                 && log.eval(&key.name, log.version).as_ref() == Some(value);
             ensure(is_right, || format!("`{}` is {value}, not {}", key.name, self.keys[&id]))?;
         }
         let mut unchecked = self.formulas.clone();
-        for argument in log.chart.nodes.iter().flat_map(|node| &node.arguments) {
+        for argument in log.info.nodes.iter().flat_map(|node| &node.arguments) {
             if let Some(told) = argument.formula.and_then(|id| unchecked.remove(&id))
                 && !argument.text.contains("event")
             {

@@ -1,6 +1,6 @@
 //! Checking a tree's keys and events against those that the arena and the scene use.
 
-use ronwood::tools::{Form, Reader, Referent, Role, Source, Span, Syntax, tree_source};
+use ronwood::tools::{Form, Reader, Referent, Role, Source, Span, Syntax, model_of};
 use ronwood::{Tree, Type};
 use strum::VariantArray;
 
@@ -71,7 +71,7 @@ pub(super) fn payload_type<'t>(
 
 /// Where a tree's file declares a key or an event. A loaded tree does not keep that.
 fn declaration(tree: &Tree, section: &str, name: &str) -> Option<(Source, Span)> {
-    let source = tree_source(tree).clone();
+    let source = model_of(tree).sources[0].clone();
     let file = Syntax::parse(&source).ok()?;
     let Form::Map(entries) = &file.field(section)?.form else { return None };
     let (_, value) = entries.iter().find(|(key, _)| key.as_text() == Some(name))?;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use ronwood::tools::{Loader, Reader, Referent, Role, Span, Syntax, tasks_called};
+use ronwood::tools::{Loader, Reader, Referent, Role, Span, Syntax, model_of};
 use ronwood::{Signatures, Tree};
 
 use super::bindings;
@@ -52,7 +52,8 @@ impl<'a> TreeLoader<'a> {
         let tasks = report_loaded(reader, span, "tasks", self.loader.tasks(path), |_| &[])?;
         let tree =
             report_loaded(reader, span, "tree", self.loader.tree(path, &tasks), Tree::warnings)?;
-        let own = tasks_called(&tree).iter().filter(|it| self.standard.get(it.name()) != Some(it));
+        let own =
+            model_of(&tree).tasks.iter().filter(|it| self.standard.get(it.name()) != Some(it));
         let own: Vec<_> = own.map(|task| format!("`{}`", task.name())).collect();
         let mut message = "the arena cannot run this tree: it needs the game's own ".to_owned();
         message += &if own.is_empty() { "tasks".into() } else { own.join(", ") };

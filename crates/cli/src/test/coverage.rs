@@ -1,8 +1,6 @@
-//! Showing coverage: on the trees' source, as a table, and as LCOV.
+//! Showing coverage: on the trees' source, and as a table.
 
-use std::io::{self, Write};
-
-use ronwood::tools::{Counts, Coverage, CoveredFile, CoveredNode};
+use ronwood_tools::coverage::{Coverage, CoveredFile, CoveredNode, NodeCounts, totals};
 use unicode_width::UnicodeWidthChar;
 
 use crate::exit::Stop;
@@ -16,25 +14,11 @@ fn percent(ran: usize, nodes: usize) -> f64 {
     (ran * 1000 / nodes.max(1)) as f64 / 10.0
 }
 
-/// The number of nodes that ran, and of all nodes.
-pub fn totals<'a>(files: impl IntoIterator<Item = &'a CoveredFile>) -> (usize, usize) {
-    let nodes = files.into_iter().flat_map(CoveredFile::nodes);
-    nodes.fold((0, 0), |(ran, all), node| (ran + usize::from(node.counts.started > 0), all + 1))
-}
-
-/// A file's nodes, by the line that they start on.
-fn lines(file: &CoveredFile) -> Vec<(usize, Vec<&CoveredNode>)> {
-    let line = |node: &CoveredNode| file.source.line(node.offset).0;
-    let nodes: Vec<_> = file.nodes().collect();
-    let same_line = nodes.chunk_by(|a, b| line(a) == line(b));
-    same_line.map(|nodes| (line(nodes[0]), nodes.to_vec())).collect()
-}
-
 pub fn print_sources(coverage: &Coverage, out: &mut Output) -> Result<(), Stop> {
     out.line(format_args!("{LEGEND}\n"))?;
     for file in coverage.files() {
         out.labelled(style::STRONG, file.source.path().display(), "")?;
-        for (line, nodes) in lines(file) {
+        for (line, nodes) in file.lines() {
             print_line(file, line, &nodes, out)?;
         }
         out.line("")?;
@@ -59,7 +43,7 @@ fn print_line(
         at = node.offset as usize;
         let gap = column.saturating_sub(filled).max(1);
         out.styled(style::PLAIN, " ".repeat(gap))?;
-        let Counts { started, succeeded, failed, halted } = node.counts;
+        let NodeCounts { started, succeeded, failed, halted } = node.counts;
         let mark = |(letter, count)| if count > 0 { letter } else { '-' };
         let marks = String::from_iter([('S', succeeded), ('F', failed), ('I', halted)].map(mark));
         if started == 0 { out.styled(style::BAD, "###") } else { out.styled(style::GOOD, marks) }?;
@@ -80,28 +64,4 @@ pub fn print_summary(coverage: &Coverage, out: &mut Output) -> Result<(), Stop> 
         }
     }
     out.labelled(style::STRONG, share(totals(coverage.files())), "  in all\n")
-}
-
-/// Each node is a branch of its line. A line counts as often as its most-run node, because genhtml
-/// requires that it is hit exactly when one of its branches is.
-pub fn write_lcov(coverage: &Coverage, out: &mut dyn Write) -> io::Result<()> {
-    for file in coverage.files() {
-        let path = file.source.path().to_string_lossy().replace(['\n', '\r'], "\u{fffd}");
-        writeln!(out, "TN:\nSF:{path}")?;
-        let (lines, mut hit) = (lines(file), 0);
-        for (line, nodes) in &lines {
-            let starts = nodes.iter().map(|node| node.counts.started);
-            let most = starts.clone().max().unwrap_or(0);
-            hit += usize::from(most > 0);
-            writeln!(out, "DA:{line},{most}")?;
-            for (index, started) in starts.enumerate() {
-                // A dash says that the line was never reached.
-                let taken = if most == 0 { "-".into() } else { started.to_string() };
-                writeln!(out, "BRDA:{line},0,{index},{taken}")?;
-            }
-        }
-        let (ran, nodes) = totals([file]);
-        writeln!(out, "BRF:{nodes}\nBRH:{ran}\nLF:{}\nLH:{hit}\nend_of_record", lines.len())?;
-    }
-    Ok(())
 }

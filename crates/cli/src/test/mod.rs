@@ -4,13 +4,16 @@ mod coverage;
 
 use std::path::{Path, PathBuf};
 
+use ronwood::Error;
 use ronwood::tools::{
-    Coverage, Found, KnownTasks, Ran, Tally, has_ending, is_test_or_trace, is_trace, replace_file,
-    run_file, search_files,
+    Found, KnownTasks, TestResults, has_ending, is_test_or_trace, is_trace, replace_file, run_file,
+    search_files,
 };
-use ronwood::{Error, Tree};
 use ronwood_tools::FileKind;
 use ronwood_tools::check::Findings;
+use ronwood_tools::coverage::{
+    Coverage, TreeCoverage, add_untested, run_counted, totals, write_lcov,
+};
 use ronwood_tools::view::failed_tests;
 
 use crate::exit::{Outcome, Stop, Verdict};
@@ -62,8 +65,14 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     let tasks = KnownTasks::new(args.tasks.as_deref())?;
     let Found { files, errors: unread } = search(&args.paths, is_test_or_trace)?;
     overwrite::declare_inputs(files.iter().chain(&args.tasks));
-    let results = Progress::map("testing", &files, |path| run_counted(path, &tasks, &args));
-    let (results, tallies): (Vec<_>, Vec<_>) = results.into_iter().unzip();
+    let results = Progress::map("testing", &files, |path| {
+        if args.measures_coverage() {
+            run_counted(path, &tasks, &args.filter)
+        } else {
+            (run_file(path, &tasks, &args.filter, |_, _| {}), None)
+        }
+    });
+    let (results, counts): (Vec<_>, Vec<_>) = results.into_iter().unzip();
 
     let mut errors = Findings::default();
     unread.iter().for_each(|error| errors.add_error(None, error));
@@ -73,7 +82,7 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     }
     let ran = || results.iter().flatten();
     let passed: usize = ran().map(|ran| ran.passed).sum();
-    let failed: usize = ran().map(Ran::failed).sum();
+    let failed: usize = ran().map(TestResults::failed).sum();
     let broken = results.len() - ran().count();
     if passed + failed + broken + unread.len() == 0 {
         return Err(Stop::Problem(match &*args.filter {
@@ -82,13 +91,13 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
         }));
     }
 
-    let coverage = args.measures_coverage().then(|| measure(&args, &tasks, &tallies));
+    let coverage = args.measures_coverage().then(|| measure(&args, &tasks, &counts));
     args.lcov.iter().chain(&args.view).try_for_each(|output| overwrite::check(output))?;
     if let Some((path, coverage)) = args.lcov.as_ref().zip(coverage.as_ref()) {
-        replace_file(path, |file| coverage::write_lcov(coverage, file))?;
+        replace_file(path, |file| write_lcov(coverage, file))?;
     }
     let missed = args.fail_under.filter(|&least| {
-        let (ran, nodes) = coverage::totals(coverage.iter().flat_map(Coverage::files));
+        let (ran, nodes) = totals(coverage.iter().flat_map(Coverage::files));
         ran as f64 * 100.0 < least * nodes as f64
     });
 
@@ -128,40 +137,24 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     verdict
 }
 
-/// Runs a file, and counts what its tree's nodes do if coverage is asked for.
-fn run_counted(
-    path: &Path,
-    tasks: &KnownTasks,
-    args: &Args,
-) -> (Result<Ran, Error>, Option<Tally>) {
-    let mut tally = None;
-    let result = run_file(path, tasks, &args.filter, |tree, observations| {
-        if args.measures_coverage() {
-            tally.get_or_insert_with(|| Tally::new(tree)).note(observations);
-        }
-    });
-    (result, tally)
-}
-
 /// The trees under the PATHs count even if no test names them.
-fn measure(args: &Args, tasks: &KnownTasks, tallies: &[Option<Tally>]) -> Coverage {
+fn measure(args: &Args, tasks: &KnownTasks, counts: &[Option<TreeCoverage>]) -> Coverage {
     let mut coverage = Coverage::default();
-    tallies.iter().flatten().for_each(|tally| coverage.add(tally));
+    counts.iter().flatten().for_each(|tree| coverage.add(tree));
     let is_tree =
         |path: &Path| has_ending(path, ".ron") && FileKind::of(path) == Some(FileKind::Tree);
     // The search for tests has reported what cannot be read.
     let trees = search_files(&args.paths, is_tree).files;
     overwrite::declare_inputs(&trees);
-    for path in trees.iter().filter(|path| !is_test_or_trace(path)) {
-        // One that does not load has no nodes to count, and is for `check` to report.
-        if let Ok(tree) = tasks.for_file(path).and_then(|tasks| Tree::load(path, &tasks)) {
-            coverage.add(&Tally::new(&tree));
-        }
-    }
+    add_untested(&mut coverage, &trees, tasks);
     coverage
 }
 
-fn print_file(path: &Path, result: &Result<Ran, Error>, out: &mut Output) -> Result<(), Stop> {
+fn print_file(
+    path: &Path,
+    result: &Result<TestResults, Error>,
+    out: &mut Output,
+) -> Result<(), Stop> {
     let (well, note) = match result {
         Err(_) => (false, "did not load".into()),
         Ok(ran) => match (ran.passed, ran.failed()) {

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use ronwood::standard::STOCK_FILES;
+use ronwood::tools::STOCK_FILES;
 
 use crate::error::ToolError;
 

@@ -11,12 +11,13 @@ use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use rayon::prelude::*;
 use ronwood::Error;
-use ronwood::tools::{Chart, Verb, replace_file};
+use ronwood::tools::replace_file;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::level::LevelHistory;
 use super::timeline::AgentTimeline;
+use crate::explain::{Transition, TreeInfo};
 
 const TEMPLATE: &str = include_str!("page/index.html");
 const STYLE: &str = include_str!("page/style.css");
@@ -93,8 +94,8 @@ impl View {
         let (mut trees, mut names) = (PackedTrees::default(), HashSet::new());
         let mut agents = Vec::new();
         for (index, (timeline, packed)) in self.timelines.iter().zip(details).enumerate() {
-            let charts = timeline.details.periods.iter().map(|period| &period.chart);
-            let charts = charts.chain(&timeline.chart).map(|chart| trees.number(chart));
+            let infos = timeline.details.periods.iter().map(|period| &period.info);
+            let infos = infos.chain(&timeline.info).map(|info| trees.number(info));
             // The address names the agent, so no two may share a name.
             let mut name = timeline.name.clone();
             while !names.insert(name.clone()) {
@@ -104,7 +105,7 @@ impl View {
                 "name": name,
                 "entity": timeline.entity.map(|entity| entity.0.to_string()),
                 "fault": timeline.failure,
-                "charts": charts.collect::<io::Result<Vec<_>>>()?,
+                "charts": infos.collect::<io::Result<Vec<_>>>()?,
                 "record": packed.transpose()?,
             }));
         }
@@ -115,7 +116,7 @@ impl View {
             .collect();
         Ok(json!({
             "title": self.title,
-            "verbs": Verb::ALL.map(Verb::word),
+            "verbs": Transition::ALL.map(Transition::word),
             "lanes": agents,
             "charts": trees.packed,
             "bands": pack(&overviews)?,
@@ -129,20 +130,20 @@ impl View {
 #[derive(Default)]
 struct PackedTrees {
     packed: Vec<String>,
-    by_address: HashMap<*const Chart, usize>,
+    by_address: HashMap<*const TreeInfo, usize>,
     by_contents: HashMap<String, usize>,
 }
 
 impl PackedTrees {
-    fn number(&mut self, chart: &Arc<Chart>) -> io::Result<usize> {
-        if let Some(&known) = self.by_address.get(&Arc::as_ptr(chart)) {
+    fn number(&mut self, info: &Arc<TreeInfo>) -> io::Result<usize> {
+        if let Some(&known) = self.by_address.get(&Arc::as_ptr(info)) {
             return Ok(known);
         }
-        let number = *self.by_contents.entry(pack(&**chart)?).or_insert_with_key(|packed| {
+        let number = *self.by_contents.entry(pack(&**info)?).or_insert_with_key(|packed| {
             self.packed.push(packed.clone());
             self.packed.len() - 1
         });
-        self.by_address.insert(Arc::as_ptr(chart), number);
+        self.by_address.insert(Arc::as_ptr(info), number);
         Ok(number)
     }
 }

@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use ronwood::map::Map;
-use ronwood::tools::{Chart, KnownTasks, Narrator, Ran, TestFile};
+use ronwood::tools::{KnownTasks, TestFile, TestResults};
 use ronwood::{Error, ErrorKind, Replay, Tree};
 
 use super::html::View;
 use super::level::map_json;
 use super::timeline::{AgentTimeline, FailurePoint};
 use super::title::{of_paths, stem};
+use crate::explain::{Explainer, TreeInfo};
 
 /// A view under construction, to which files are added.
 pub struct ViewBuilder(View);
@@ -44,7 +45,7 @@ impl ViewBuilder {
     /// Adds a tree without a run.
     pub fn add_tree(&mut self, tree: &Tree) {
         let timeline = self.0.timelines.push_mut(AgentTimeline::new(stem(tree.path())));
-        timeline.chart = Some(Arc::new(Chart::new(tree)));
+        timeline.info = Some(Arc::new(TreeInfo::new(tree)));
     }
 
     /// The view.
@@ -63,7 +64,7 @@ pub fn failed_replays<'a>(failed: impl Iterator<Item = (&'a Path, Replay)>) -> V
 
 /// A view of the cases and the traces that failed. Those that ran no tick are left out.
 pub fn failed_tests<'a>(
-    files: impl Iterator<Item = (&'a Path, &'a Ran)>,
+    files: impl Iterator<Item = (&'a Path, &'a TestResults)>,
     tasks: &KnownTasks,
 ) -> Result<View, Error> {
     let mut view = View::new("Failed tests".into());
@@ -87,23 +88,23 @@ pub fn failed_tests<'a>(
 /// As much of a trace as replays, and the error that it ended in.
 fn replayed(trace: &Path, replay: &Replay) -> (AgentTimeline, Option<Error>) {
     let (mut timeline, mut tick) = (AgentTimeline::new(stem(trace)), 0);
-    let mut narrator = Narrator::default();
-    let result = narrator.replay(replay, &mut |passage| {
-        tick = passage.tick;
-        timeline.add(passage);
+    let mut explainer = Explainer::default();
+    let result = explainer.replay(replay, &mut |report| {
+        tick = report.tick;
+        timeline.add(report);
     });
     let at = |message: &str, node| Some(FailurePoint { tick, message: message.into(), node });
     timeline.failure = match &result {
         Ok(replayed) if replayed.is_complete() => None,
         Ok(_) => at("The trace was cut short after this tick.", None),
-        Err(error) => at(error.message(), narrator.divergence()),
+        Err(error) => at(error.message(), explainer.divergence()),
     };
     (timeline, result.err())
 }
 
 fn tested(path: &Path, file: &TestFile, case: usize, name: &str) -> Result<AgentTimeline, Error> {
     let mut timeline = AgentTimeline::new(format!("{}: {name}", stem(path)));
-    let failure = Narrator::default().test(file, case, &mut |passage| timeline.add(passage))?;
+    let failure = Explainer::default().test(file, case, &mut |report| timeline.add(report))?;
     timeline.failure = failure.map(|failure| FailurePoint {
         tick: failure.tick,
         node: None,

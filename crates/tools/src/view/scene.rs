@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ronwood::tools::{Charts, Narrator, all_observations};
+use ronwood::tools::all_observations;
 use ronwood::{Error, Observation};
 use ronwood_arena::{EventKind, Simulation};
 
@@ -10,14 +10,15 @@ use super::html::View;
 use super::level::{LevelHistory, map_json};
 use super::timeline::{AgentTimeline, tick_number};
 use super::title::file_name;
+use crate::explain::{Explainer, TreeInfoCache};
 
 /// Builds the view of a simulation, step by step.
 pub struct SceneViewBuilder {
     view: View,
     level: LevelHistory,
-    charts: Charts,
+    infos: TreeInfoCache,
     /// For each actor, its explainer and the observations that this has yet to read.
-    narrators: Vec<(Narrator, Vec<Observation>)>,
+    explainers: Vec<(Explainer, Vec<Observation>)>,
 }
 
 impl SceneViewBuilder {
@@ -33,9 +34,13 @@ impl SceneViewBuilder {
                 simulation.runtime_mut().observe(agent, true)?;
             }
         }
-        let narrators = view.timelines.iter().map(|_| Default::default()).collect();
-        let mut builder =
-            Self { view, level: LevelHistory::default(), charts: Charts::default(), narrators };
+        let explainers = view.timelines.iter().map(|_| Default::default()).collect();
+        let mut builder = Self {
+            view,
+            level: LevelHistory::default(),
+            infos: TreeInfoCache::default(),
+            explainers,
+        };
         builder.add_step(simulation);
         Ok(builder)
     }
@@ -44,14 +49,14 @@ impl SceneViewBuilder {
     pub fn add_step(&mut self, simulation: &mut Simulation) {
         for observation in all_observations(simulation.runtime_mut()) {
             if let Some(actor) = simulation.actor(observation.agent()) {
-                self.narrators[actor].1.push(observation);
+                self.explainers[actor].1.push(observation);
             }
         }
         let (tick, picture) = (simulation.ticks(), simulation.picture());
         self.level.add(tick_number(tick), &picture);
         let timelines =
-            self.view.timelines.iter_mut().zip(&mut self.narrators).zip(&picture.actors);
-        for (index, ((timeline, (narrator, pending)), actor)) in timelines.enumerate() {
+            self.view.timelines.iter_mut().zip(&mut self.explainers).zip(&picture.actors);
+        for (index, ((timeline, (explainer, pending)), actor)) in timelines.enumerate() {
             timeline.absence = match (actor.is_kicked, actor.is_alive) {
                 (true, _) => Some("kicked"),
                 (_, false) if tick > 0 => Some("dead"),
@@ -59,8 +64,8 @@ impl SceneViewBuilder {
             };
             match simulation.agent(index) {
                 Some(agent) => {
-                    let tell = &mut |passage| timeline.add(passage);
-                    narrator.follow(simulation.runtime(), agent, pending, &mut self.charts, tell);
+                    let add = &mut |report| timeline.add(report);
+                    explainer.follow(simulation.runtime(), agent, pending, &mut self.infos, add);
                     pending.clear();
                 }
                 None => timeline.advance_to(tick, simulation.now()),

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ronwood::Text;
-use ronwood::tools::{Chart, Note, Passage, Topic, Verb, Writer};
 use serde::{Serialize, Serializer};
 
 use super::series::{Polyline, StringTable, TimeSeries};
+use crate::explain::{KeyWriter, Note, TickReport, Topic, Transition, TreeInfo};
 
 /// An agent, an actor without a tree, or a tree without a run.
 #[derive(Default)]
@@ -18,7 +18,7 @@ pub struct AgentTimeline {
     pub entity: Option<ronwood::Entity>,
     pub failure: Option<FailurePoint>,
     /// A tree that is shown without a run.
-    pub chart: Option<Arc<Chart>>,
+    pub info: Option<Arc<TreeInfo>>,
     pub overview: Overview,
     pub details: Details,
     /// The latest state in its reports.
@@ -61,7 +61,7 @@ pub struct Details {
 #[derive(Serialize)]
 pub struct TreePeriod {
     #[serde(skip)]
-    pub chart: Arc<Chart>,
+    pub info: Arc<TreeInfo>,
     from: i64,
     /// Tick, text and a code that depends on the series.
     series: BTreeMap<SeriesName, TimeSeries<3>>,
@@ -88,9 +88,9 @@ fn series_of(topic: Topic) -> Option<(SeriesName, i64)> {
         }
         Topic::Idle(node) => (SeriesName("idle", node), 0),
         Topic::Others(node) => (SeriesName("others", node), 0),
-        Topic::Key(key, Writer::Nobody) => (SeriesName("key", key), BY_NOBODY),
-        Topic::Key(key, Writer::Game) => (SeriesName("key", key), BY_GAME),
-        Topic::Key(key, Writer::Node(node)) => (SeriesName("key", key), node.into()),
+        Topic::Key(key, KeyWriter::Nobody) => (SeriesName("key", key), BY_NOBODY),
+        Topic::Key(key, KeyWriter::Game) => (SeriesName("key", key), BY_GAME),
+        Topic::Key(key, KeyWriter::Node(node)) => (SeriesName("key", key), node.into()),
         Topic::Formula(formula) => (SeriesName("formula", formula), 0),
         Topic::Turned(formula, holds) => (SeriesName("turned", formula), holds.into()),
         Topic::State | Topic::Sent | Topic::Emitted => return None,
@@ -128,22 +128,22 @@ impl AgentTimeline {
         self.overview.marks.push([self.tick, kind, detail]);
     }
 
-    pub fn add(&mut self, passage: Passage) {
-        let (tick, latest) = (tick_number(passage.tick), self.tick);
+    pub fn add(&mut self, report: TickReport) {
+        let (tick, latest) = (tick_number(report.tick), self.tick);
         self.tick = tick;
         if tick < latest {
             self.truncate_after(tick);
             self.mark("rollback", &format!("from tick {latest}"));
         }
         let periods = &mut self.details.periods;
-        if periods.last().is_none_or(|last| !Arc::ptr_eq(&last.chart, &passage.chart)) {
-            let (chart, series) = (passage.chart.clone(), BTreeMap::new());
-            periods.push(TreePeriod { chart, from: tick, series });
+        if periods.last().is_none_or(|last| !Arc::ptr_eq(&last.info, &report.info)) {
+            let (info, series) = (report.info.clone(), BTreeMap::new());
+            periods.push(TreePeriod { info, from: tick, series });
             if periods.len() > 1 {
-                self.mark("reload", &passage.chart.files[0].0);
+                self.mark("reload", &report.info.files[0].0);
             }
         }
-        for Note { topic, text } in &passage.notes {
+        for Note { topic, text } in &report.notes {
             match topic {
                 Topic::State => self.state = text.clone(),
                 Topic::Sent => self.mark("event", text),
@@ -151,8 +151,8 @@ impl AgentTimeline {
                 _ => {}
             }
         }
-        self.details.add(tick, &passage, tick < latest);
-        self.advance_to(passage.tick, passage.time);
+        self.details.add(tick, &report, tick < latest);
+        self.advance_to(report.tick, report.time);
     }
 
     /// A view leaves out the ticks that a rollback undid.
@@ -179,10 +179,10 @@ fn append(rows: &mut TimeSeries<3>, series: SeriesName, row: [i64; 3]) {
 }
 
 impl Details {
-    fn add(&mut self, tick: i64, passage: &Passage, is_rollback: bool) {
+    fn add(&mut self, tick: i64, report: &TickReport, is_rollback: bool) {
         let Some(TreePeriod { series, .. }) = self.periods.last_mut() else { return };
-        let ending = passage.afresh.as_ref().map(|reason| self.strings.number(reason));
-        let rows = passage.notes.iter().filter_map(|Note { topic, text }| {
+        let ending = report.full_state.as_ref().map(|reason| self.strings.number(reason));
+        let rows = report.notes.iter().filter_map(|Note { topic, text }| {
             let (name, code) = series_of(*topic)?;
             Some((name, [tick, self.strings.number(text), code]))
         });
@@ -194,9 +194,9 @@ impl Details {
         let mut whole: BTreeMap<_, _> = rows.collect();
         for (name, rows) in series.iter_mut() {
             let Some(&[_, text, code]) = rows.last() else { continue };
-            let is_running = code == Verb::Started as i64;
+            let is_running = code == Transition::Started as i64;
             match (name.0, whole.remove(name)) {
-                ("did", None) if is_running => rows.push([tick, ending, Verb::Halted as i64]),
+                ("did", None) if is_running => rows.push([tick, ending, Transition::Halted as i64]),
                 ("did", Some(_)) if is_running && is_rollback => {}
                 ("idle" | "others", None) if text != 0 => rows.push([tick, 0, 0]),
                 ("turned", None) if text != 0 && !is_rollback => rows.push([tick, 0, 0]),

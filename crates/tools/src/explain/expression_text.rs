@@ -1,97 +1,23 @@
-//! Times, values and expressions as a sentence shows them.
+//! Printing a checked expression.
 
 use std::fmt::{self, Write};
 
-use super::ChartKey;
-use crate::engine::Nanos;
-use crate::expr::{Arithmetic, Comparison, Expr, Term};
-use crate::value::Value;
+use ronwood::Value;
+use ronwood::tools::{Arithmetic, Comparison, Expr, Term};
 
-/// A list may have 65,535 elements, and an expression a million terms.
-const LONGEST: usize = 160;
-
-/// `12.4 s`, to a hundredth.
-pub(super) fn seconds(time: Nanos) -> String {
-    let hundredths = (u128::from(time) + 5_000_000) / 10_000_000;
-    match (hundredths / 100, hundredths % 100) {
-        (whole, part) if part % 10 == 0 => format!("{whole}.{} s", part / 10),
-        (whole, part) => format!("{whole}.{part:02} s"),
-    }
-}
-
-/// Text that refuses to grow past [`LONGEST`], which stops whatever is writing it.
-struct Bounded(String);
-
-impl Write for Bounded {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        let fits = text.floor_char_boundary(LONGEST - self.0.len());
-        self.0.push_str(&text[..fits]);
-        if fits == text.len() { Ok(()) } else { Err(fmt::Error) }
-    }
-}
-
-pub(super) const CUT: char = '…';
-
-pub(super) fn bounded(write: impl FnOnce(&mut dyn Write) -> fmt::Result) -> String {
-    let mut out = Bounded(String::new());
-    if write(&mut out).is_err() {
-        out.0.push(CUT);
-    }
-    out.0
-}
-
-/// Points are rounded to a hundredth. Plain numbers are exact, since conditions compare them.
-pub(super) fn value(value: &Value) -> String {
-    match *value {
-        Value::Vec3(point) => {
-            // Adding zero turns -0 into 0.
-            let [x, y, z] = point.map(|c| ((f64::from(c) * 100.0).round() / 100.0) as f32 + 0.0);
-            format!("({x}, {y}, {z})")
-        }
-        _ => bounded(|out| write!(out, "{}", shortened(value))),
-    }
-}
-
-/// A little more of a value than can be shown. Quoting a text reads all of it before it writes any.
-fn shortened(value: &Value) -> Value {
-    match value {
-        Value::Text(text) => Value::Text(text[..text.ceil_char_boundary(LONGEST)].into()),
-        Value::List(items) => Value::List(items.iter().take(LONGEST).map(shortened).collect()),
-        _ => value.clone(),
-    }
-}
-
-/// The value of an expression.
-pub(super) fn result(result: &Value) -> String {
-    if result.is_set() { value(result) } else { "undefined".into() }
-}
-
-/// To three decimals.
-pub(super) fn score(score: f32) -> String {
-    rounded(score, 3)
-}
-
-/// With as many more decimals as it takes to tell the two apart.
-pub(super) fn scores(pair: [f32; 2]) -> [String; 2] {
-    let mut shown = (3..9).map(|decimals| pair.map(|score| rounded(score, decimals)));
-    shown.find(|[a, b]| a != b || pair[0] == pair[1]).unwrap_or(pair.map(|score| score.to_string()))
-}
-
-fn rounded(score: f32, decimals: i32) -> String {
-    let scale = 10_f64.powi(decimals);
-    ((f64::from(score) * scale).round() / scale + 0.0).to_string()
-}
+use super::key_info::KeyInfo;
+use super::wording::{bounded, shortened};
 
 /// An expression with a subtree's parameters replaced by what they stand for.
-pub(super) fn expression(keys: &[ChartKey], expr: &Expr) -> String {
+pub(super) fn expression_text(keys: &[KeyInfo], expr: &Expr) -> String {
     match expr.as_constant() {
         Some(point @ Value::Vec3(_)) => point.to_string(),
-        _ => bounded(|out| Printer { keys, out, in_division: false }.operand(expr, 0)),
+        _ => bounded(|out| ExprPrinter { keys, out, in_division: false }.operand(expr, 0)),
     }
 }
 
-struct Printer<'a> {
-    keys: &'a [ChartKey],
+struct ExprPrinter<'a> {
+    keys: &'a [KeyInfo],
     out: &'a mut dyn Write,
     /// There `2` and `2.0` give different results.
     in_division: bool,
@@ -122,7 +48,7 @@ fn binding(expr: &Expr) -> u8 {
     }
 }
 
-impl Printer<'_> {
+impl ExprPrinter<'_> {
     /// In parentheses unless it binds at least as tightly as `least`.
     fn operand(&mut self, expr: &Expr, least: u8) -> fmt::Result {
         if binding(expr) < least {
@@ -195,15 +121,4 @@ impl Printer<'_> {
             }
         }
     }
-}
-
-/// `a, b and c`, of the first few.
-pub(super) fn all_of(parts: impl Iterator<Item = String>) -> String {
-    const SHOWN: usize = 3;
-    let mut parts: Vec<_> = parts.take(SHOWN + 1).collect();
-    if parts.len() > SHOWN {
-        parts[SHOWN] = "so on".into();
-    }
-    let last = parts.pop().unwrap_or_default();
-    if parts.is_empty() { last } else { format!("{} and {last}", parts.join(", ")) }
 }

@@ -5,14 +5,18 @@
 
 use std::collections::BTreeMap;
 
-use super::blackboard::Blackboard;
-use super::expressions::Describer;
-use super::history::History;
+use ronwood::Value;
+use ronwood::tools::{
+    AgentView, Cause, Children, Expr, Gate, GateState, Nanos, NodeId, Op, Scope, reached,
+};
+
+use super::conditions::ValueDescriber;
+use super::key_history::KeyHistory;
+use super::node_history::NodeHistory;
+use super::report::Transition;
+use super::table::{is_concurrent, outlasts_child};
+use super::tree_info::TreeInfo;
 use super::wording::{self, all_of, seconds};
-use super::{Chart, Verb};
-use crate::engine::{AgentView, Cause, GateState, NEVER, Nanos, reached};
-use crate::expr::{Expr, Scope};
-use crate::model::{NodeId, Op};
 
 /// The texts of [`super::Topic::Idle`] and [`super::Topic::Others`].
 pub(super) struct IdleReasons {
@@ -24,19 +28,19 @@ pub(super) struct IdleReasons {
 
 impl IdleReasons {
     pub(super) const NONE: Self =
-        Self { own: BTreeMap::new(), others: BTreeMap::new(), expiry: NEVER };
+        Self { own: BTreeMap::new(), others: BTreeMap::new(), expiry: Nanos::MAX };
 
     /// For an agent between ticks. `beginning` says why the record began.
     pub(super) fn of(
-        chart: &Chart,
-        history: &History,
+        info: &TreeInfo,
+        history: &NodeHistory,
         agent: AgentView<'_>,
         now: Nanos,
         beginning: &str,
     ) -> Self {
-        let describe = Describer::present(chart, agent);
-        let mut finder = Finder {
-            chart,
+        let describe = ValueDescriber::present(info, agent);
+        let mut builder = IdleReasonBuilder {
+            info,
             history,
             agent,
             describe,
@@ -45,26 +49,26 @@ impl IdleReasons {
             reasons: Self::NONE,
         };
         if agent.is_running(0) {
-            finder.below_running(0);
+            builder.below_running(0);
         } else if history.run(0).end.is_some() {
-            finder.ended(0, "");
+            builder.ended(0, "");
         } else {
             let began = seconds(history.began.time);
-            finder.give(0, format!("the tree has not run since {beginning} at {began}"));
+            builder.set(0, format!("the tree has not run since {beginning} at {began}"));
         }
-        for event in &chart.model().events {
-            finder.give(event.handler, format!("it runs only when `{}` arrives", event.name));
+        for event in &info.model().events {
+            builder.set(event.handler, format!("it runs only when `{}` arrives", event.name));
         }
-        finder.reasons
+        builder.reasons
     }
 
     /// For a replay that stopped at a difference, within a tick.
-    pub(super) fn in_mid_tick(keys: &Blackboard, history: &History) -> Self {
+    pub(super) fn in_mid_tick(keys: &KeyHistory, history: &NodeHistory) -> Self {
         const STOPPED: &str = "the replay diverged here, and goes no further";
-        let (chart, agent) = (&*keys.chart, keys.view());
-        let describe = Describer::present(chart, agent);
-        let mut finder = Finder {
-            chart,
+        let (info, agent) = (&*keys.info, keys.view());
+        let describe = ValueDescriber::present(info, agent);
+        let mut builder = IdleReasonBuilder {
+            info,
             history,
             agent,
             describe,
@@ -72,25 +76,25 @@ impl IdleReasons {
             beginning: "",
             reasons: Self::NONE,
         };
-        for (node, info) in (0..).zip(&chart.nodes) {
+        for (node, each) in (0..).zip(&info.nodes) {
             let has_ended =
                 |parent| history.is_running(parent) && history.result(parent, node).is_some();
-            match info.parent {
+            match each.parent {
                 _ if history.is_running(node) => {
-                    drop(finder.reasons.others.insert(node, STOPPED.into()))
+                    drop(builder.reasons.others.insert(node, STOPPED.into()))
                 }
-                None if history.run(node).end.is_some() => finder.ended(node, ""),
-                None => finder.give(node, STOPPED.into()),
-                Some(parent) if has_ended(parent) => finder.ended(node, ""),
+                None if history.run(node).end.is_some() => builder.ended(node, ""),
+                None => builder.set(node, STOPPED.into()),
+                Some(parent) if has_ended(parent) => builder.ended(node, ""),
                 Some(_) => {}
             }
         }
-        finder.reasons
+        builder.reasons
     }
 
     /// For an agent that is gone.
-    pub(super) fn of_despawned(chart: &Chart) -> Self {
-        let roots = (0..).zip(&chart.nodes).filter(|(_, node)| node.parent.is_none());
+    pub(super) fn of_despawned(info: &TreeInfo) -> Self {
+        let roots = (0..).zip(&info.nodes).filter(|(_, node)| node.parent.is_none());
         Self {
             own: roots.map(|(id, _)| (id, "the game removed the agent".into())).collect(),
             ..Self::NONE
@@ -98,11 +102,11 @@ impl IdleReasons {
     }
 }
 
-struct Finder<'a> {
-    chart: &'a Chart,
-    history: &'a History,
+struct IdleReasonBuilder<'a> {
+    info: &'a TreeInfo,
+    history: &'a NodeHistory,
     agent: AgentView<'a>,
-    describe: Describer<'a>,
+    describe: ValueDescriber<'a>,
     /// `None` in mid-tick, where only the agent's keys are known.
     now: Option<Nanos>,
     /// Why the history begins where it does.
@@ -113,35 +117,39 @@ struct Finder<'a> {
 const WAITS_FOR_GATE: &str =
     "; it gets another try only when its gate opens anew, or its parent starts again";
 
-impl Finder<'_> {
+impl IdleReasonBuilder<'_> {
     fn not_on_record(&self) -> String {
         format!("the reason lies before {}", self.beginning)
     }
 
-    fn give(&mut self, node: NodeId, reason: String) {
+    fn set(&mut self, node: NodeId, reason: String) {
         self.reasons.own.insert(node, reason);
     }
 
     /// Gives a node, and those that ran below it, the way that each ended.
-    fn ended(&mut self, node: NodeId, outlook: &str) {
+    fn ended(&mut self, node: NodeId, suffix: &str) {
         let Some(end) = &self.history.run(node).end else { return };
         let still = match end.cause {
-            _ if end.verb != Verb::Failed => None,
+            _ if end.transition != Transition::Failed => None,
             Cause::False | Cause::Cooling => self.obstacle(end.origin),
             Cause::Unset(key) if end.origin == node && !self.agent.key(key).is_set() => {
                 Some(self.describe.unset(key))
             }
             _ => None,
         };
-        // With an outlook, the node would not run even if the obstacle were gone.
-        let still = still.filter(|_| outlook.is_empty());
+        // A suffix says that the node would not run even if the obstacle were gone.
+        let still = still.filter(|_| suffix.is_empty());
         let reason = still.unwrap_or_else(|| {
-            let verb = if end.verb == Verb::Halted { "was halted" } else { end.verb.word() };
-            let (title, time) = (self.chart.title(node), seconds(end.at.time));
-            format!("{title} {verb} at {time} ({}){outlook}", end.own)
+            let transition = if end.transition == Transition::Halted {
+                "was halted"
+            } else {
+                end.transition.word()
+            };
+            let (title, time) = (self.info.title(node), seconds(end.at.time));
+            format!("{title} {transition} at {time} ({}){suffix}", end.own)
         });
-        self.give(node, reason);
-        for &child in self.chart.children(node) {
+        self.set(node, reason);
+        for &child in self.info.children(node) {
             if self.history.result(node, child).is_some() {
                 self.ended(child, "");
             }
@@ -149,34 +157,33 @@ impl Finder<'_> {
     }
 
     /// As `ended`, for a child that its running parent is done with.
-    fn passed(&mut self, parent: NodeId, child: NodeId, outlook: &str) {
+    fn passed(&mut self, parent: NodeId, child: NodeId, suffix: &str) {
         match self.history.result(parent, child) {
-            Some(_) => self.ended(child, outlook),
-            None => self.give(child, self.not_on_record()),
+            Some(_) => self.ended(child, suffix),
+            None => self.set(child, self.not_on_record()),
         }
     }
 
-    /// Why a `When`, a `Check`, a `Cooldown` or a `Failure` would fail now, if it would.
+    /// Why the node's own gate is closed now, if it is.
     fn obstacle(&mut self, node: NodeId) -> Option<String> {
-        match self.chart.op(node) {
-            Op::When { cond, .. } | Op::Check { cond } => {
-                (!self.agent.holds(cond)).then(|| self.describe.state(cond))
-            }
-            Op::Cooldown { .. } => {
+        let op = self.info.op(node);
+        match op.gate() {
+            Gate::Condition(cond) => (!self.agent.holds(cond)).then(|| self.describe.state(cond)),
+            Gate::Cooling => {
                 let now = self.now?;
                 let end = Some(self.agent.cooldown_end(node)).filter(|&end| !reached(now, end))?;
                 self.reasons.expiry = self.reasons.expiry.min(end);
-                Some(format!("{} is cooling down until {}", self.chart.title(node), seconds(end)))
+                Some(format!("{} is cooling down until {}", self.info.title(node), seconds(end)))
             }
-            Op::Failure { .. } => Some("`Failure` always fails".into()),
+            Gate::Closed => Some(format!("`{}` always fails", op.built_in().name)),
             _ => None,
         }
     }
 
     fn below_running(&mut self, node: NodeId) {
-        let (chart, agent) = (self.chart, self.agent);
-        let (children, title, op) = (chart.children(node), chart.title(node), chart.op(node));
-        if let Op::Parallel { .. } | Op::Race { .. } = op {
+        let (info, agent) = (self.info, self.agent);
+        let (children, title, op) = (info.children(node), info.title(node), info.op(node));
+        if is_concurrent(op) {
             for &child in children {
                 match agent.is_running(child) {
                     true => self.below_running(child),
@@ -188,7 +195,7 @@ impl Finder<'_> {
         let Some(index) = children.iter().position(|&child| agent.is_running(child)) else {
             let reason = match op {
                 _ if children.is_empty() => return,
-                Op::Repeat { .. } | Op::Retry { .. } | Op::Forever { .. } | Op::ForEach { .. } => {
+                _ if outlasts_child(op) => {
                     format!("{title} is between two rounds")
                 }
                 _ => self.not_on_record(),
@@ -196,14 +203,14 @@ impl Finder<'_> {
             self.reasons.others.insert(node, reason);
             return;
         };
-        let (running, chosen) = (children[index], chart.title(children[index]));
+        let (running, chosen) = (children[index], info.title(children[index]));
         self.below_running(running);
         let others = match op {
             _ if children.len() == 1 => return,
             Op::Sequence { .. } | Op::MemorySequence { .. } | Op::ReactiveSequence { .. } => {
                 format!("{title} is at step {} of {}, {chosen}", index + 1, children.len())
             }
-            Op::Priority { .. } => {
+            _ if op.children() == Children::OneByPriority => {
                 children[..index].iter().for_each(|&child| self.behind_gate(node, child));
                 format!("{chosen} has priority")
             }
@@ -240,11 +247,15 @@ impl Finder<'_> {
                     _ => format!("{title} chose {chosen}"),
                 }
             }
-            Op::Once { .. } if index == 0 => format!("{chosen} has not succeeded yet"),
-            Op::Once { .. } => {
-                format!("{} has succeeded once, and is not run again", chart.title(children[0]))
+            _ if op.children() == Children::FirstThenSecond && index == 0 => {
+                format!("{chosen} has not succeeded yet")
             }
-            Op::Service { .. } => "it runs only at intervals".into(),
+            _ if op.children() == Children::FirstThenSecond => {
+                format!("{} has succeeded once, and is not run again", info.title(children[0]))
+            }
+            _ if matches!(op.children(), Children::MainBesideOthers(_)) => {
+                "it runs only at intervals".into()
+            }
             _ => format!("it runs only when {chosen} ends or is halted"),
         };
         self.reasons.others.insert(node, others);
@@ -257,24 +268,29 @@ impl Finder<'_> {
                 return self.passed(chooser, child, WAITS_FOR_GATE);
             }
             GateState::Open { is_new: true } => self.commitment(chooser).unwrap_or_else(|| {
-                let (child, chooser) = (self.chart.title(child), self.chart.title(chooser));
+                let (child, chooser) = (self.info.title(child), self.info.title(chooser));
                 format!("the gate of {child} is open, and {chooser} has yet to look at it")
             }),
             GateState::Closed(nodes) => {
                 all_of(nodes.into_iter().filter_map(|node| self.obstacle(node)))
             }
         };
-        self.give(child, reason);
+        self.set(child, reason);
     }
 
     /// The options of a `Utility` that runs the one at `index`. A gate counts only after a failure.
     fn options(&mut self, node: NodeId, scores: &[Expr], index: usize) {
-        let (chart, agent) = (self.chart, self.agent);
-        let (running, read) = (chart.children(node)[index], |score| agent.eval(score).number());
+        let (info, agent) = (self.info, self.agent);
+        let running = info.children(node)[index];
+        let read = |score| match agent.eval(score) {
+            Value::Int(score) => Some(score as f32),
+            Value::Float(score) => Some(score),
+            _ => None,
+        };
         let (chosen, held, margin) =
-            (chart.title(running), read(&scores[index]), agent.margin(node));
-        for (&child, score) in chart.children(node).iter().zip(scores) {
-            let title = chart.title(child);
+            (info.title(running), read(&scores[index]), agent.margin(node));
+        for (&child, score) in info.children(node).iter().zip(scores) {
+            let title = info.title(child);
             let against = |own, held| {
                 let [own, held] = wording::scores([own, held]);
                 format!("{title} scores {own}, against {held} for {chosen}")
@@ -295,16 +311,16 @@ impl Finder<'_> {
                     )
                 }
                 _ => self.commitment(node).unwrap_or_else(|| {
-                    format!("{} has not read its scores since they changed", chart.title(node))
+                    format!("{} has not read its scores since they changed", info.title(node))
                 }),
             };
-            self.give(child, reason);
+            self.set(child, reason);
         }
     }
 
     /// The running `Commit` that keeps a chooser from looking at its options.
     fn commitment(&self, chooser: NodeId) -> Option<String> {
-        let title = self.chart.title(self.agent.running_commit(chooser)?);
+        let title = self.info.title(self.agent.running_commit(chooser)?);
         Some(format!("{title} is committed, and cannot be interrupted"))
     }
 }

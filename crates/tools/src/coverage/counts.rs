@@ -1,19 +1,15 @@
-//! Which nodes ran, and how they ended.
+//! Counting what each node did.
 
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
 use std::path::PathBuf;
 
-use super::find::identity;
-use crate::engine::EngineEvent;
-use crate::model::Node;
-use crate::source::Source;
-use crate::value::Text;
-use crate::{Observation, Tree};
+use ronwood::tools::{EngineEvent, ObservationView, Source, identity, model_of};
+use ronwood::{Observation, Text, Tree};
 
 /// How often a node did each thing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Counts {
+pub struct NodeCounts {
     /// It started.
     pub started: u64,
     /// It succeeded.
@@ -25,9 +21,9 @@ pub struct Counts {
 }
 
 /// The counts of one loaded tree's nodes.
-pub struct Tally {
+pub struct TreeCoverage {
     tree: Tree,
-    counts: Vec<Counts>,
+    counts: Vec<NodeCounts>,
 }
 
 /// Counts by place in the source, so that every use of a branch or a subtree adds to one node.
@@ -48,10 +44,10 @@ pub struct CoveredNode {
     /// Where it starts in its file.
     pub offset: u32,
     /// What it did.
-    pub counts: Counts,
+    pub counts: NodeCounts,
 }
 
-impl AddAssign for Counts {
+impl AddAssign for NodeCounts {
     fn add_assign(&mut self, other: Self) {
         self.started += other.started;
         self.succeeded += other.succeeded;
@@ -60,16 +56,16 @@ impl AddAssign for Counts {
     }
 }
 
-impl Tally {
+impl TreeCoverage {
     /// A tree of which nothing has run.
     pub fn new(tree: &Tree) -> Self {
-        Self { tree: tree.clone(), counts: vec![Counts::default(); tree.model().nodes.len()] }
+        Self { tree: tree.clone(), counts: vec![NodeCounts::default(); model_of(tree).nodes.len()] }
     }
 
     /// Counts what an agent of this tree did.
-    pub fn note(&mut self, observations: &[Observation]) {
+    pub fn count(&mut self, observations: &[Observation]) {
         for observation in observations {
-            match observation.event {
+            match *ObservationView::of(observation).event {
                 EngineEvent::Started { node } => self.counts[node as usize].started += 1,
                 EngineEvent::Succeeded { node } => self.counts[node as usize].succeeded += 1,
                 EngineEvent::Failed { node, .. } => self.counts[node as usize].failed += 1,
@@ -82,19 +78,18 @@ impl Tally {
 
 impl Coverage {
     /// Adds a tree's nodes, with what they did.
-    pub fn add(&mut self, tally: &Tally) {
-        let model = tally.tree.model();
+    pub fn add(&mut self, counted: &TreeCoverage) {
+        let model = model_of(&counted.tree);
         let files: Vec<_> = model.sources.iter().map(|source| identity(source.path())).collect();
         // A subtree that is loaded alone gets a `Subtree` node above its root, in the root's place.
-        let place = |node: &Node| (node.source, node.span);
-        let is_wrapped = matches!(&model.nodes[..], [top, root, ..] if place(top) == place(root));
-        for (node, &counts) in model.nodes.iter().zip(&tally.counts).skip(is_wrapped.into()) {
+        let is_wrapped = matches!(&model.nodes[..], [top, root, ..] if (top.source, top.span) == (root.source, root.span));
+        for (node, &counts) in model.nodes.iter().zip(&counted.counts).skip(is_wrapped.into()) {
             let file = self.0.entry(files[node.source as usize].clone()).or_insert_with(|| {
                 let source = model.sources[node.source as usize].clone();
                 CoveredFile { source, nodes: BTreeMap::new() }
             });
             let (name, offset) = (node.name.clone(), node.span.start);
-            let unseen = CoveredNode { name, offset, counts: Counts::default() };
+            let unseen = CoveredNode { name, offset, counts: NodeCounts::default() };
             file.nodes.entry(offset).or_insert(unseen).counts += counts;
         }
     }
@@ -110,4 +105,18 @@ impl CoveredFile {
     pub fn nodes(&self) -> impl Iterator<Item = &CoveredNode> {
         self.nodes.values()
     }
+
+    /// The nodes, by the line that they start on.
+    pub fn lines(&self) -> Vec<(usize, Vec<&CoveredNode>)> {
+        let line = |node: &CoveredNode| self.source.line(node.offset).0;
+        let nodes: Vec<_> = self.nodes().collect();
+        let same_line = nodes.chunk_by(|a, b| line(a) == line(b));
+        same_line.map(|nodes| (line(nodes[0]), nodes.to_vec())).collect()
+    }
+}
+
+/// The number of nodes that ran, and of all nodes.
+pub fn totals<'a>(files: impl IntoIterator<Item = &'a CoveredFile>) -> (usize, usize) {
+    let nodes = files.into_iter().flat_map(CoveredFile::nodes);
+    nodes.fold((0, 0), |(ran, all), node| (ran + usize::from(node.counts.started > 0), all + 1))
 }

@@ -1,26 +1,26 @@
-//! What a narrator tells.
+//! What an explainer reports.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Chart;
-use super::wording::seconds;
-use crate::engine::nanos;
-use crate::value::Text;
+use ronwood::Text;
 
-/// Why the first passage gives the whole state.
+use super::tree_info::TreeInfo;
+use super::wording::seconds;
+
+/// Why the first report gives the whole state.
 pub(super) const RECORD_BEGAN: &str = "the record began";
 
 /// What changed for one agent in one tick.
-pub struct Passage {
+pub struct TickReport {
     /// The tick. It goes back after a rollback.
     pub tick: u64,
     /// The game time.
     pub time: Duration,
     /// The tree that the notes' numbers refer to.
-    pub chart: Arc<Chart>,
+    pub info: Arc<TreeInfo>,
     /// Set, with the reason, when the notes give the agent's whole state and not its changes.
-    pub afresh: Option<Text>,
+    pub full_state: Option<Text>,
     /// In the order in which they came about.
     pub notes: Vec<Note>,
 }
@@ -34,20 +34,20 @@ pub struct Note {
     pub text: Text,
 }
 
-/// What a [`Note`] is about. Nodes, keys and formulas are indexes into the [`Chart`].
+/// What a [`Note`] is about. Nodes, keys and formulas are indexes into the [`TreeInfo`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
     /// A node started or ended, for this reason.
-    Did(u32, Verb),
+    Did(u32, Transition),
     /// The same again, where it is worth a line in a summary.
-    Headline(u32, Verb),
+    Headline(u32, Transition),
     /// Why a node is not running, and so why nothing below it is. Empty if it has no reason of its
     /// own.
     Idle(u32),
     /// Why the children of a node that have no reason of their own are not running.
     Others(u32),
     /// A key's value.
-    Key(u32, Writer),
+    Key(u32, KeyWriter),
     /// A formula's value.
     Formula(u32),
     /// The change that made a condition true, or false.
@@ -62,7 +62,7 @@ pub enum Topic {
 
 /// What a node did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verb {
+pub enum Transition {
     /// It started.
     Started,
     /// It succeeded.
@@ -75,7 +75,7 @@ pub enum Verb {
 
 /// Where a key's value came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Writer {
+pub enum KeyWriter {
     /// It was there when the record began, or when the agent's state was replaced.
     Nobody,
     /// The game wrote it.
@@ -84,8 +84,8 @@ pub enum Writer {
     Node(u32),
 }
 
-impl Verb {
-    /// Every verb, in the order of their numbers.
+impl Transition {
+    /// Every transition, in the order of their numbers.
     pub const ALL: [Self; 4] = [Self::Started, Self::Succeeded, Self::Failed, Self::Halted];
 
     /// As a sentence has it.
@@ -99,18 +99,32 @@ impl Verb {
     }
 }
 
-impl Passage {
+impl TickReport {
     /// A line for each headline, such as
     /// ``guard.ron:53:13: `patrol` halted at 12.4 s: `sees_player` became true, which opened `engage` ``.
-    /// A passage that replaces the agent's state begins with a line that says so.
+    /// A report that replaces the agent's state begins with a line that says so.
     pub fn headlines(&self) -> impl Iterator<Item = String> {
-        let time = seconds(nanos(self.time));
-        let jump = self.afresh.as_ref().filter(|&reason| *reason != RECORD_BEGAN);
+        let time = seconds(self.time.as_nanos().try_into().unwrap_or(u64::MAX));
+        let jump = self.full_state.as_ref().filter(|&reason| *reason != RECORD_BEGAN);
         let jump =
             jump.map(|reason| format!("{reason}, and it goes on from tick {} ({time})", self.tick));
         jump.into_iter().chain(self.notes.iter().filter_map(move |Note { topic, text }| {
-            let Topic::Headline(node, verb) = *topic else { return None };
-            Some(format!("{} {} at {time}: {text}", self.chart.heading(node), verb.word()))
+            let Topic::Headline(node, transition) = *topic else { return None };
+            Some(format!("{} {} at {time}: {text}", self.info.heading(node), transition.word()))
         }))
     }
+}
+
+/// Adds a start or an end of a node.
+pub(super) fn push_transition(
+    notes: &mut Vec<Note>,
+    node: u32,
+    transition: Transition,
+    text: Text,
+    is_headline: bool,
+) {
+    if is_headline {
+        notes.push(Note { topic: Topic::Headline(node, transition), text: text.clone() });
+    }
+    notes.push(Note { topic: Topic::Did(node, transition), text });
 }

@@ -2,23 +2,23 @@
 
 use std::sync::Arc;
 
-use super::expressions::Describer;
-use super::wording::{self, seconds};
-use super::{Chart, Note, Topic, Writer};
-use crate::engine::{AgentCopy, AgentView};
-use crate::expr::{Expr, KeyId, Scope, Term};
-use crate::model::{KeyRole, NodeId};
-use crate::runtime::Moment;
-use crate::value::Value;
+use ronwood::Value;
+use ronwood::tools::{AgentCopy, AgentView, Expr, KeyId, KeyRole, Moment, NodeId, Scope, Term};
 
-pub(super) struct Blackboard {
-    pub chart: Arc<Chart>,
+use super::conditions::ValueDescriber;
+use super::expression_text::expression_text;
+use super::report::{KeyWriter, Note, Topic};
+use super::tree_info::TreeInfo;
+use super::wording::{self, seconds};
+
+pub(super) struct KeyHistory {
+    pub info: Arc<TreeInfo>,
     pub now: Moment,
     /// Only its keys are kept up to date.
     agent: AgentCopy,
     formulas: Vec<FormulaState>,
     /// The formulas whose values have changed since they were last told.
-    untold: Vec<u32>,
+    unreported: Vec<u32>,
     writes: u64,
     /// How many of them came before the tree last looked at its keys.
     seen_writes: u64,
@@ -28,18 +28,18 @@ pub(super) struct Blackboard {
 struct FormulaState {
     value: Value,
     /// When the value last changed.
-    changed: Option<Stamp>,
+    changed: Option<WriteTime>,
     /// When it last became true or stopped being so.
-    turned: Option<Stamp>,
+    turned: Option<WriteTime>,
     /// The write that turned it, for as long as the result still depends on that key's change.
     turned_by: Option<KeyChange>,
     /// Those two as they were before it last turned.
-    turned_before: Option<(Stamp, KeyChange)>,
+    turned_before: Option<(WriteTime, KeyChange)>,
 }
 
 /// When a key was written.
 #[derive(Clone, Copy)]
-pub(super) struct Stamp {
+pub(super) struct WriteTime {
     /// Orders the writes.
     pub serial: u64,
     pub at: Moment,
@@ -55,23 +55,23 @@ struct KeyChange {
 
 const TRUE: Value = Value::Bool(true);
 
-impl Blackboard {
-    /// Tells every key. The formulas follow with `tell_formulas`.
+impl KeyHistory {
+    /// Tells every key. The formulas follow with `report_formulas`.
     pub(super) fn new(
-        chart: Arc<Chart>,
+        info: Arc<TreeInfo>,
         agent: AgentCopy,
         now: Moment,
         notes: &mut Vec<Note>,
     ) -> Self {
         let view = agent.view(now.time);
-        notes.extend((0..chart.keys.len() as KeyId).map(|key| Note {
-            topic: Topic::Key(key, Writer::Nobody),
+        notes.extend((0..info.keys.len() as KeyId).map(|key| Note {
+            topic: Topic::Key(key, KeyWriter::Nobody),
             text: wording::value(&view.key(key)).into(),
         }));
         let state = |expr| FormulaState { value: view.eval(expr), ..FormulaState::default() };
-        let formulas = chart.formulas.iter().map(|formula| state(&formula.expr)).collect();
-        let untold = (0..chart.formulas.len() as u32).collect();
-        Self { chart, now, agent, formulas, untold, writes: 0, seen_writes: 0 }
+        let formulas = info.formulas.iter().map(|formula| state(&formula.expr)).collect();
+        let unreported = (0..info.formulas.len() as u32).collect();
+        Self { info, now, agent, formulas, unreported, writes: 0, seen_writes: 0 }
     }
 
     pub(super) fn mark_seen(&mut self) {
@@ -96,15 +96,21 @@ impl Blackboard {
     }
 
     pub(super) fn name(&self, key: KeyId) -> &str {
-        &self.chart.keys[key as usize].name
+        &self.info.keys[key as usize].name
     }
 
     /// In the past tense, since the keys may change again within the tick.
-    pub(super) fn describe(&self) -> Describer<'_> {
-        Describer::past(&self.chart, self.view())
+    pub(super) fn describe(&self) -> ValueDescriber<'_> {
+        ValueDescriber::past(&self.info, self.view())
     }
 
-    pub(super) fn write(&mut self, key: KeyId, value: &Value, by: Writer, notes: &mut Vec<Note>) {
+    pub(super) fn write(
+        &mut self,
+        key: KeyId,
+        value: &Value,
+        by: KeyWriter,
+        notes: &mut Vec<Note>,
+    ) {
         let from = self.key(key);
         if from == *value {
             return;
@@ -112,10 +118,10 @@ impl Blackboard {
         self.agent.set_key(key, value);
         self.writes += 1;
         notes.push(Note { topic: Topic::Key(key, by), text: wording::value(value).into() });
-        let (chart, at) = (self.chart.clone(), self.now);
-        let stamp = Some(Stamp { serial: self.writes, at });
-        for &id in &chart.readers[key as usize] {
-            let formula = &chart.formulas[id as usize];
+        let (info, at) = (self.info.clone(), self.now);
+        let stamp = Some(WriteTime { serial: self.writes, at });
+        for &id in &info.readers[key as usize] {
+            let formula = &info.formulas[id as usize];
             let mut state = std::mem::take(&mut self.formulas[id as usize]);
             let new = self.eval(&formula.expr);
             if formula.is_condition && (new == TRUE) != (state.value == TRUE) {
@@ -141,7 +147,7 @@ impl Blackboard {
             }
             if new != state.value {
                 (state.value, state.changed) = (new, stamp);
-                self.untold.push(id);
+                self.unreported.push(id);
             }
             self.formulas[id as usize] = state;
         }
@@ -157,11 +163,11 @@ impl Blackboard {
     }
 
     /// Tells the values that have changed. That of a bare key has been told with the key.
-    pub(super) fn tell_formulas(&mut self, notes: &mut Vec<Note>) {
-        self.untold.sort_unstable();
-        self.untold.dedup();
-        for id in self.untold.drain(..) {
-            if !matches!(self.chart.formulas[id as usize].expr.term(), Term::Key(_)) {
+    pub(super) fn report_formulas(&mut self, notes: &mut Vec<Note>) {
+        self.unreported.sort_unstable();
+        self.unreported.dedup();
+        for id in self.unreported.drain(..) {
+            if !matches!(self.info.formulas[id as usize].expr.term(), Term::Key(_)) {
                 let text = wording::result(&self.formulas[id as usize].value).into();
                 notes.push(Note { topic: Topic::Formula(id), text });
             }
@@ -169,16 +175,16 @@ impl Blackboard {
     }
 
     fn formula(&self, node: NodeId, argument: &str) -> Option<&FormulaState> {
-        Some(&self.formulas[self.chart.formula(node, argument)? as usize])
+        Some(&self.formulas[self.info.formula(node, argument)? as usize])
     }
 
     /// When a node's condition last turned.
-    pub(super) fn turned(&self, node: NodeId, argument: &str) -> Option<Stamp> {
+    pub(super) fn turned(&self, node: NodeId, argument: &str) -> Option<WriteTime> {
         self.formula(node, argument)?.turned
     }
 
     /// When a node's argument last changed.
-    pub(super) fn changed(&self, node: NodeId, argument: &str) -> Option<Stamp> {
+    pub(super) fn changed(&self, node: NodeId, argument: &str) -> Option<WriteTime> {
         self.formula(node, argument)?.changed
     }
 
@@ -194,9 +200,9 @@ impl Blackboard {
     pub(super) fn new_value(&self, node: NodeId, value: &Expr) -> String {
         match (self.changed(node, "value"), value.term()) {
             (None, _) => self.describe().state(value),
-            (Some(Stamp { at, .. }), &Term::Key(key)) => self.dated(self.became(key, true), at),
-            (Some(Stamp { at, .. }), _) => {
-                let text = wording::expression(&self.chart.keys, value);
+            (Some(WriteTime { at, .. }), &Term::Key(key)) => self.dated(self.became(key, true), at),
+            (Some(WriteTime { at, .. }), _) => {
+                let text = expression_text(&self.info.keys, value);
                 self.dated(format!("`{text}` became {}", wording::result(&self.eval(value))), at)
             }
         }
@@ -208,7 +214,7 @@ impl Blackboard {
 
     /// "`sees_player` became true".
     fn became(&self, key: KeyId, was_set: bool) -> String {
-        let (declared, name) = (&self.chart.model().keys[key as usize], self.name(key));
+        let (declared, name) = (&self.info.model().keys[key as usize], self.name(key));
         match self.key(key) {
             _ if declared.role == KeyRole::Count => format!("`{}` arrived", declared.name),
             Value::Unset => format!("`{name}` was cleared"),

@@ -1,32 +1,33 @@
-//! How an expression stands, as a clause.
+//! The value of an expression, as a clause.
 
-use super::Chart;
+use ronwood::Value;
+use ronwood::tools::{AgentView, Comparison, Expr, Function, KeyId, Scope, Term};
+
+use super::expression_text::expression_text;
+use super::tree_info::TreeInfo;
 use super::wording::{self, all_of};
-use crate::engine::AgentView;
-use crate::expr::{Comparison, Expr, Function, KeyId, Scope, Term};
-use crate::value::Value;
 
 /// Describes expressions by one set of key values, in one tense.
-pub(super) struct Describer<'a> {
-    chart: &'a Chart,
+pub(super) struct ValueDescriber<'a> {
+    info: &'a TreeInfo,
     scope: AgentView<'a>,
     verb: &'static str,
 }
 
-impl<'a> Describer<'a> {
-    pub(super) fn present(chart: &'a Chart, scope: AgentView<'a>) -> Self {
-        Self { chart, scope, verb: "is" }
+impl<'a> ValueDescriber<'a> {
+    pub(super) fn present(info: &'a TreeInfo, scope: AgentView<'a>) -> Self {
+        Self { info, scope, verb: "is" }
     }
 
-    pub(super) fn past(chart: &'a Chart, scope: AgentView<'a>) -> Self {
-        Self { chart, scope, verb: "was" }
+    pub(super) fn past(info: &'a TreeInfo, scope: AgentView<'a>) -> Self {
+        Self { info, scope, verb: "was" }
     }
 
     /// For a condition, it names only the parts that decide it.
     pub(super) fn state(&self, expr: &Expr) -> String {
         let value = self.scope.eval(expr);
         let is = |expr, word: &str| {
-            format!("`{}` {} {word}", wording::expression(&self.chart.keys, expr), self.verb)
+            format!("`{}` {} {word}", expression_text(&self.info.keys, expr), self.verb)
         };
         let deciding = |all: &[Expr], decisive: bool| match all
             .iter()
@@ -57,6 +58,6 @@ impl<'a> Describer<'a> {
     }
 
     pub(super) fn unset(&self, key: KeyId) -> String {
-        format!("`{}` {} unset", self.chart.keys[key as usize].name, self.verb)
+        format!("`{}` {} unset", self.info.keys[key as usize].name, self.verb)
     }
 }

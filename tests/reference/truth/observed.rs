@@ -2,21 +2,11 @@
 
 use std::time::Duration;
 
-use super::{Verb, Writer};
-use crate::engine::{AgentId, AgentView, EngineEvent, Tree};
-use crate::error::Result;
-use crate::expr::Scope;
-use crate::model::Op;
-use crate::runtime::{Observation, Runtime};
-use crate::task::Game;
-use crate::value::Value;
+use ronwood::tools::{AgentView, EngineEvent, ObservationView, Op, Scope, agent_ref, model_of};
+use ronwood::{AgentId, Error, Game, Observation, Runtime, Tree, Value};
+use ronwood_tools::explain::{KeyWriter, Transition};
 
-/// As [`Runtime::observations`], with the engine's decisions. A narrator needs these.
-pub fn all_observations<G: Game + ?Sized>(runtime: &mut Runtime<G>) -> Vec<Observation> {
-    runtime.all_observations().collect()
-}
-
-/// An agent between ticks. Nodes and keys are in the order of its tree's chart.
+/// An agent between ticks. Nodes and keys are in the order of its tree's info.
 pub struct AgentState {
     /// Whether its root has been ticked since it was spawned or reset.
     pub has_run: bool,
@@ -30,14 +20,14 @@ pub struct AgentState {
 
 impl AgentState {
     /// Reads an agent.
-    pub fn of<G: Game + ?Sized>(runtime: &Runtime<G>, agent: AgentId) -> Result<Self> {
-        let current = runtime.core.agent_ref(agent)?;
+    pub fn of<G: Game + ?Sized>(runtime: &Runtime<G>, agent: AgentId) -> Result<Self, Error> {
+        let current = agent_ref(runtime, agent)?;
         let view = current.view();
-        Ok(Self::new(current.tree, view, current.agent.status.is_some()))
+        Ok(Self::new(current.tree, view, current.copy().has_run))
     }
 
     fn new(tree: &Tree, agent: AgentView<'_>, has_run: bool) -> Self {
-        let (keys, nodes) = (&tree.model().keys, &tree.model().nodes);
+        let (keys, nodes) = (&model_of(tree).keys, &model_of(tree).nodes);
         let cooldowns = (0..).zip(nodes).filter(|(_, node)| matches!(node.op, Op::Cooldown { .. }));
         Self {
             has_run,
@@ -55,38 +45,38 @@ pub enum Observed {
     /// Observing began in this state, or the agent's was replaced by it.
     State(AgentState),
     /// A key was written.
-    Wrote(u32, Value, Writer),
+    Wrote(u32, Value, KeyWriter),
     /// A handler is about to start, and this key, if any, takes the payload.
     Handling(Option<u32>, Value),
     /// A task starts with this value on this port.
     Input(u32, String, Value),
     /// A node started or ended.
-    Did(u32, Verb),
+    Did(u32, Transition),
 }
 
 impl Observed {
     /// `None` for what changes neither keys nor nodes.
     pub fn of(observation: &Observation) -> Option<Self> {
-        let Observation { tree, at, state, .. } = observation;
-        Some(match observation.event {
+        let ObservationView { tree, at, state, event, .. } = ObservationView::of(observation);
+        Some(match *event {
             EngineEvent::Began => {
-                let state = state.as_ref()?;
+                let state = state?;
                 Self::State(AgentState::new(tree, state.view(at.time), state.has_run))
             }
             EngineEvent::Wrote { key, ref value, by } => {
-                Self::Wrote(key, value.clone(), by.map_or(Writer::Game, Writer::Node))
+                Self::Wrote(key, value.clone(), by.map_or(KeyWriter::Game, KeyWriter::Node))
             }
             EngineEvent::Handling { event, ref payload } => {
-                Self::Handling(tree.model().events[event as usize].payload, payload.clone())
+                Self::Handling(model_of(tree).events[event as usize].payload, payload.clone())
             }
             EngineEvent::Argument { node, port, ref value } => {
-                let port = tree.model().signature(node)?.ports[port as usize].name();
+                let port = model_of(tree).signature(node)?.ports()[port as usize].name();
                 Self::Input(node, port.into(), value.clone())
             }
-            EngineEvent::Started { node } => Self::Did(node, Verb::Started),
-            EngineEvent::Succeeded { node } => Self::Did(node, Verb::Succeeded),
-            EngineEvent::Failed { node, .. } => Self::Did(node, Verb::Failed),
-            EngineEvent::Halted { node, .. } => Self::Did(node, Verb::Halted),
+            EngineEvent::Started { node } => Self::Did(node, Transition::Started),
+            EngineEvent::Succeeded { node } => Self::Did(node, Transition::Succeeded),
+            EngineEvent::Failed { node, .. } => Self::Did(node, Transition::Failed),
+            EngineEvent::Halted { node, .. } => Self::Did(node, Transition::Halted),
             _ => return None,
         })
     }

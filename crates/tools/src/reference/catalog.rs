@@ -1,6 +1,6 @@
 //! The nodes and tasks that a tree may use, with their documentation.
 
-use ronwood::tools::{BUILT_INS, BuiltIn, port_type, task_usage};
+use ronwood::tools::{BUILT_INS, BuiltIn, Group, Parameter, Takes, is_required, port_type};
 use ronwood::{Port, Signature, Signatures};
 use serde::Serialize;
 
@@ -46,13 +46,19 @@ fn built_in(node: &BuiltIn) -> NodeDoc<'_> {
     let ports = node.parameters.iter().map(|parameter| ArgumentDoc {
         name: parameter.name,
         direction: None,
-        r#type: parameter.takes().into(),
+        r#type: takes_text(parameter).into(),
         required: parameter.required,
         key: None,
         doc: parameter.doc,
     });
-    let kind = format!("{:?}", node.group).to_lowercase();
-    NodeDoc { name: node.name, kind, usage: node.usage(), doc: node.doc, ports: ports.collect() }
+    let kind = group_name(node.group).into();
+    NodeDoc {
+        name: node.name,
+        kind,
+        usage: built_in_usage(node),
+        doc: node.doc,
+        ports: ports.collect(),
+    }
 }
 
 fn task(task: &Signature) -> NodeDoc<'_> {
@@ -67,8 +73,54 @@ fn port(port: &Port) -> ArgumentDoc<'_> {
         name: port.name(),
         direction: Some(format!("{:?}", port.direction())),
         r#type: port_type(port),
-        required: !port.is_optional() && port.default_value().is_none() && key.is_none(),
+        required: is_required(port),
         key,
         doc: port.doc(),
+    }
+}
+
+/// `Wait(seconds, jitter?)`.
+pub fn built_in_usage(node: &BuiltIn) -> String {
+    usage(node.name, node.parameters.iter().map(|each| (each.name, each.required)))
+}
+
+/// `MoveTo(target, speed?)`.
+pub(super) fn task_usage(task: &Signature) -> String {
+    usage(task.name(), task.ports().iter().map(|port| (port.name(), is_required(port))))
+}
+
+fn usage<'a>(name: &str, parameters: impl Iterator<Item = (&'a str, bool)>) -> String {
+    let show = |(name, required)| format!("{name}{}", if required { "" } else { "?" });
+    let parameters: Vec<_> = parameters.map(show).collect();
+    if parameters.is_empty() { name.into() } else { format!("{name}({})", parameters.join(", ")) }
+}
+
+/// What is written for a parameter, in a word or two.
+pub fn takes_text(parameter: &Parameter) -> &'static str {
+    match parameter.takes {
+        Takes::Node => "node",
+        Takes::Instant => "instant node",
+        Takes::Nodes => "[node, ...]",
+        Takes::Cases => "{case: node, ...}",
+        Takes::Options => "[(Float, node), ...]",
+        Takes::Bool | Takes::Condition => "Bool",
+        Takes::Count | Takes::ChildCount => "Int",
+        Takes::Float | Takes::Margin => "Float",
+        Takes::Text | Takes::Template => "Text",
+        Takes::Weights => "List(Float)",
+        Takes::Any | Takes::AnyOrUndefined | Takes::KeyValue | Takes::KeyElement => "any value",
+        Takes::KeyValues => "any list",
+        Takes::Key => "key",
+        Takes::Name => "string",
+        Takes::With => "{name: value, ...}",
+    }
+}
+
+/// `composite`, `decorator` or `leaf`.
+pub(crate) fn group_name(group: Group) -> &'static str {
+    match group {
+        Group::Composite => "composite",
+        Group::Decorator => "decorator",
+        Group::Leaf => "leaf",
     }
 }

@@ -1,0 +1,31 @@
+//! Gathering coverage from files.
+
+use std::path::{Path, PathBuf};
+
+use ronwood::tools::{KnownTasks, TestResults, is_test_or_trace, run_file};
+use ronwood::{Error, Tree};
+
+use super::counts::{Coverage, TreeCoverage};
+
+/// As [`run_file`], with the counts of the tree that ran, if one did.
+pub fn run_counted(
+    path: &Path,
+    tasks: &KnownTasks,
+    filter: &str,
+) -> (Result<TestResults, Error>, Option<TreeCoverage>) {
+    let mut counts = None;
+    let result = run_file(path, tasks, filter, |tree, observations| {
+        counts.get_or_insert_with(|| TreeCoverage::new(tree)).count(observations);
+    });
+    (result, counts)
+}
+
+/// Adds the nodes of `trees`, so that they count even if no test names them. A tree that does not
+/// load has no nodes to count, and is passed over.
+pub fn add_untested(coverage: &mut Coverage, trees: &[PathBuf], tasks: &KnownTasks) {
+    for path in trees.iter().filter(|path| !is_test_or_trace(path)) {
+        if let Ok(tree) = tasks.for_file(path).and_then(|tasks| Tree::load(path, &tasks)) {
+            coverage.add(&TreeCoverage::new(&tree));
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! Following one agent from tick to tick, through resets, reloads and rollbacks.
+
+use ronwood::tools::{
+    AgentCopy, AgentRef, Failure, JumpCause, Moment, Nanos, NodeId, ObservationView, ReplayEvent,
+    TestFile, agent_ref, follow_replay,
+};
+use ronwood::{AgentId, Error, Game, Observation, Replay, Replayed, Runtime, Tree};
+
+use super::report::{RECORD_BEGAN, TickReport};
+use super::segment::Segment;
+use super::tree_info::TreeInfoCache;
+
+/// Turns the observations of one agent into [`TickReport`]s.
+#[derive(Default)]
+pub struct Explainer {
+    segment: Option<Segment>,
+    /// The tick of the last call.
+    tick: u64,
+    /// Where a replay diverged.
+    divergence: Option<NodeId>,
+}
+
+impl Explainer {
+    /// Call it after each tick, with the agent's part of [`ronwood::tools::all_observations`].
+    pub fn follow<G: Game + ?Sized>(
+        &mut self,
+        runtime: &Runtime<G>,
+        agent: AgentId,
+        observed: &[Observation],
+        infos: &mut TreeInfoCache,
+        on_report: &mut dyn FnMut(TickReport),
+    ) {
+        let observed = &views(observed);
+        if let Ok(current) = agent_ref(runtime, agent) {
+            return self.update(current, observed, infos, on_report);
+        }
+        let now = Moment { tick: runtime.ticks(), time: runtime.now().as_nanos() as Nanos };
+        self.apply(now, observed, infos, on_report);
+        self.tick = now.tick;
+        if let Some(segment) = &mut self.segment {
+            segment.despawn();
+            on_report(segment.report());
+        }
+    }
+
+    /// Replays a trace. After a divergence, the last report ends at the difference.
+    pub fn replay(
+        &mut self,
+        replay: &Replay,
+        on_report: &mut dyn FnMut(TickReport),
+    ) -> Result<Replayed, Error> {
+        let mut infos = TreeInfoCache::default();
+        follow_replay(replay, &mut |current, event| match event {
+            ReplayEvent::State { seen, cause } => {
+                // The trace's cause counts, and not the means by which the replay takes up a state.
+                let mut seen = views(seen);
+                seen.iter_mut().for_each(|seen| seen.jump = cause);
+                self.update(current, &seen, &mut infos, on_report);
+            }
+            ReplayEvent::Turn(seen) | ReplayEvent::End(seen) => {
+                self.update(current, &views(seen), &mut infos, on_report)
+            }
+            ReplayEvent::Divergence { seen, node } => {
+                self.diverge(current, &views(seen), node, &mut infos, on_report)
+            }
+        })
+    }
+
+    /// Runs one case of a test file.
+    pub fn test(
+        &mut self,
+        file: &TestFile,
+        case: usize,
+        on_report: &mut dyn FnMut(TickReport),
+    ) -> Result<Option<Failure>, Error> {
+        let mut infos = TreeInfoCache::default();
+        file.run_watched(case, &mut |current, seen| {
+            self.update(current, &views(seen), &mut infos, on_report)
+        })
+    }
+
+    /// As `follow`. What the game does between two ticks counts as part of the later one.
+    fn update(
+        &mut self,
+        current: AgentRef<'_>,
+        observed: &[ObservationView<'_>],
+        infos: &mut TreeInfoCache,
+        on_report: &mut dyn FnMut(TickReport),
+    ) {
+        let (tree, now, view) = (current.tree, current.now, current.view());
+        self.apply(now, observed, infos, on_report);
+        let is_undone = self.is_rollback(now);
+        match &mut self.segment {
+            Some(segment) if !is_undone && segment.matches(tree, view) => {
+                segment.update_idle(view);
+                on_report(segment.report());
+            }
+            // Part of the agent's life went unobserved.
+            _ => self.begin(tree, &current.copy(), now, None, infos, on_report),
+        }
+        self.tick = now.tick;
+    }
+
+    /// The last call for a replay that differs from its trace at `node`. `observed` ends at the
+    /// difference. What the agent did after it rests on answers that no task gave, and is not told.
+    fn diverge(
+        &mut self,
+        current: AgentRef<'_>,
+        observed: &[ObservationView<'_>],
+        node: NodeId,
+        infos: &mut TreeInfoCache,
+        on_report: &mut dyn FnMut(TickReport),
+    ) {
+        self.divergence = Some(node);
+        self.apply(current.now, observed, infos, on_report);
+        if let Some(segment) = &mut self.segment {
+            let view = current.view();
+            if segment.matches(current.tree, view) {
+                segment.update_idle(view);
+            } else {
+                segment.stop_in_mid_tick();
+            }
+            on_report(segment.report());
+        }
+    }
+
+    /// The node at which a replay differed from its trace, in the tree of the last report.
+    pub fn divergence(&self) -> Option<u32> {
+        self.divergence
+    }
+
+    fn apply(
+        &mut self,
+        now: Moment,
+        observed: &[ObservationView<'_>],
+        infos: &mut TreeInfoCache,
+        on_report: &mut dyn FnMut(TickReport),
+    ) {
+        let mut parts = observed.chunk_by(|_, next| next.state.is_none()).peekable();
+        while let Some(part) = parts.next() {
+            let ObservationView { tree, state, at, jump, .. } = part[0];
+            let next = parts.peek().map(|next| next[0].at);
+            if let Some(state) = state {
+                if part.len() == 1 && next.is_some() {
+                    continue;
+                }
+                let at = if self.is_rollback(at) { at } else { now };
+                self.begin(tree, state, at, jump, infos, on_report);
+            }
+            let is_undone = next.is_some_and(|next| self.is_rollback(next));
+            let Some(segment) = self.segment.as_mut().filter(|it| it.keys.info.tree == *tree)
+            else {
+                continue;
+            };
+            if !is_undone {
+                segment.keys.now = now;
+                part.iter().for_each(|observation| segment.apply(observation));
+                if next.is_some() {
+                    on_report(segment.report());
+                }
+            }
+        }
+        self.segment.iter_mut().for_each(|segment| segment.keys.now = now);
+    }
+
+    /// Whether a state of this moment undoes ticks that have been told.
+    fn is_rollback(&self, at: Moment) -> bool {
+        at.tick < self.tick
+    }
+
+    fn begin(
+        &mut self,
+        tree: &Tree,
+        state: &AgentCopy,
+        now: Moment,
+        jump: Option<JumpCause>,
+        infos: &mut TreeInfoCache,
+        on_report: &mut dyn FnMut(TickReport),
+    ) {
+        let beginning = match (&self.segment, jump) {
+            (None, _) => RECORD_BEGAN,
+            (_, Some(JumpCause::Reset)) => "the game reset the agent",
+            (_, Some(JumpCause::Reload)) => "the tree was reloaded",
+            (_, Some(JumpCause::Rollback)) => "the game was rolled back",
+            (_, Some(JumpCause::Restore)) => "the game restored the agent",
+            (_, None) => "the agent's state was replaced",
+        };
+        self.tick = self.tick.min(now.tick);
+        let segment = self.segment.insert(Segment::new(infos.of(tree), state, now, beginning));
+        segment.update_idle(state.view(now.time));
+        on_report(segment.report());
+    }
+
+    /// A line for each node that has a reason of its own not to be running now.
+    pub fn idle_lines(&self) -> Vec<String> {
+        self.segment.as_ref().map_or_else(Vec::new, Segment::idle_lines)
+    }
+}
+
+fn views(observations: &[Observation]) -> Vec<ObservationView<'_>> {
+    observations.iter().map(ObservationView::of).collect()
+}

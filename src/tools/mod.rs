@@ -1,0 +1,47 @@
+//! The internals that the arena, `ronwood-tools` and the command may use.
+//!
+//! Nothing here is covered by the compatibility promise: any release may change it.
+
+mod access;
+mod stock;
+
+// The table of nodes, and the loader's help with names and ports.
+pub use crate::load::{Advice, LIBRARIES, Library, is_required, node_help, port_type};
+pub use crate::model::{
+    BUILT_INS, BuiltIn, Children, Gate, Group, Parameter, Remembers, Takes, find_built_in,
+};
+
+// A checked tree, and its expressions.
+pub use crate::expr::{Arithmetic, Comparison, Expr, Function, KeyId, Scope, Term};
+pub use crate::model::{KeyRole, LogPart, Model, NodeId, Op, Part};
+pub use access::model_of;
+
+// An agent's state, and the engine's record of what it did.
+pub use crate::engine::{
+    AgentCopy, AgentView, Cause, Decision, Ending, EngineEvent, GateState, Nanos, reached,
+};
+pub use crate::runtime::{AgentRef, JumpCause, Moment};
+pub use crate::trace::ReplayEvent;
+pub use access::{ObservationView, agent_ref, all_observations, follow_replay};
+
+// Reading and checking a RON file, with places, diagnostics and the names that it mentions.
+pub use crate::load::{ParsedFile, check_tree, read_tasks};
+pub use crate::source::{Mention, Referent, Report, Role, Source, Span, nearest, place_of};
+pub use crate::syntax::{
+    Arguments, CallSyntax, Cursor, Expected, Form, Name, ParseState, Reader, Syntax,
+};
+
+// Running test files.
+pub use crate::testing::failure::Failure;
+pub use crate::testing::file::TestFile;
+pub use crate::testing::known_tasks::{KnownTasks, Loader};
+pub use crate::testing::run::{TestResults, run_file};
+
+// Finding, reading and writing files.
+pub use crate::files::{Replacement, replace_file};
+pub use crate::source::{Links, referenced_files, relative};
+pub use crate::testing::find::{
+    Found, has_ending, identity, is_test, is_test_or_trace, is_trace, search_files,
+};
+pub use access::read_error;
+pub use stock::STOCK_FILES;
