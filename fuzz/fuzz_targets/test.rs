@@ -4,9 +4,9 @@
 use std::hint::black_box;
 use std::sync::LazyLock;
 
-use ronwood::tools::{KnownTasks};
-use ronwood_tools::coverage::run_counted;
+use ronwood::tools::KnownTasks;
 use ronwood_fuzz::{folder, shown};
+use ronwood_tools::coverage::run_counted;
 
 static TASKS: LazyLock<KnownTasks> = LazyLock::new(KnownTasks::default);
 

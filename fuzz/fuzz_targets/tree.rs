@@ -5,9 +5,9 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
-use ronwood_tools::explain::{TreeInfo};
 use ronwood::{Signatures, Tree};
 use ronwood_fuzz::{folder, game, shown};
+use ronwood_tools::explain::TreeInfo;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let read = |path: &Path| {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::failure::Failure;
+use super::failure::CaseFailure;
 use super::file::{Case, TestFile};
 use super::game::{Answer, TestGame};
 use super::history::CallHistory;
@@ -70,7 +70,7 @@ impl<'a> CaseRun<'a> {
     }
 
     /// Takes the steps up to the first that fails.
-    pub(super) fn run(&mut self) -> Option<Failure> {
+    pub(super) fn run(&mut self) -> Option<CaseFailure> {
         let (file, case) = (self.file, self.case);
         let take = |step: &Step| self.take(&step.action).map_err(|unmet| (step.span, unmet));
         let mut steps = file.setup.iter().chain(&case.steps);
@@ -82,7 +82,7 @@ impl<'a> CaseRun<'a> {
         let leaf = |(id, node): (_, &Node)| format!("{} at {}", node.name, file.tree.place(id));
         let keys = (0..).zip(&file.tree.model().keys);
         let keys = keys.filter(|(_, key)| key.role == KeyRole::Public);
-        Some(Failure {
+        Some(CaseFailure {
             case: self.index,
             step: Diagnostic::error(&file.source, span, format!("the case `{}` failed", case.name)),
             tick: self.runtime.ticks(),

@@ -10,7 +10,7 @@ const LONGEST_LINE: usize = 2000;
 
 /// Where a case went wrong, and how its agent stood then.
 #[derive(Clone, Debug)]
-pub struct Failure {
+pub struct CaseFailure {
     /// The case, as an index into its file's.
     #[cfg_attr(not(feature = "unstable-tools"), expect(dead_code))]
     pub case: usize,
@@ -32,7 +32,7 @@ pub struct Failure {
     pub blackboard: Vec<String>,
 }
 
-impl Failure {
+impl CaseFailure {
     /// Everything but the step.
     pub fn details(&self) -> String {
         let or_none = |text: String| if text.is_empty() { "none".into() } else { text };
@@ -57,7 +57,7 @@ impl Failure {
     }
 }
 
-impl fmt::Display for Failure {
+impl fmt::Display for CaseFailure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}\n{}", self.step, self.details())
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::case::{CaseRun, Observer};
-use super::failure::Failure;
+use super::failure::CaseFailure;
 use super::known_tasks::{KnownTasks, Loader};
 use super::read_step::{StepReader, all};
 use super::step::Step;
@@ -79,7 +79,7 @@ impl TestFile {
 
     /// Runs a case and records it, up to its failure if it has one.
     #[cfg(feature = "unstable-tools")]
-    pub fn record(&self, case: usize, trace: &Path) -> Result<Option<Failure>> {
+    pub fn record(&self, case: usize, trace: &Path) -> Result<Option<CaseFailure>> {
         let observer: Observer<'_> = &mut |_, _| {};
         let mut run = CaseRun::new(self, case, observer)?;
         run.runtime.record(run.id, trace)?;
@@ -89,7 +89,7 @@ impl TestFile {
     }
 
     /// Runs a case, and gives its failure if it has one.
-    pub fn run_watched(&self, case: usize, observer: Observer<'_>) -> Result<Option<Failure>> {
+    pub fn run_watched(&self, case: usize, observer: Observer<'_>) -> Result<Option<CaseFailure>> {
         Ok(CaseRun::new(self, case, observer)?.run())
     }
 }

@@ -13,7 +13,7 @@ const SKIPPED: [&str; 2] = ["target", "node_modules"];
 
 /// What a search came to.
 #[derive(Default)]
-pub struct Found {
+pub struct FoundFiles {
     /// Each file once, however many paths or links lead to it.
     pub files: Vec<PathBuf>,
     /// An error for each path or folder that could not be read.
@@ -24,8 +24,8 @@ pub struct Found {
 ///
 /// A file that is named is always taken. A folder gives those of its files that are `wanted`,
 /// sorted, leaving out what is hidden and the folders `target` and `node_modules`.
-pub fn search_files(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool) -> Found {
-    let mut search = Search { wanted, seen: HashSet::new(), found: Found::default() };
+pub fn search_files(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool) -> FoundFiles {
+    let mut search = Search { wanted, seen: HashSet::new(), found: FoundFiles::default() };
     for root in paths {
         match fs::metadata(root) {
             Ok(kind) if kind.is_dir() => search.folder(root),
@@ -40,7 +40,7 @@ pub fn search_files(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool) -> Found 
 struct Search<F> {
     wanted: F,
     seen: HashSet<PathBuf>,
-    found: Found,
+    found: FoundFiles,
 }
 
 impl<F: Fn(&Path) -> bool> Search<F> {

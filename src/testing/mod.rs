@@ -40,7 +40,7 @@ pub fn run_with(path: impl AsRef<Path>, tasks: &Signatures) -> Result<(), Error>
 }
 
 fn run_all(path: &Path, tasks: &KnownTasks) -> Result<(), Error> {
-    let find::Found { files, mut errors } =
+    let find::FoundFiles { files, mut errors } =
         find::search_files(&[path.into()], find::is_test_or_trace);
     let (mut passed, mut failures) = (0, Vec::new());
     for path in files {

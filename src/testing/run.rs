@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::failure::Failure;
+use super::failure::CaseFailure;
 use super::file::TestFile;
 use super::find::is_trace;
 use super::known_tasks::KnownTasks;
@@ -15,7 +15,7 @@ pub struct TestResults {
     /// How many cases passed.
     pub passed: usize,
     /// The cases that failed.
-    pub failures: Vec<Failure>,
+    pub failures: Vec<CaseFailure>,
     /// The report on a trace that diverged.
     pub divergence: Option<Error>,
 }

@@ -32,7 +32,7 @@ pub use crate::syntax::{
 };
 
 // Running test files.
-pub use crate::testing::failure::Failure;
+pub use crate::testing::failure::CaseFailure;
 pub use crate::testing::file::TestFile;
 pub use crate::testing::known_tasks::{KnownTasks, Loader};
 pub use crate::testing::run::{TestResults, run_file};
@@ -41,7 +41,7 @@ pub use crate::testing::run::{TestResults, run_file};
 pub use crate::files::{Replacement, replace_file};
 pub use crate::source::{Links, referenced_files, relative};
 pub use crate::testing::find::{
-    Found, has_ending, identity, is_test, is_test_or_trace, is_trace, search_files,
+    FoundFiles, has_ending, identity, is_test, is_test_or_trace, is_trace, search_files,
 };
 pub use access::read_error;
 pub use stock::STOCK_FILES;

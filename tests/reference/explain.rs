@@ -9,7 +9,7 @@ use crate::search::{Failure, Verdict, cases, for_all};
 use crate::truth::Checker;
 
 /// Gives the number of sentences that it checked.
-fn narrate(case: &Case, tamper: &mut dyn FnMut(&mut Note)) -> Result<usize, Failure> {
+fn explain(case: &Case, tamper: &mut dyn FnMut(&mut Note)) -> Result<usize, Failure> {
     let mut host = Host::with_budget(case);
     let mut checkers: Vec<Checker> = Vec::new();
     let mut mark = None;
@@ -43,13 +43,13 @@ fn narrate(case: &Case, tamper: &mut dyn FnMut(&mut Note)) -> Result<usize, Fail
 }
 
 fn is_truthful(case: &Case) -> Verdict {
-    narrate(case, &mut |_| {}).map(drop)
+    explain(case, &mut |_| {}).map(drop)
 }
 
 #[test]
 fn every_sentence_about_a_random_tree_is_true() {
     for_all(cases(40), is_truthful);
-    assert!(narrate(&Case::new(0), &mut |_| {}).is_ok_and(|sentences| sentences > 100));
+    assert!(explain(&Case::new(0), &mut |_| {}).is_ok_and(|sentences| sentences > 100));
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn a_false_or_unknown_sentence_is_refused() {
                 note.text = note.text.replace(truth, lie).into();
             }
         };
-        let refusal = (0..60).find_map(|seed| narrate(&Case::new(seed), tamper).err());
+        let refusal = (0..60).find_map(|seed| explain(&Case::new(seed), tamper).err());
         assert!(refusal.is_some_and(|it| it.what.contains(lie)), "{lie:?} went unnoticed");
     }
 }

@@ -25,7 +25,7 @@ fn long_text(copies: usize) -> String {
 }
 
 #[test]
-fn a_chart_shows_the_start_of_each_copy_at_a_linear_cost() {
+fn a_trees_description_shows_the_start_of_each_copy_at_a_linear_cost() {
     assert_linear(128, |copies, meter| {
         let long = long_text(copies);
         let tree = repeated(copies, &format!("Emit({long:?}, [\"'{long}'\"])"), "");

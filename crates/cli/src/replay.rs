@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ronwood::tools::{Found, KnownTasks, is_trace};
+use ronwood::tools::{FoundFiles, KnownTasks, is_trace};
 use ronwood::{Error, Replay, Replayed};
 use ronwood_tools::check::Findings;
 use ronwood_tools::explain::Explainer;
@@ -55,7 +55,7 @@ impl Args {
 
 pub fn run(args: Args, out: &mut Output) -> Outcome {
     let tasks = KnownTasks::new(args.tasks.as_deref())?;
-    let Found { files: traces, errors: unread } = search(&args.paths, is_trace)?;
+    let FoundFiles { files: traces, errors: unread } = search(&args.paths, is_trace)?;
     overwrite::declare_inputs(traces.iter().chain(&args.tasks).chain(&args.tree));
     if traces.is_empty() {
         return Err(Stop::Problem("found no trace: traces are named *.trace.ron".into()));

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use ronwood::Error;
-use ronwood::tools::{Found, search_files};
+use ronwood::tools::{FoundFiles, search_files};
 
 use crate::exit::Stop;
 use crate::output::count;
 
 /// If there is no file and something could not be read, that is the reason to stop with.
-pub fn search(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool) -> Result<Found, Stop> {
+pub fn search(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool) -> Result<FoundFiles, Stop> {
     let found = search_files(paths, wanted);
     if found.files.is_empty() && !found.errors.is_empty() {
         return Err(unread(&found.errors));

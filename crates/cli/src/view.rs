@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use ronwood::map::Map;
-use ronwood::tools::{Found, KnownTasks, replace_file};
+use ronwood::tools::{FoundFiles, KnownTasks, replace_file};
 use ronwood::{Error, Tree};
 use ronwood_tools::FileKind;
 use ronwood_tools::diagram;
@@ -49,7 +49,7 @@ enum Format {
 
 pub fn run(args: Args, out: &mut Output) -> Outcome {
     let tasks = KnownTasks::new(args.tasks.as_deref())?;
-    let Found { files, errors } = search(&args.paths, FileKind::may_be_ours)?;
+    let FoundFiles { files, errors } = search(&args.paths, FileKind::may_be_ours)?;
     overwrite::declare_inputs(files.iter().chain(&args.tasks).chain(&args.map));
     let shown = show(&args, &inputs(&args.paths, files)?, &tasks, out)?;
     if errors.is_empty() { Ok(shown) } else { Err(unread(&errors)) }

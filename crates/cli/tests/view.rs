@@ -352,7 +352,7 @@ fn an_unset_key_is_blamed_only_if_the_argument_needed_it() {
 }
 
 #[test]
-fn the_narrator_begins_again_after_a_rollback_a_reload_and_a_reset() {
+fn the_explainer_begins_again_after_a_rollback_a_reload_and_a_reset() {
     let mut stage = guarded("a");
     let checkpoint = stage.runtime.checkpoint().unwrap();
     stage.set("a", true).ticks(3);
@@ -377,7 +377,7 @@ fn the_narrator_begins_again_after_a_rollback_a_reload_and_a_reset() {
 /// The explainer checks its own idea of the keys and of what runs against the agent's after each
 /// tick, and begins again if they differ.
 #[test]
-fn on_every_conformance_tree_the_narrator_keeps_up_and_every_node_has_a_reason() {
+fn on_every_conformance_tree_the_explainer_keeps_up_and_every_node_has_a_reason() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let files = search_files(&[root.join("tests/conformance"), root.join("trees")], is_test).files;
     assert!(files.len() > 60);

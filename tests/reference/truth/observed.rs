@@ -6,7 +6,7 @@ use ronwood::tools::{AgentView, EngineEvent, ObservationView, Op, Scope, agent_r
 use ronwood::{AgentId, Error, Game, Observation, Runtime, Tree, Value};
 use ronwood_tools::explain::{KeyWriter, Transition};
 
-/// An agent between ticks. Nodes and keys are in the order of its tree's info.
+/// An agent between ticks. Nodes and keys are in the order of its tree's model.
 pub struct AgentState {
     /// Whether its root has been ticked since it was spawned or reset.
     pub has_run: bool,

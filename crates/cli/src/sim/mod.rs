@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use ronwood_arena::{LONGEST_TIME, Scene};
-use ronwood_tools::sim::{Match, SceneRunner, Summary};
+use ronwood_tools::sim::{FinishedMatch, SceneRunner, Summary};
 
 use crate::exit::{Outcome, Verdict};
 use crate::output::{Output, count};
@@ -87,7 +87,7 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     }
 
     let view_of = args.view.is_some().then_some(&*args.scene);
-    let Match { simulation, events, traces, view } =
+    let FinishedMatch { simulation, events, traces, view } =
         runner.run(seed, args.profile, view_of, advance)?;
     drop(progress);
     if let Some((view, page)) = view.zip(args.view.as_ref()) {

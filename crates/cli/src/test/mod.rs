@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use ronwood::Error;
 use ronwood::tools::{
-    Found, KnownTasks, TestResults, has_ending, is_test_or_trace, is_trace, replace_file, run_file,
-    search_files,
+    FoundFiles, KnownTasks, TestResults, has_ending, is_test_or_trace, is_trace, replace_file,
+    run_file, search_files,
 };
 use ronwood_tools::FileKind;
 use ronwood_tools::check::Findings;
@@ -63,7 +63,7 @@ fn percentage(text: &str) -> Result<f64, &'static str> {
 
 pub fn run(args: Args, out: &mut Output) -> Outcome {
     let tasks = KnownTasks::new(args.tasks.as_deref())?;
-    let Found { files, errors: unread } = search(&args.paths, is_test_or_trace)?;
+    let FoundFiles { files, errors: unread } = search(&args.paths, is_test_or_trace)?;
     overwrite::declare_inputs(files.iter().chain(&args.tasks));
     let results = Progress::map("testing", &files, |path| {
         if args.measures_coverage() {

@@ -6,7 +6,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use ronwood::map::Map;
-use ronwood::tools::{Found, KnownTasks, Report, Source, Span, TestFile, is_test, search_files};
+use ronwood::tools::{
+    FoundFiles, KnownTasks, Report, Source, Span, TestFile, is_test, search_files,
+};
 use ronwood::{Diagnostic, Error, Replay, Signatures, Tree};
 use ronwood_arena::Scene;
 
@@ -38,7 +40,7 @@ pub fn check(
     let mut findings = Findings::default();
     let tasks = KnownTasks::new(tasks).inspect_err(|error| findings.add_error(None, error));
     let Ok(tasks) = tasks else { return Checked { files: 0, findings } };
-    let Found { files, errors } = search_files(paths, FileKind::may_be_ours);
+    let FoundFiles { files, errors } = search_files(paths, FileKind::may_be_ours);
     errors.iter().for_each(|error| findings.add_error(None, error));
     let named: HashSet<_> = paths.iter().collect();
     let results = map(&files, &|path| {

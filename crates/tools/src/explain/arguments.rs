@@ -21,7 +21,7 @@ pub struct ArgumentInfo {
     /// The key, if the argument is no more than that.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub key: Option<u32>,
-    /// The number under which an explainer tells its value.
+    /// The number under which an explainer reports its value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub formula: Option<u32>,
     /// The keys that it reads.

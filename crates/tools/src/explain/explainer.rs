@@ -1,19 +1,19 @@
 //! Following one agent from tick to tick, through resets, reloads and rollbacks.
 
 use ronwood::tools::{
-    AgentCopy, AgentRef, Failure, JumpCause, Moment, Nanos, NodeId, ObservationView, ReplayEvent,
-    TestFile, agent_ref, follow_replay,
+    AgentCopy, AgentRef, CaseFailure, JumpCause, Moment, Nanos, NodeId, ObservationView,
+    ReplayEvent, TestFile, agent_ref, follow_replay,
 };
 use ronwood::{AgentId, Error, Game, Observation, Replay, Replayed, Runtime, Tree};
 
+use super::period::ObservedPeriod;
 use super::report::{RECORD_BEGAN, TickReport};
-use super::segment::Segment;
 use super::tree_info::TreeInfoCache;
 
 /// Turns the observations of one agent into [`TickReport`]s.
 #[derive(Default)]
 pub struct Explainer {
-    segment: Option<Segment>,
+    period: Option<ObservedPeriod>,
     /// The tick of the last call.
     tick: u64,
     /// Where a replay diverged.
@@ -27,19 +27,19 @@ impl Explainer {
         runtime: &Runtime<G>,
         agent: AgentId,
         observed: &[Observation],
-        infos: &mut TreeInfoCache,
+        cache: &mut TreeInfoCache,
         on_report: &mut dyn FnMut(TickReport),
     ) {
         let observed = &views(observed);
         if let Ok(current) = agent_ref(runtime, agent) {
-            return self.update(current, observed, infos, on_report);
+            return self.update(current, observed, cache, on_report);
         }
         let now = Moment { tick: runtime.ticks(), time: runtime.now().as_nanos() as Nanos };
-        self.apply(now, observed, infos, on_report);
+        self.apply(now, observed, cache, on_report);
         self.tick = now.tick;
-        if let Some(segment) = &mut self.segment {
-            segment.despawn();
-            on_report(segment.report());
+        if let Some(period) = &mut self.period {
+            period.despawn();
+            on_report(period.report());
         }
     }
 
@@ -49,19 +49,19 @@ impl Explainer {
         replay: &Replay,
         on_report: &mut dyn FnMut(TickReport),
     ) -> Result<Replayed, Error> {
-        let mut infos = TreeInfoCache::default();
+        let mut cache = TreeInfoCache::default();
         follow_replay(replay, &mut |current, event| match event {
             ReplayEvent::State { seen, cause } => {
                 // The trace's cause counts, and not the means by which the replay takes up a state.
                 let mut seen = views(seen);
                 seen.iter_mut().for_each(|seen| seen.jump = cause);
-                self.update(current, &seen, &mut infos, on_report);
+                self.update(current, &seen, &mut cache, on_report);
             }
             ReplayEvent::Turn(seen) | ReplayEvent::End(seen) => {
-                self.update(current, &views(seen), &mut infos, on_report)
+                self.update(current, &views(seen), &mut cache, on_report)
             }
             ReplayEvent::Divergence { seen, node } => {
-                self.diverge(current, &views(seen), node, &mut infos, on_report)
+                self.diverge(current, &views(seen), node, &mut cache, on_report)
             }
         })
     }
@@ -72,10 +72,10 @@ impl Explainer {
         file: &TestFile,
         case: usize,
         on_report: &mut dyn FnMut(TickReport),
-    ) -> Result<Option<Failure>, Error> {
-        let mut infos = TreeInfoCache::default();
+    ) -> Result<Option<CaseFailure>, Error> {
+        let mut cache = TreeInfoCache::default();
         file.run_watched(case, &mut |current, seen| {
-            self.update(current, &views(seen), &mut infos, on_report)
+            self.update(current, &views(seen), &mut cache, on_report)
         })
     }
 
@@ -84,43 +84,43 @@ impl Explainer {
         &mut self,
         current: AgentRef<'_>,
         observed: &[ObservationView<'_>],
-        infos: &mut TreeInfoCache,
+        cache: &mut TreeInfoCache,
         on_report: &mut dyn FnMut(TickReport),
     ) {
         let (tree, now, view) = (current.tree, current.now, current.view());
-        self.apply(now, observed, infos, on_report);
+        self.apply(now, observed, cache, on_report);
         let is_undone = self.is_rollback(now);
-        match &mut self.segment {
-            Some(segment) if !is_undone && segment.matches(tree, view) => {
-                segment.update_idle(view);
-                on_report(segment.report());
+        match &mut self.period {
+            Some(period) if !is_undone && period.matches(tree, view) => {
+                period.update_idle(view);
+                on_report(period.report());
             }
             // Part of the agent's life went unobserved.
-            _ => self.begin(tree, &current.copy(), now, None, infos, on_report),
+            _ => self.begin(tree, &current.copy(), now, None, cache, on_report),
         }
         self.tick = now.tick;
     }
 
     /// The last call for a replay that differs from its trace at `node`. `observed` ends at the
-    /// difference. What the agent did after it rests on answers that no task gave, and is not told.
+    /// difference. What the agent did after it rests on answers that no task gave, and is left out.
     fn diverge(
         &mut self,
         current: AgentRef<'_>,
         observed: &[ObservationView<'_>],
         node: NodeId,
-        infos: &mut TreeInfoCache,
+        cache: &mut TreeInfoCache,
         on_report: &mut dyn FnMut(TickReport),
     ) {
         self.divergence = Some(node);
-        self.apply(current.now, observed, infos, on_report);
-        if let Some(segment) = &mut self.segment {
+        self.apply(current.now, observed, cache, on_report);
+        if let Some(period) = &mut self.period {
             let view = current.view();
-            if segment.matches(current.tree, view) {
-                segment.update_idle(view);
+            if period.matches(current.tree, view) {
+                period.update_idle(view);
             } else {
-                segment.stop_in_mid_tick();
+                period.stop_in_mid_tick();
             }
-            on_report(segment.report());
+            on_report(period.report());
         }
     }
 
@@ -133,7 +133,7 @@ impl Explainer {
         &mut self,
         now: Moment,
         observed: &[ObservationView<'_>],
-        infos: &mut TreeInfoCache,
+        cache: &mut TreeInfoCache,
         on_report: &mut dyn FnMut(TickReport),
     ) {
         let mut parts = observed.chunk_by(|_, next| next.state.is_none()).peekable();
@@ -145,25 +145,24 @@ impl Explainer {
                     continue;
                 }
                 let at = if self.is_rollback(at) { at } else { now };
-                self.begin(tree, state, at, jump, infos, on_report);
+                self.begin(tree, state, at, jump, cache, on_report);
             }
             let is_undone = next.is_some_and(|next| self.is_rollback(next));
-            let Some(segment) = self.segment.as_mut().filter(|it| it.keys.info.tree == *tree)
-            else {
+            let Some(period) = self.period.as_mut().filter(|it| it.keys.info.tree == *tree) else {
                 continue;
             };
             if !is_undone {
-                segment.keys.now = now;
-                part.iter().for_each(|observation| segment.apply(observation));
+                period.keys.now = now;
+                part.iter().for_each(|observation| period.apply(observation));
                 if next.is_some() {
-                    on_report(segment.report());
+                    on_report(period.report());
                 }
             }
         }
-        self.segment.iter_mut().for_each(|segment| segment.keys.now = now);
+        self.period.iter_mut().for_each(|period| period.keys.now = now);
     }
 
-    /// Whether a state of this moment undoes ticks that have been told.
+    /// Whether a state of this moment undoes ticks that have been reported.
     fn is_rollback(&self, at: Moment) -> bool {
         at.tick < self.tick
     }
@@ -174,10 +173,10 @@ impl Explainer {
         state: &AgentCopy,
         now: Moment,
         jump: Option<JumpCause>,
-        infos: &mut TreeInfoCache,
+        cache: &mut TreeInfoCache,
         on_report: &mut dyn FnMut(TickReport),
     ) {
-        let beginning = match (&self.segment, jump) {
+        let beginning = match (&self.period, jump) {
             (None, _) => RECORD_BEGAN,
             (_, Some(JumpCause::Reset)) => "the game reset the agent",
             (_, Some(JumpCause::Reload)) => "the tree was reloaded",
@@ -186,14 +185,14 @@ impl Explainer {
             (_, None) => "the agent's state was replaced",
         };
         self.tick = self.tick.min(now.tick);
-        let segment = self.segment.insert(Segment::new(infos.of(tree), state, now, beginning));
-        segment.update_idle(state.view(now.time));
-        on_report(segment.report());
+        let period = self.period.insert(ObservedPeriod::new(cache.of(tree), state, now, beginning));
+        period.update_idle(state.view(now.time));
+        on_report(period.report());
     }
 
     /// A line for each node that has a reason of its own not to be running now.
     pub fn idle_lines(&self) -> Vec<String> {
-        self.segment.as_ref().map_or_else(Vec::new, Segment::idle_lines)
+        self.period.as_ref().map_or_else(Vec::new, ObservedPeriod::idle_lines)
     }
 }
 

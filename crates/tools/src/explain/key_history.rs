@@ -17,7 +17,7 @@ pub(super) struct KeyHistory {
     /// Only its keys are kept up to date.
     agent: AgentCopy,
     formulas: Vec<FormulaState>,
-    /// The formulas whose values have changed since they were last told.
+    /// The formulas whose values have changed since they were last reported.
     unreported: Vec<u32>,
     writes: u64,
     /// How many of them came before the tree last looked at its keys.
@@ -56,7 +56,7 @@ struct KeyChange {
 const TRUE: Value = Value::Bool(true);
 
 impl KeyHistory {
-    /// Tells every key. The formulas follow with `report_formulas`.
+    /// Reports every key. The formulas follow with `report_formulas`.
     pub(super) fn new(
         info: Arc<TreeInfo>,
         agent: AgentCopy,
@@ -162,7 +162,7 @@ impl KeyHistory {
         holds
     }
 
-    /// Tells the values that have changed. That of a bare key has been told with the key.
+    /// Reports the values that have changed. That of a bare key was reported with the key.
     pub(super) fn report_formulas(&mut self, notes: &mut Vec<Note>) {
         self.unreported.sort_unstable();
         self.unreported.dedup();

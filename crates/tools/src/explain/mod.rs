@@ -1,7 +1,7 @@
 //! Why an agent did what it did, in sentences built from the engine's own record.
 //!
-//! A [`TreeInfo`] describes a tree once. An [`Explainer`] follows one agent and reports what changed, as
-//! [`TickReport`]s. It keeps only each node's latest run, so its memory does not grow with time.
+//! A [`TreeInfo`] describes a tree once. An [`Explainer`] follows one agent and reports what
+//! changed, as [`TickReport`]s. It keeps only each node's latest run, so its memory does not grow.
 //!
 //! A reason for a start or an end is in the past tense, and was true at the instant of the
 //! decision. A reason for not running is true now, or gives its time.
@@ -20,8 +20,8 @@ mod idle;
 mod key_history;
 mod key_info;
 mod node_history;
+mod period;
 mod report;
-mod segment;
 mod starts;
 mod table;
 mod tree_info;

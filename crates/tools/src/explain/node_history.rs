@@ -116,7 +116,7 @@ impl NodeHistory {
         self.run(child).end.as_ref().filter(|_| self.run(child).serial > self.run(parent).serial)
     }
 
-    /// How the child that a node heard from last ended, if that was in this tick.
+    /// How the child that last gave a node a result ended, if that was in this tick.
     pub(super) fn last_result(&self, node: NodeId, now: Moment) -> Option<&NodeEnd> {
         self.run(self.run(node).last_child?).end.as_ref().filter(|end| end.at == now)
     }

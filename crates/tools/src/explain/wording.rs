@@ -69,7 +69,7 @@ pub(super) fn score(score: f32) -> String {
     rounded(score, 3)
 }
 
-/// With as many more decimals as it takes to on_report the two apart.
+/// With as many more decimals as it takes to tell the two apart.
 pub(super) fn scores(pair: [f32; 2]) -> [String; 2] {
     let mut shown = (3..9).map(|decimals| pair.map(|score| rounded(score, decimals)));
     shown.find(|[a, b]| a != b || pair[0] == pair[1]).unwrap_or(pair.map(|score| score.to_string()))

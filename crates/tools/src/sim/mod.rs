@@ -5,5 +5,5 @@ mod runner;
 mod summary;
 mod trace_names;
 
-pub use runner::{Match, SceneRunner, hash_text};
+pub use runner::{FinishedMatch, SceneRunner, hash_text};
 pub use summary::{MatchResult, StateShare, Summary, seconds};

@@ -25,7 +25,7 @@ pub struct SceneRunner<'a, E> {
 }
 
 /// A match that has ended.
-pub struct Match {
+pub struct FinishedMatch {
     /// Its last state.
     pub simulation: Simulation,
     /// All that happened, in order.
@@ -51,7 +51,7 @@ impl<E: From<ToolError> + From<ronwood::Error> + Send> SceneRunner<'_, E> {
         profile: bool,
         view_of: Option<&Path>,
         progress: impl Fn(u64),
-    ) -> Result<Match, E> {
+    ) -> Result<FinishedMatch, E> {
         let (mut simulation, mut events) = (self.start(seed)?, Vec::new());
         simulation.runtime_mut().set_profiling(profile);
         let view = view_of.map(|path| SceneViewBuilder::new(path, seed, &mut simulation));
@@ -62,7 +62,7 @@ impl<E: From<ToolError> + From<ronwood::Error> + Send> SceneRunner<'_, E> {
             progress(1);
         })?;
         let view = view.map(|view| view.finish(&simulation));
-        Ok(Match { simulation, events, traces, view })
+        Ok(FinishedMatch { simulation, events, traces, view })
     }
 
     /// Runs `count` matches on all cores, from seed `first` upwards, each recorded in a folder of

@@ -16,7 +16,7 @@ use crate::explain::{Explainer, TreeInfoCache};
 pub struct SceneViewBuilder {
     view: View,
     level: LevelHistory,
-    infos: TreeInfoCache,
+    cache: TreeInfoCache,
     /// For each actor, its explainer and the observations that this has yet to read.
     explainers: Vec<(Explainer, Vec<Observation>)>,
 }
@@ -38,7 +38,7 @@ impl SceneViewBuilder {
         let mut builder = Self {
             view,
             level: LevelHistory::default(),
-            infos: TreeInfoCache::default(),
+            cache: TreeInfoCache::default(),
             explainers,
         };
         builder.add_step(simulation);
@@ -65,7 +65,7 @@ impl SceneViewBuilder {
             match simulation.agent(index) {
                 Some(agent) => {
                     let add = &mut |report| timeline.add(report);
-                    explainer.follow(simulation.runtime(), agent, pending, &mut self.infos, add);
+                    explainer.follow(simulation.runtime(), agent, pending, &mut self.cache, add);
                     pending.clear();
                 }
                 None => timeline.advance_to(tick, simulation.now()),

@@ -20,7 +20,7 @@ pub struct AgentTimeline {
     /// A tree that is shown without a run.
     pub info: Option<Arc<TreeInfo>>,
     pub overview: Overview,
-    pub details: Details,
+    pub details: AgentDetails,
     /// The latest state in its reports.
     state: Text,
     /// Why the actor is out of play. It is shown in place of the state.
@@ -51,7 +51,7 @@ pub struct Overview {
 
 /// What the page needs of the selected agent.
 #[derive(Default, Serialize)]
-pub struct Details {
+pub struct AgentDetails {
     strings: StringTable,
     #[serde(rename = "chapters")]
     pub periods: Vec<TreePeriod>,
@@ -178,7 +178,7 @@ fn append(rows: &mut TimeSeries<3>, series: SeriesName, row: [i64; 3]) {
     }
 }
 
-impl Details {
+impl AgentDetails {
     fn add(&mut self, tick: i64, report: &TickReport, is_rollback: bool) {
         let Some(TreePeriod { series, .. }) = self.periods.last_mut() else { return };
         let ending = report.full_state.as_ref().map(|reason| self.strings.number(reason));

@@ -23,7 +23,7 @@ export class Address {
     const { session } = this;
     const address = new URLSearchParams(location.hash.slice(1));
     const [agent, tick, node] = ["agent", "tick", "node"].map((name) => address.get(name));
-    /** @type {((lane: LaneData) => unknown)[]} */
+    /** @type {((lane: AgentTimeline) => unknown)[]} */
     const wishes = [(lane) => lane.name === agent, (lane) => lane.fault, (lane) => lane.charts.length];
     [this.isReading, this.known] = [true, location.hash];
     await session.selectLane(wishes.map((wish) => session.lanes.findIndex(wish)).find((lane) => lane >= 0) ?? 0);

@@ -10,7 +10,7 @@ export const [BY_GAME, BY_NOBODY] = [-1, -2];
 
 /** A tree, with what the page needs to walk it. */
 export class Shape {
-  /** @param {Chart} chart */
+  /** @param {TreeInfo} chart */
   constructor(chart) {
     this.nodes = chart.nodes;
     this.keys = chart.keys;
@@ -59,7 +59,7 @@ export class Shape {
 export class Chapter {
   /**
    * @param {Shape} shape
-   * @param {ChapterData | null} data Null for a tree without a run.
+   * @param {TreePeriod | null} data Null for a tree without a run.
    * @param {string[]} strings
    */
   constructor(shape, data, strings) {
@@ -156,7 +156,7 @@ export class Chapter {
 
   /**
    * Empty for a constant, whose text is its value.
-   * @param {ChartArgument} argument
+   * @param {ArgumentInfo} argument
    * @param {number} tick
    */
   argument({ key, formula }, tick) {

@@ -11,27 +11,27 @@ type Box = { left: number; top: number; right: number; bottom: number };
 interface Manifest {
   title: string;
   verbs: string[];
-  lanes: LaneData[];
-  /** Each is a `Chart`. */
+  lanes: AgentTimeline[];
+  /** Each is a `TreeInfo`. */
   charts: Packed[];
-  /** A `BandData`, or null, for each lane. */
+  /** An `Overview`, or null, for each lane. */
   bands: Packed;
   ground: GroundData | null;
-  /** A `FilmData`. */
+  /** A `LevelHistory`. */
   film: Packed | null;
 }
 
-interface LaneData {
+interface AgentTimeline {
   name: string;
   entity: string | null;
   fault: { tick: number; message: string; node: number | null } | null;
   /** One for each chapter of the record, or one for a tree without a run. */
   charts: number[];
-  /** A `RecordData`. */
+  /** An `AgentDetails`. */
   record: Packed | null;
 }
 
-interface BandData {
+interface Overview {
   strings: string[];
   /** Tick and nanoseconds, with straight lines between the rows. */
   clock: Columns;
@@ -41,9 +41,9 @@ interface BandData {
   marks: Columns;
 }
 
-interface RecordData {
+interface AgentDetails {
   strings: string[];
-  chapters: ChapterData[];
+  chapters: TreePeriod[];
 }
 
 /**
@@ -59,20 +59,20 @@ interface RecordData {
  * | formula | formula | the value | |
  * | turned | formula | the change that turned a condition, or none on record | 1 if it holds |
  */
-interface ChapterData {
+interface TreePeriod {
   from: number;
   series: Record<string, Columns>;
 }
 
-interface Chart {
+interface TreeInfo {
   /** Path and text. */
   files: [string, string][];
-  nodes: ChartNode[];
-  keys: ChartKey[];
+  nodes: NodeInfo[];
+  keys: KeyInfo[];
   docs: [string, string][];
 }
 
-interface ChartNode {
+interface NodeInfo {
   name: string;
   kind: string;
   label: string;
@@ -86,10 +86,10 @@ interface ChartNode {
   line: number;
   /** In bytes of UTF-8. */
   span: [number, number];
-  arguments: ChartArgument[];
+  arguments: ArgumentInfo[];
 }
 
-interface ChartArgument {
+interface ArgumentInfo {
   name: string;
   text: string;
   key?: number;
@@ -98,7 +98,7 @@ interface ChartArgument {
   writes: boolean;
 }
 
-interface ChartKey {
+interface KeyInfo {
   name: string;
   ty: string;
   owner: number | null;
@@ -114,7 +114,7 @@ interface GroundData {
 }
 
 /** Lengths in columns are in centimetres. level.rs names the columns. */
-interface FilmData {
+interface LevelHistory {
   strings: string[];
   teams: string[];
   score: Columns;

@@ -42,7 +42,7 @@ const around = ([x, y], radius = 0) => ({ left: x - radius, top: y - radius, rig
 
 /** All that moved. */
 class Film {
-  /** @param {FilmData} data */
+  /** @param {LevelHistory} data */
   constructor(data) {
     this.data = data;
     this.score = new Table(data.score);
@@ -92,7 +92,7 @@ class Film {
 export class Level {
   /**
    * @param {LevelSession} session
-   * @param {FilmData | null} film
+   * @param {LevelHistory | null} film
    */
   constructor(session, film) {
     this.session = session;

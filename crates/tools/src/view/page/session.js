@@ -9,7 +9,7 @@ const ABSENT = new Set(["dead", "kicked"]);
 
 /** What the timeline shows of one lane. */
 export class Band {
-  /** @param {BandData} data */
+  /** @param {Overview} data */
   constructor(data) {
     this.strings = data.strings;
     this.clock = new Table(data.clock);
@@ -28,7 +28,7 @@ export class Band {
 export class Session {
   /**
    * @param {Manifest} manifest
-   * @param {(BandData | null)[]} bands
+   * @param {(Overview | null)[]} bands
    */
   constructor(manifest, bands) {
     this.manifest = manifest;
@@ -132,7 +132,7 @@ export class Session {
     if (lane === this.lane || !this.lanes[lane]) return;
     const request = ++this.requests;
     const { charts, record: packed } = this.lanes[lane];
-    /** @type {RecordData | null} */
+    /** @type {AgentDetails | null} */
     const record = packed && (await unpack(packed));
     const shapes = await Promise.all(charts.map((chart) => this.shape(chart)));
     if (request !== this.requests) return;

@@ -20,7 +20,7 @@ use super::tree_info::TreeInfo;
 use super::{endings, starts, wording};
 
 /// A part of an agent's life in which each state follows from the one before.
-pub(super) struct Segment {
+pub(super) struct ObservedPeriod {
     /// Why it began.
     beginning: &'static str,
     is_new: bool,
@@ -34,7 +34,7 @@ pub(super) struct Segment {
     is_stopped: bool,
 }
 
-impl Segment {
+impl ObservedPeriod {
     pub(super) fn new(
         info: Arc<TreeInfo>,
         state: &AgentCopy,
