@@ -110,7 +110,7 @@ fn shared_start(a: &Path, b: &Path) -> usize {
     a.components().zip(b.components()).take_while(|(a, b)| a == b).count()
 }
 
-/// What the file `from` would write to mean `to`: the inverse of [`beside`].
+/// What the file `from` would write to mean `to`: the inverse of `beside`.
 pub fn relative(from: &Path, to: &Path) -> String {
     let absolute = |path: &Path| as_system(&std::path::absolute(path).unwrap_or(path.into()));
     let (from, to) = (absolute(from), absolute(to));
