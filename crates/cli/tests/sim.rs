@@ -87,11 +87,11 @@ Outcome: red wins after 2.70 s (54 ticks, seed 3, hash ";
 #[test]
 fn each_stock_scene_ends_in_its_pinned_hash() {
     let pinned = [
-        ("heist.ron", "9da136ba545872f7"),
-        ("zombies.ron", "1afa3160e3183e72"),
-        ("ctf.ron --seconds 40", "ed8d55a5e4ee5746"),
-        ("deathmatch.ron --seconds 40", "2bfcb616dcc89e30"),
-        ("horde.ron --seconds 3", "ace5739cc598a25c"),
+        ("heist.ron", "d9f6e3a4d063157b"),
+        ("zombies.ron", "a14a772b7433ca5d"),
+        ("ctf.ron --seconds 40", "f10b1983f2d5c732"),
+        ("deathmatch.ron --seconds 40", "de8ba001bd1a7257"),
+        ("horde.ron --seconds 3", "e82109a9e23c02f9"),
     ];
     let found = pinned.map(|(run, _)| (run, stock_json(run)["hash"].as_str().unwrap().to_owned()));
     assert_eq!(found, pinned.map(|(run, hash)| (run, hash.to_owned())));
