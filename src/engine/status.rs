@@ -32,7 +32,7 @@ pub enum Progress {
     Running,
     /// Update the task once this much game time has passed.
     Sleep(Duration),
-    /// Do not update the task: the game will finish or wake its [`Ticket`].
+    /// Do not update the task: the game will finish or wake its [`Ticket`](crate::Ticket).
     Park,
 }
 

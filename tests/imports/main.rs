@@ -26,9 +26,7 @@ fn the_modules_of_the_library_import_one_way() {
 #[test]
 fn the_modules_of_the_command_import_one_way() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("crates/cli/src/main.rs");
-    let mut circles = circles(&root, Unit::TopLevelModule);
-    // The completions describe all the arguments, which `main.rs` defines.
-    circles.retain(|circle| *circle != ["completions -> crate", "crate -> completions"]);
+    let circles = circles(&root, Unit::TopLevelModule);
     assert!(circles.is_empty(), "the command has imports in a circle: {circles:#?}");
 }
 

@@ -1,6 +1,5 @@
 //! `ronwood completions`.
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
 use crate::exit::{Outcome, Verdict};
@@ -13,9 +12,9 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: Args, out: &mut Output) -> Outcome {
+pub fn run(args: Args, mut command: clap::Command, out: &mut Output) -> Outcome {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut crate::Cli::command(), "ronwood", &mut script);
+    clap_complete::generate(args.shell, &mut command, "ronwood", &mut script);
     out.line(String::from_utf8_lossy(&script).trim_end())?;
     Ok(Verdict::Well)
 }

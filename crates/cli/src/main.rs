@@ -19,7 +19,7 @@ mod view;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use exit::Outcome;
 use output::Output;
@@ -59,7 +59,7 @@ fn run(out: &mut Output) -> Outcome {
         Command::Map(args) => map::run(args, out),
         Command::Nodes(args) => nodes::run(args, out),
         Command::New(args) => new::run(args, out),
-        Command::Completions(args) => completions::run(args, out),
+        Command::Completions(args) => completions::run(args, Cli::command(), out),
     }
 }
 
