@@ -199,7 +199,7 @@ impl<'s> NodeGraph<'s> {
         id: WrittenId,
         node: &'static BuiltIn,
         reader: &mut Reader<'_>,
-    ) -> Children<'s> {
+    ) -> ChildList<'s> {
         let written = &mut self.all[id];
         let given = shape::bind(node, written.syntax, reader);
         let mut children = Vec::new();
@@ -337,7 +337,7 @@ impl<'s> NodeGraph<'s> {
 }
 
 /// Each child, with a description of its place if it must be instant.
-type Children<'s> = Vec<(&'s Syntax, Option<String>)>;
+type ChildList<'s> = Vec<(&'s Syntax, Option<String>)>;
 
 impl WrittenNode<'_> {
     fn note_arguments<'a>(&mut self, names: impl Iterator<Item = &'a str>) {

@@ -12,6 +12,8 @@ pub enum Children {
     Main(usize),
     /// The one at this index. The others are instant, and run while it does.
     MainBesideOthers(usize),
+    /// Its only one, round after round.
+    Repeated,
     /// The first until it has succeeded, and from then on the second.
     FirstThenSecond,
     /// One, known by its position.
@@ -45,15 +47,15 @@ impl Children {
     /// Whether a child's position says what it is for, so that an edit cannot move it.
     pub(crate) fn have_fixed_roles(self) -> bool {
         use Children::*;
-        matches!(self, Main(_) | MainBesideOthers(_) | FirstThenSecond | OneByPosition)
+        matches!(self, Main(_) | MainBesideOthers(_) | Repeated | FirstThenSecond | OneByPosition)
     }
 
     /// The child that gives a decorator its result.
     pub fn main(self) -> Option<usize> {
-        if let Self::Main(index) | Self::MainBesideOthers(index) = self {
-            Some(index)
-        } else {
-            None
+        match self {
+            Self::Main(index) | Self::MainBesideOthers(index) => Some(index),
+            Self::Repeated => Some(0),
+            _ => None,
         }
     }
 }

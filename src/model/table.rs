@@ -182,7 +182,7 @@ nodes! {
             times: Option<Expr> = Count "How many successes. Endless by default.",
             child: Structure = Node CHILD,
         ],
-        lasting: true, children: Main(0), gate: Gate::Open, watches: Watches::Nothing,
+        lasting: true, children: Repeated, gate: Gate::Open, watches: Watches::Nothing,
         remembers: Remembers::Nothing, state: Words(&[Number]), on_edit: OnEdit::Restart,
         endings: |it| ends(times.is_some(), it.main.fails),
         unreached: |_| unreached_without_rounds(times),
@@ -192,14 +192,14 @@ nodes! {
             attempts: Option<Expr> = Count "How many failures. Endless by default.",
             child: Structure = Node CHILD,
         ],
-        lasting: true, children: Main(0), gate: Gate::Open, watches: Watches::Nothing,
+        lasting: true, children: Repeated, gate: Gate::Open, watches: Watches::Nothing,
         remembers: Remembers::Nothing, state: Words(&[Number]), on_edit: OnEdit::Restart,
         endings: |it| ends(it.main.succeeds, attempts.is_some()),
         unreached: |_| unreached_without_rounds(attempts),
     }
     Decorator Forever "Runs its child again however it ends." {
         arguments: [child: Structure = Node CHILD],
-        lasting: true, children: Main(0), gate: Gate::Open, watches: Watches::Nothing,
+        lasting: true, children: Repeated, gate: Gate::Open, watches: Watches::Nothing,
         remembers: Remembers::Nothing, state: NodeState::NONE, on_edit: OnEdit::Restart,
         endings: |_| ends(false, false), unreached: NONE,
     }
@@ -209,7 +209,7 @@ nodes! {
             item: KeyId = Key "Receives each element.",
             child: Structure = Node CHILD,
         ],
-        lasting: true, children: Main(0), gate: Gate::Open, watches: Watches::Nothing,
+        lasting: true, children: Repeated, gate: Gate::Open, watches: Watches::Nothing,
         remembers: Remembers::Nothing, state: Words(&[Number]), on_edit: OnEdit::Restart,
         endings: |it| ends(true, it.main.fails), unreached: NONE,
     }

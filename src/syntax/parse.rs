@@ -152,14 +152,14 @@ impl<'de> DeserializeSeed<'de> for &mut RonParser<'de> {
             return Err(self.stop(errors::too_many(self.cursor)));
         }
         let form = match next {
-            Some('[') => Form::List(ron.deserialize_seq(Elements(self))?),
+            Some('[') => Form::List(ron.deserialize_seq(ElementVisitor(self))?),
             Some('{') => Form::Map(ron.deserialize_map(Entries(self))?),
             Some('(') if self.at_fields() => {
                 let name = Name { text: "".into(), span: (start..start + 1).into() };
                 let arguments = Arguments::Named(ron.deserialize_struct("", &[], Fields(self))?);
                 Form::Call(Box::new(CallSyntax { name, arguments }))
             }
-            Some('(') => Form::Tuple(ron.deserialize_tuple(0, Elements(self))?),
+            Some('(') => Form::Tuple(ron.deserialize_tuple(0, ElementVisitor(self))?),
             Some('0'..='9' | '+' | '-' | '.') => self.number(ron)?,
             Some('"' | 'r') if self.cursor.at_string() => {
                 let text = ron.deserialize_str(Leaf)?;
@@ -224,9 +224,9 @@ impl Visitor<'_> for Leaf {
     }
 }
 
-struct Elements<'p, 'de>(&'p mut RonParser<'de>);
+struct ElementVisitor<'p, 'de>(&'p mut RonParser<'de>);
 
-impl<'de> Visitor<'de> for Elements<'_, 'de> {
+impl<'de> Visitor<'de> for ElementVisitor<'_, 'de> {
     type Value = Box<[Syntax]>;
     expecting!("a list");
 
@@ -335,7 +335,7 @@ impl<'de> Visitor<'de> for Named<'_, 'de> {
         } else if parser.at_fields() {
             Arguments::Named(ron.struct_variant(&[], Fields(parser))?)
         } else {
-            Arguments::Positional(ron.tuple_variant(0, Elements(parser))?)
+            Arguments::Positional(ron.tuple_variant(0, ElementVisitor(parser))?)
         };
         Ok(Form::Call(Box::new(CallSyntax { name, arguments })))
     }

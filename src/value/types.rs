@@ -33,10 +33,10 @@ pub enum Type {
 
 /// The variants of an enum. Two are equal when they hold the same names, in whatever order.
 #[derive(Clone, Debug)]
-pub struct Variants(Arc<Names>);
+pub struct Variants(Arc<VariantNames>);
 
 #[derive(Debug)]
-struct Names {
+struct VariantNames {
     declared: Vec<Text>,
     /// Indexes into `declared`, in the order of the names.
     sorted: Vec<u32>,
@@ -55,7 +55,7 @@ impl Variants {
             .iter()
             .flat_map(|&index| declared[index as usize].bytes().chain([0xff]))
             .collect();
-        Self(Arc::new(Names { declared, sorted, joined }))
+        Self(Arc::new(VariantNames { declared, sorted, joined }))
     }
 
     /// The names, as declared.
@@ -64,7 +64,7 @@ impl Variants {
     }
 
     pub(crate) fn index_of(&self, name: &str) -> Option<u32> {
-        let Names { declared, sorted, .. } = &*self.0;
+        let VariantNames { declared, sorted, .. } = &*self.0;
         let found = sorted.binary_search_by(|&index| declared[index as usize].as_str().cmp(name));
         found.ok().map(|at| sorted[at])
     }

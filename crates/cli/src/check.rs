@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ronwood_tools::check::{Checked, check};
+use ronwood_tools::check::{CheckSummary, check};
 use serde_json::json;
 
 use crate::exit::{Outcome, Stop, Verdict};
@@ -28,9 +28,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args, out: &mut Output) -> Outcome {
-    let Checked { files, findings } = check(&args.paths, args.tasks.as_deref(), |files, check| {
-        Progress::map("checking", files, check)
-    });
+    let CheckSummary { files, findings } =
+        check(&args.paths, args.tasks.as_deref(), |files, check| {
+            Progress::map("checking", files, check)
+        });
     let (errors, warnings) = (findings.errors(), findings.warnings());
     let well = errors == 0 && (warnings == 0 || !args.deny_warnings);
     let mut report = || -> Result<(), Stop> {

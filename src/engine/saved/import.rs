@@ -210,7 +210,7 @@ impl Import<'_> {
         }
         let (children, at) = (compiled.op.children(), saved.cursor as usize);
         let cursor = match children {
-            Children::Leaf | Children::All | Children::AllUntilEnded => 0,
+            Children::Leaf | Children::Repeated | Children::All | Children::AllUntilEnded => 0,
             Children::Main(index) | Children::MainBesideOthers(index) => index,
             Children::FirstThenSecond => out.agent.has(node, flag::DONE).into(),
             // It would look up the word of a child that it does not have.

@@ -31,7 +31,7 @@ fn a_games_trace_is_viewed_as_it_was_recorded_even_without_its_tree() {
     assert_eq!(manifest["ground"]["tracks"][0]["points"], json!([[10.0, 4.0], [18.0, 4.0]]));
     assert_eq!(manifest["lanes"][0]["name"], "dog");
     let record = unpack(&manifest["lanes"][0]["record"]);
-    assert_eq!(record["chapters"][0]["series"]["key 0"][0], json!([0, 6]));
+    assert_eq!(record["periods"][0]["series"]["key 0"][0], json!([0, 6]));
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn a_diverged_replay_is_told_up_to_the_difference_and_its_view_names_the_node() 
     assert_eq!([&lane["fault"]["tick"], &lane["fault"]["node"]], [5, 3]);
     let record = unpack(&lane["record"]);
     assert!(!record["strings"].to_string().contains("failure"), "{}", record["strings"]);
-    assert_eq!(record["chapters"][0]["series"].get("did 4"), None);
+    assert_eq!(record["periods"][0]["series"].get("did 4"), None);
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn a_failed_replay_or_test_writes_a_view_with_its_tick_and_a_passed_one_writes_n
 }
 
 #[test]
-fn a_view_drops_what_a_rollback_undid_and_has_a_chapter_for_each_tree() {
+fn a_view_drops_what_a_rollback_undid_and_has_a_period_for_each_tree() {
     let project = Project::with(&[("dog.ron", DOG)]);
     let mut runtime = Runtime::new(Tasks::<()>::new());
     let load = |runtime: &Runtime<()>| Tree::load(project.path("dog.ron"), runtime.signatures());
@@ -125,11 +125,11 @@ fn a_view_drops_what_a_rollback_undid_and_has_a_chapter_for_each_tree() {
 
     project.exits(0, "view dog.trace.ron -o out.html");
     let manifest = manifest(&project);
-    assert_eq!(manifest["lanes"][0]["charts"], json!([0, 1]));
-    let chapters = &unpack(&manifest["lanes"][0]["record"])["chapters"];
-    assert_eq!((&chapters[0]["from"], &chapters[1]["from"]), (&json!(5), &json!(20)));
+    assert_eq!(manifest["lanes"][0]["trees"], json!([0, 1]));
+    let periods = &unpack(&manifest["lanes"][0]["record"])["periods"];
+    assert_eq!((&periods[0]["from"], &periods[1]["from"]), (&json!(5), &json!(20)));
     // As differences: `cat` is known from tick 5, and changes on tick 16 alone.
-    assert_eq!(chapters[0]["series"]["key 0"][0], json!([5, 11]));
+    assert_eq!(periods[0]["series"]["key 0"][0], json!([5, 11]));
 }
 
 #[test]

@@ -15,7 +15,7 @@ use ronwood::tools::{
 use ronwood::{Diagnostic, Error, Signatures, Tree};
 use ronwood_arena::Scene;
 
-use super::contents::Contents;
+use super::document::Document;
 use super::results::Results;
 use super::symbol::{Heard, Mentions};
 use super::{Symbol, SymbolKind};
@@ -28,7 +28,7 @@ type Cache<K, V> = RefCell<HashMap<K, V>>;
 /// One run of the analysis. The checker calls back into it through a shared reference.
 struct Session<'a> {
     read: RefCell<Read<'a>>,
-    contents: Cache<PathBuf, Result<Rc<Contents>, Error>>,
+    contents: Cache<PathBuf, Result<Rc<Document>, Error>>,
     /// By their tasks file.
     tasks: Cache<Option<PathBuf>, Result<Rc<TaskSet>, Error>>,
     trees: Cache<PathBuf, Result<Tree, Error>>,
@@ -60,7 +60,7 @@ impl TaskSet {
 }
 
 pub(super) fn analyze<'d>(
-    documents: impl Iterator<Item = &'d Rc<Contents>>,
+    documents: impl Iterator<Item = &'d Rc<Document>>,
     others: &[PathBuf],
     read: Read<'_>,
 ) -> Results {
@@ -113,14 +113,14 @@ fn listening() -> (Report, Rc<RefCell<Mentions>>) {
 }
 
 impl Session<'_> {
-    fn contents(&self, path: &Path) -> Result<Rc<Contents>, Error> {
+    fn contents(&self, path: &Path) -> Result<Rc<Document>, Error> {
         cached(&self.contents, path.into(), || {
             let bytes = self.read.borrow_mut()(path).map_err(|cause| read_error(path, &cause))?;
-            Ok(Rc::new(Contents::of_bytes(path.into(), bytes)))
+            Ok(Rc::new(Document::of_bytes(path.into(), bytes)))
         })
     }
 
-    fn reach(&self, path: &Path, kind: FileKind) -> Result<Rc<Contents>, Error> {
+    fn reach(&self, path: &Path, kind: FileKind) -> Result<Rc<Document>, Error> {
         let contents = self.contents(path)?;
         self.kinds.borrow_mut().entry(path.into()).or_insert(kind);
         Ok(contents)

@@ -19,7 +19,7 @@
 //! ```
 
 mod answers;
-mod contents;
+mod document;
 mod loading;
 mod results;
 mod symbol;
@@ -34,7 +34,7 @@ use slotmap::SlotMap;
 
 use crate::syntax::Parse;
 pub use answers::{Analysis, FileAnalysis, Problem};
-use contents::Contents;
+use document::Document;
 pub use symbol::{Occurrence, Symbol, SymbolKind};
 
 slotmap::new_key_type! {
@@ -45,13 +45,13 @@ slotmap::new_key_type! {
 /// The open documents, whose text stands in for their files. In every path, `..` is resolved as text.
 #[derive(Default)]
 pub struct Workspace {
-    documents: SlotMap<DocumentId, Rc<Contents>>,
+    documents: SlotMap<DocumentId, Rc<Document>>,
 }
 
 impl Workspace {
     /// Opens a document, or changes the one that is open at `path`.
     pub fn open(&mut self, path: impl AsRef<Path>, text: &str) -> DocumentId {
-        let contents = Rc::new(Contents::of_text(Links::Ignore.normalize(path.as_ref()), text));
+        let contents = Rc::new(Document::of_text(Links::Ignore.normalize(path.as_ref()), text));
         match self.find(&contents.path) {
             Some(id) => {
                 self.documents[id] = contents;
@@ -64,7 +64,7 @@ impl Workspace {
     /// Replaces a document's text. False if it is not open.
     pub fn change(&mut self, id: DocumentId, text: &str) -> bool {
         let change =
-            |old: &mut Rc<Contents>| *old = Rc::new(Contents::of_text(old.path.clone(), text));
+            |old: &mut Rc<Document>| *old = Rc::new(Document::of_text(old.path.clone(), text));
         self.documents.get_mut(id).map(change).is_some()
     }
 

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use ronwood::tools::{Role, Span, place_of};
 use ronwood::{Diagnostic, Error, Signatures};
 
-use super::contents::{Contents, RonFile};
+use super::document::{Document, RonFile};
 use super::symbol::Heard;
 use super::{FileAnalysis, Occurrence, Problem, Symbol, SymbolKind};
 use crate::FileKind;
@@ -15,7 +15,7 @@ use crate::check::{FileResult, Finding};
 
 /// What one run of the analysis has gathered.
 pub(super) struct Results {
-    pub contents: HashMap<PathBuf, Result<Rc<Contents>, Error>>,
+    pub contents: HashMap<PathBuf, Result<Rc<Document>, Error>>,
     /// What each file that was reached has been read as.
     pub kinds: HashMap<PathBuf, FileKind>,
     pub mentions: Vec<Heard>,
@@ -55,7 +55,7 @@ impl Results {
         self.kinds.iter().map(analyze).collect()
     }
 
-    fn contents(&self, path: &Path) -> Option<&Contents> {
+    fn contents(&self, path: &Path) -> Option<&Document> {
         self.contents.get(path)?.as_deref().ok()
     }
 
@@ -75,7 +75,7 @@ struct File<'a> {
 
 impl File<'_> {
     fn analysis(&self, findings: Vec<Finding>) -> FileAnalysis {
-        let offsets = self.results.contents(self.path).map(Contents::offsets).unwrap_or_default();
+        let offsets = self.results.contents(self.path).map(Document::offsets).unwrap_or_default();
         let problem = |finding: Finding| match &finding {
             Finding::Placed(found) if self.is_consequence(found) => None,
             Finding::Placed(found) => {

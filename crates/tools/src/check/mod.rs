@@ -23,7 +23,7 @@ pub type CheckFile<'a> = &'a (dyn Fn(&PathBuf) -> Option<FileResult> + Sync);
 
 /// What [`check`] came to.
 #[derive(Default)]
-pub struct Checked {
+pub struct CheckSummary {
     /// How many files were checked.
     pub files: usize,
     /// What was found in them, and in the files that they name.
@@ -36,10 +36,10 @@ pub fn check(
     paths: &[PathBuf],
     tasks: Option<&Path>,
     map: impl FnOnce(&[PathBuf], CheckFile<'_>) -> Vec<Option<FileResult>>,
-) -> Checked {
+) -> CheckSummary {
     let mut findings = Findings::default();
     let tasks = KnownTasks::new(tasks).inspect_err(|error| findings.add_error(None, error));
-    let Ok(tasks) = tasks else { return Checked { files: 0, findings } };
+    let Ok(tasks) = tasks else { return CheckSummary { files: 0, findings } };
     let FoundFiles { files, errors } = search_files(paths, FileKind::may_be_ours);
     errors.iter().for_each(|error| findings.add_error(None, error));
     let named: HashSet<_> = paths.iter().collect();
@@ -59,7 +59,7 @@ pub fn check(
     if files == 0 && findings.errors() == 0 {
         findings.add_message(None, "found no tree, map, scene, test or tasks file to check");
     }
-    Checked { files, findings }
+    CheckSummary { files, findings }
 }
 
 fn check_file(path: &Path, kind: FileKind, tasks: &KnownTasks) -> FileResult {

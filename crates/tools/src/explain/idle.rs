@@ -14,7 +14,7 @@ use super::conditions::ValueDescriber;
 use super::key_history::KeyHistory;
 use super::node_history::NodeHistory;
 use super::report::Transition;
-use super::table::{is_concurrent, outlasts_child};
+use super::table::{is_concurrent, is_loop};
 use super::tree_info::TreeInfo;
 use super::wording::{self, all_of, seconds};
 
@@ -195,7 +195,7 @@ impl IdleReasonBuilder<'_> {
         let Some(index) = children.iter().position(|&child| agent.is_running(child)) else {
             let reason = match op {
                 _ if children.is_empty() => return,
-                _ if outlasts_child(op) => {
+                _ if is_loop(op) => {
                     format!("{title} is between two rounds")
                 }
                 _ => self.not_on_record(),

@@ -6,7 +6,7 @@ use ronwood::{Text, Value};
 use super::key_history::KeyHistory;
 use super::node_history::{NodeHistory, Reason};
 use super::report::{Note, Topic, Transition, push_transition};
-use super::table::{child_parameter, gate_condition, is_concurrent, is_side_child, outlasts_child};
+use super::table::{child_parameter, gate_condition, is_concurrent, is_loop, is_side_child};
 use super::tree_info::TreeInfo;
 use super::wording;
 
@@ -109,7 +109,7 @@ fn position(
             Children::MainBesideOthers(_) => format!("it is the service of {title}"),
             _ => format!("it is the {} of {title}", child_parameter(op, index)?),
         },
-        op if is_again && outlasts_child(op) => format!("it is a new round of {title}"),
+        op if is_again && is_loop(op) => format!("it is a new round of {title}"),
         _ => return None,
     })
 }

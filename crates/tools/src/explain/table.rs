@@ -26,9 +26,8 @@ pub(super) fn is_side_child(op: &Op, index: usize) -> bool {
     op.children().main().is_some_and(|main| main != index)
 }
 
-/// Whether it is a decorator that can go on running while its child does not, as a loop does.
-pub(super) fn outlasts_child(op: &Op) -> bool {
-    op.built_in().group == Group::Decorator && op.built_in().lasting
+pub(super) fn is_loop(op: &Op) -> bool {
+    op.children() == Children::Repeated
 }
 
 /// Whether it runs its children at the same time.

@@ -10,8 +10,8 @@ use ron::extensions::Extensions;
 use ronwood::tools::{Arguments, CallSyntax, Form, Name, Source, Span, Syntax};
 use rowan::{GreenNodeData, Language, NodeOrToken};
 
-use super::offsets::Offsets;
-use super::parse::Tree;
+use super::offsets::OffsetMap;
+use super::parse::GreenTree;
 use super::{Ron, SyntaxKind as Kind, literal};
 
 /// A file's value as the checker takes it, and what to disregard of the checker's findings.
@@ -52,7 +52,7 @@ impl Doubts {
 
 /// A node or a token of the green tree, which is quicker to walk than a `SyntaxNode`.
 #[derive(Clone, Copy)]
-struct Element<'a> {
+struct GreenElement<'a> {
     kind: Kind,
     node: Option<&'a GreenNodeData>,
     /// In the text as it was given.
@@ -61,20 +61,20 @@ struct Element<'a> {
 }
 
 struct Lowering<'a> {
-    tree: &'a Tree,
+    tree: &'a GreenTree,
     source: &'a Source,
-    offsets: &'a Offsets,
+    offsets: &'a OffsetMap,
     doubtful: HashSet<Span>,
     lost: Vec<Span>,
     /// The brackets that have been lowered and wait for their parent, by where they start.
     groups: HashMap<usize, Syntax>,
 }
 
-pub(super) fn lower(tree: &Tree, source: &Source, offsets: &Offsets) -> Lowered {
+pub(super) fn lower(tree: &GreenTree, source: &Source, offsets: &OffsetMap) -> Lowered {
     let (doubtful, lost, groups) = Default::default();
     let mut lowering = Lowering { tree, source, offsets, doubtful, lost, groups };
     let span = (0..source.text().len()).into();
-    let file = Element { kind: Kind::File, node: Some(&tree.green), start: 0, span };
+    let file = GreenElement { kind: Kind::File, node: Some(&tree.green), start: 0, span };
     let (values, has_skipped) = lowering.nodes(&lowering.children(file));
     let syntax = match values[..] {
         [value] if !tree.is_too_large => {
@@ -92,13 +92,13 @@ pub(super) fn lower(tree: &Tree, source: &Source, offsets: &Offsets) -> Lowered 
 
 impl<'a> Lowering<'a> {
     /// Without white space and comments.
-    fn children(&self, parent: Element<'a>) -> Vec<Element<'a>> {
+    fn children(&self, parent: GreenElement<'a>) -> Vec<GreenElement<'a>> {
         let (offsets, mut end) = (self.offsets, parent.start);
         let element = |child: NodeOrToken<&'a GreenNodeData, &rowan::GreenTokenData>| {
             let (kind, start) = (Ron::kind_from_raw(child.kind()), end);
             end += usize::from(child.text_len());
             let span = || (offsets.in_source(start)..offsets.in_source(end)).into();
-            (!kind.is_trivia()).then(|| Element {
+            (!kind.is_trivia()).then(|| GreenElement {
                 kind,
                 node: child.into_node(),
                 start,
@@ -109,7 +109,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// The nodes among `children` but for the skipped ones, and whether there are any of those.
-    fn nodes(&mut self, children: &[Element<'a>]) -> (Vec<Element<'a>>, bool) {
+    fn nodes(&mut self, children: &[GreenElement<'a>]) -> (Vec<GreenElement<'a>>, bool) {
         let nodes = children.iter().copied().filter(|child| child.node.is_some());
         let (skipped, kept): (Vec<_>, _) = nodes.partition(|node| node.kind == Kind::Skipped);
         self.lost.extend(skipped.iter().map(|node| node.span));
@@ -123,11 +123,12 @@ impl<'a> Lowering<'a> {
     }
 
     /// Lowers the brackets in `top` from the inside out, so that depth takes no stack.
-    fn lower_groups(&mut self, top: Element<'a>) {
+    fn lower_groups(&mut self, top: GreenElement<'a>) {
         let (mut pending, mut groups) = (vec![top], Vec::new());
         while let Some(node) = pending.pop() {
             let children = self.children(node);
-            let may_hold_groups = |it: &&Element<'a>| it.node.is_some() && it.kind != Kind::Literal;
+            let may_hold_groups =
+                |it: &&GreenElement<'a>| it.node.is_some() && it.kind != Kind::Literal;
             pending.extend(children.iter().filter(may_hold_groups));
             if matches!(node.kind, Kind::Call | Kind::List | Kind::Map) {
                 groups.push((node, children));
@@ -139,7 +140,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn value(&mut self, node: Element<'a>) -> Syntax {
+    fn value(&mut self, node: GreenElement<'a>) -> Syntax {
         let span = node.span;
         match node.kind {
             Kind::Literal if let Ok(form) = literal::value(self.source, span) => {
@@ -150,7 +151,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn group(&mut self, node: Element<'a>, children: &[Element<'a>]) -> Syntax {
+    fn group(&mut self, node: GreenElement<'a>, children: &[GreenElement<'a>]) -> Syntax {
         let (elements, has_skipped) = self.nodes(children);
         let mut syntax = Syntax { span: node.span, form: self.form(node, children[0], &elements) };
 
@@ -161,7 +162,7 @@ impl<'a> Lowering<'a> {
             self.doubtful.insert(syntax.head());
         }
         // Arguments may have moved up, or belong to the brackets around these.
-        let is_open_string = |element: &Element<'a>| {
+        let is_open_string = |element: &GreenElement<'a>| {
             element.kind == Kind::Error && self.source.slice(element.span).starts_with('"')
         };
         let after_string = elements.iter().position(is_open_string);
@@ -179,7 +180,12 @@ impl<'a> Lowering<'a> {
         syntax.unwrap_some(self.tree.extensions.contains(Extensions::UNWRAP_VARIANT_NEWTYPES))
     }
 
-    fn form(&mut self, node: Element<'a>, first: Element<'a>, elements: &[Element<'a>]) -> Form {
+    fn form(
+        &mut self,
+        node: GreenElement<'a>,
+        first: GreenElement<'a>,
+        elements: &[GreenElement<'a>],
+    ) -> Form {
         let arguments = match node.kind {
             Kind::List => return Form::List(self.values(elements)),
             Kind::Map => return Form::Map(elements.iter().map(|&it| self.entry(it)).collect()),
@@ -196,11 +202,11 @@ impl<'a> Lowering<'a> {
         Form::Call(Box::new(CallSyntax { name, arguments }))
     }
 
-    fn values(&mut self, elements: &[Element<'a>]) -> Box<[Syntax]> {
+    fn values(&mut self, elements: &[GreenElement<'a>]) -> Box<[Syntax]> {
         elements.iter().map(|&element| self.value(element)).collect()
     }
 
-    fn field(&mut self, node: Element<'a>) -> Option<(Name, Syntax)> {
+    fn field(&mut self, node: GreenElement<'a>) -> Option<(Name, Syntax)> {
         let (Kind::Field, &[name, colon, .., value] | &[name, colon @ value]) =
             (node.kind, &self.children(node)[..])
         else {
@@ -213,7 +219,7 @@ impl<'a> Lowering<'a> {
         Some((literal::name(self.source, name.span), self.value(value)))
     }
 
-    fn entry(&mut self, node: Element<'a>) -> (Syntax, Syntax) {
+    fn entry(&mut self, node: GreenElement<'a>) -> (Syntax, Syntax) {
         match self.children(node)[..] {
             [key, .., value] if node.kind == Kind::Entry => (self.value(key), self.value(value)),
             _ => (self.hole(node.span), self.hole(node.span)),

@@ -3,7 +3,7 @@
 //! 1. `lex` splits the text into tokens, and ends a string whose closing quote is missing.
 //! 2. `brackets` pairs the brackets, and goes by the indentation where some are missing.
 //! 3. `parse` builds the tree, looking ahead with `tokens`, and words errors as the game's reader does.
-//! 4. `lower` makes the library's [`Syntax`](ronwood::tools::Syntax) of it, for the checker.
+//! 4. `lower` makes the library's [`Syntax`] of it, for the checker.
 //!
 //! The tree's ranges count the bytes of the text as it was given. A [`Span`] counts those of its
 //! [`Source`], which has no byte-order mark and only `\n` line ends. [`Parse::range`] converts.
@@ -25,13 +25,13 @@ use ronwood::tools::{Source, Span, Syntax, place_of};
 
 pub use kind::{Ron, SyntaxKind, SyntaxNode, SyntaxToken};
 pub use lower::{Doubts, Lowered};
-pub(crate) use offsets::Offsets;
+pub(crate) use offsets::OffsetMap;
 
 /// A file's syntax tree and its syntax errors.
 pub struct Parse {
     source: Source,
-    offsets: Offsets,
-    tree: parse::Tree,
+    offsets: OffsetMap,
+    tree: parse::GreenTree,
     errors: Vec<Diagnostic>,
 }
 
@@ -42,7 +42,7 @@ impl Parse {
     ///
     /// If the text has 4 GiB or more. A file may have [`Source::RON_LIMIT`] MiB.
     pub fn new(path: impl AsRef<Path>, text: &str) -> Self {
-        let (source, offsets) = (Source::new(path.as_ref(), text), Offsets::of(text));
+        let (source, offsets) = (Source::new(path.as_ref(), text), OffsetMap::of(text));
         let (tree, errors) = parse::parse(&source, &offsets, text);
         let mut parse = Self { source, offsets, tree, errors };
         parse.lead_with_the_games_error();
@@ -83,7 +83,7 @@ impl Parse {
         self.offsets.range(span)
     }
 
-    pub(crate) fn offsets(&self) -> &Offsets {
+    pub(crate) fn offsets(&self) -> &OffsetMap {
         &self.offsets
     }
 

@@ -6,13 +6,13 @@ use ronwood::tools::Span;
 
 /// The bytes that a `Source` drops: the byte-order mark, and the `\r` of each `\r\n`.
 #[derive(Clone, Default)]
-pub(crate) struct Offsets {
+pub(crate) struct OffsetMap {
     mark: usize,
     /// The offset of each `\r\n`: in the text, and in the source.
     line_ends: Vec<(usize, usize)>,
 }
 
-impl Offsets {
+impl OffsetMap {
     pub fn of(text: &str) -> Self {
         let mark = text.len() - text.trim_start_matches('\u{feff}').len();
         let line_ends = text.match_indices("\r\n").enumerate();

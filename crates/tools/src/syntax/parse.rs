@@ -9,7 +9,7 @@ use ronwood::{Diagnostic, Error};
 use rowan::{GreenNode, GreenNodeBuilder};
 
 use super::lex::Token;
-use super::offsets::Offsets;
+use super::offsets::OffsetMap;
 use super::tokens::Tokens;
 use super::{SyntaxKind as Kind, literal};
 
@@ -17,7 +17,7 @@ struct Parser<'a> {
     source: &'a Source,
     /// The text as it was given.
     text: &'a str,
-    offsets: &'a Offsets,
+    offsets: &'a OffsetMap,
     tokens: Tokens<'a>,
     extensions: Extensions,
     builder: GreenNodeBuilder<'static>,
@@ -41,7 +41,7 @@ struct Parser<'a> {
 }
 
 /// The tree, and what the parser found out beside it.
-pub(super) struct Tree {
+pub(super) struct GreenTree {
     pub green: GreenNode,
     pub extensions: Extensions,
     /// Whether the file holds more values than the checker may be given.
@@ -51,7 +51,11 @@ pub(super) struct Tree {
 }
 
 /// `source` and `offsets` are those of `text`. Also gives the errors, in order.
-pub(super) fn parse(source: &Source, offsets: &Offsets, text: &str) -> (Tree, Vec<Diagnostic>) {
+pub(super) fn parse(
+    source: &Source,
+    offsets: &OffsetMap,
+    text: &str,
+) -> (GreenTree, Vec<Diagnostic>) {
     let mut parser = Parser {
         source,
         text,
@@ -73,7 +77,7 @@ pub(super) fn parse(source: &Source, offsets: &Offsets, text: &str) -> (Tree, Ve
     parser.file();
     let Parser { builder, errors, extensions, is_too_large, doubtful_lines, .. } = parser;
     let errors = errors.finish().unwrap_or_else(|error| error.diagnostics().into());
-    (Tree { green: builder.finish(), extensions, is_too_large, doubtful_lines }, errors)
+    (GreenTree { green: builder.finish(), extensions, is_too_large, doubtful_lines }, errors)
 }
 
 /// The grammar.

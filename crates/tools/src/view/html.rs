@@ -26,7 +26,7 @@ const STYLE: &str = include_str!("page/style.css");
 const SCRIPTS: [&str; 15] = [
     include_str!("page/dom.js"),
     include_str!("page/table.js"),
-    include_str!("page/chapter.js"),
+    include_str!("page/period.js"),
     include_str!("page/session.js"),
     include_str!("page/camera.js"),
     include_str!("page/ground.js"),
@@ -105,7 +105,7 @@ impl View {
                 "name": name,
                 "entity": timeline.entity.map(|entity| entity.0.to_string()),
                 "fault": timeline.failure,
-                "charts": infos.collect::<io::Result<Vec<_>>>()?,
+                "trees": infos.collect::<io::Result<Vec<_>>>()?,
                 "record": packed.transpose()?,
             }));
         }
@@ -118,10 +118,10 @@ impl View {
             "title": self.title,
             "verbs": Transition::ALL.map(Transition::word),
             "lanes": agents,
-            "charts": trees.packed,
+            "trees": trees.packed,
             "bands": pack(&overviews)?,
             "ground": self.map,
-            "film": self.level.as_ref().map(pack).transpose()?,
+            "level": self.level.as_ref().map(pack).transpose()?,
         }))
     }
 }

@@ -53,7 +53,6 @@ pub struct Overview {
 #[derive(Default, Serialize)]
 pub struct AgentDetails {
     strings: StringTable,
-    #[serde(rename = "chapters")]
     pub periods: Vec<TreePeriod>,
 }
 
@@ -161,7 +160,7 @@ impl AgentTimeline {
         clock.truncate_after(tick);
         states.truncate_after(tick);
         marks.truncate_after(tick);
-        self.details.periods.retain(|chapter| chapter.from <= tick);
+        self.details.periods.retain(|period| period.from <= tick);
         let series = self.details.periods.last_mut().into_iter();
         series.flat_map(|last| last.series.values_mut()).for_each(|rows| rows.truncate_after(tick));
     }

@@ -24,7 +24,7 @@ export class Address {
     const address = new URLSearchParams(location.hash.slice(1));
     const [agent, tick, node] = ["agent", "tick", "node"].map((name) => address.get(name));
     /** @type {((lane: AgentTimeline) => unknown)[]} */
-    const wishes = [(lane) => lane.name === agent, (lane) => lane.fault, (lane) => lane.charts.length];
+    const wishes = [(lane) => lane.name === agent, (lane) => lane.fault, (lane) => lane.trees.length];
     [this.isReading, this.known] = [true, location.hash];
     await session.selectLane(wishes.map((wish) => session.lanes.findIndex(wish)).find((lane) => lane >= 0) ?? 0);
     [this.isReading, this.lane] = [false, session.lane];
@@ -43,7 +43,7 @@ export class Address {
     if (tick !== null && session.tick !== whole(tick)) problems.push(`This view has no tick ${tick}. It shows tick ${session.tick}.`);
     // A node's number means nothing in another agent's tree.
     if (node !== null && isKnown) {
-      if (session.chapter?.shape.nodes[whole(node)]) session.selectNode(whole(node));
+      if (session.period?.shape.nodes[whole(node)]) session.selectNode(whole(node));
       else problems.push(`This agent's tree has no node ${node}.`);
     }
     setText(byId("wrong-address"), problems.join(" "));

@@ -1,39 +1,39 @@
 // The keys at this tick.
 
-import { BY_GAME, BY_NOBODY } from "./chapter.js";
+import { BY_GAME, BY_NOBODY } from "./period.js";
 import { button, byId, element, fill, prose } from "./dom.js";
 
-/** @typedef {import("./chapter.js").Chapter} KeyedChapter */
+/** @typedef {import("./period.js").Period} KeyedPeriod */
 
 export class Blackboard {
   /** @param {import("./session.js").Session} session */
   constructor(session) {
     this.session = session;
-    /** @type {import("./chapter.js").Shape | undefined} */
+    /** @type {import("./period.js").TreeShape | undefined} */
     this.shape = undefined;
     /** @type {Map<number, HTMLElement>} */
     this.rows = new Map();
   }
 
   paint() {
-    const { chapter, tick, focus, key: selected } = this.session;
-    if (chapter?.shape !== this.shape) this.build(chapter?.shape);
-    if (!chapter || selected === null) fill(byId("writer"), null, () => []);
-    if (!chapter) return;
-    const used = chapter.shape.keysOf(focus);
+    const { period, tick, focus, key: selected } = this.session;
+    if (period?.shape !== this.shape) this.build(period?.shape);
+    if (!period || selected === null) fill(byId("writer"), null, () => []);
+    if (!period) return;
+    const used = period.shape.keysOf(focus);
     for (const [key, row] of this.rows) {
-      const change = chapter.keyChange(key, tick);
-      const value = this.session.withNames(chapter.key(key, tick));
+      const change = period.keyChange(key, tick);
+      const value = this.session.withNames(period.key(key, tick));
       if (row.children[1].textContent !== value) Object.assign(row.children[1], { textContent: value, title: value });
       row.classList.toggle("changed", change?.tick === tick && change.from !== undefined && change.from !== change.text);
       row.classList.toggle("unset", value === "unset");
       row.classList.toggle("read", used.has(key));
       row.classList.toggle("selected", key === selected);
     }
-    if (selected !== null) this.paintWriter(chapter, selected);
+    if (selected !== null) this.paintWriter(period, selected);
   }
 
-  /** @param {import("./chapter.js").Shape | undefined} shape */
+  /** @param {import("./period.js").TreeShape | undefined} shape */
   build(shape) {
     this.shape = shape;
     this.rows.clear();
@@ -59,19 +59,19 @@ export class Blackboard {
    */
   select(key) {
     const { session } = this;
-    const [write] = session.chapter?.latest("key", key, session.tick - Number(session.key === key)) ?? [];
+    const [write] = session.period?.latest("key", key, session.tick - Number(session.key === key)) ?? [];
     session.key = key;
     session.jump(write?.tick ?? session.tick);
   }
 
   /**
-   * @param {KeyedChapter} chapter
+   * @param {KeyedPeriod} period
    * @param {number} key
    */
-  paintWriter(chapter, key) {
+  paintWriter(period, key) {
     const { session } = this;
-    const declared = chapter.shape.keys[key];
-    const write = chapter.keyChange(key, session.tick);
+    const declared = period.shape.keys[key];
+    const write = period.keyChange(key, session.tick);
     fill(byId("writer"), [session.lane, key, write], () => {
       const name = element("span", "", element("code", "", declared.name), ` (${declared.ty})`);
       if (!write) return [name];
@@ -85,7 +85,7 @@ export class Blackboard {
       );
       if (write.code === BY_NOBODY) return [name, `${told}, when the agent was reset or restored.`];
       if (write.code === BY_GAME) return [name, `${told}. The game wrote it.`];
-      const writer = chapter.shape.nodes[write.code];
+      const writer = period.shape.nodes[write.code];
       return [name, `${told}. `, button("", () => session.selectNode(write.code), `${writer.name} at line ${writer.line}`), " wrote it."];
     });
   }

@@ -13,20 +13,20 @@ interface Manifest {
   verbs: string[];
   lanes: AgentTimeline[];
   /** Each is a `TreeInfo`. */
-  charts: Packed[];
+  trees: Packed[];
   /** An `Overview`, or null, for each lane. */
   bands: Packed;
   ground: GroundData | null;
   /** A `LevelHistory`. */
-  film: Packed | null;
+  level: Packed | null;
 }
 
 interface AgentTimeline {
   name: string;
   entity: string | null;
   fault: { tick: number; message: string; node: number | null } | null;
-  /** One for each chapter of the record, or one for a tree without a run. */
-  charts: number[];
+  /** One for each period of the record, or one for a tree without a run. */
+  trees: number[];
   /** An `AgentDetails`. */
   record: Packed | null;
 }
@@ -43,7 +43,7 @@ interface Overview {
 
 interface AgentDetails {
   strings: string[];
-  chapters: TreePeriod[];
+  periods: TreePeriod[];
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { IDLE, STARTED, STATUSES, button, byId, element, fill, prose, setText, sign } from "./dom.js";
 
-/** @typedef {import("./chapter.js").Chapter} InspectedChapter */
+/** @typedef {import("./period.js").Period} InspectedPeriod */
 
 const HISTORY = 12;
 /** How many headlines are searched for that many different ones. */
@@ -18,31 +18,31 @@ export class Inspector {
   }
 
   paint() {
-    const { chapter, focus, lane, chapters } = this.session;
-    byId("inspector").hidden = !chapter;
-    if (!chapter) return;
-    const { label, name, summary, file, line } = chapter.shape.nodes[focus];
-    const identity = [lane, chapters.indexOf(chapter), focus];
+    const { period, focus, lane, periods } = this.session;
+    byId("inspector").hidden = !period;
+    if (!period) return;
+    const { label, name, summary, file, line } = period.shape.nodes[focus];
+    const identity = [lane, periods.indexOf(period), focus];
     fill(byId("node-name"), identity, () => [element("b", "", label ? `${label}: ${name} ` : `${name} `), element("code", "", summary)]);
-    setText(byId("node-place"), `${chapter.shape.files[file].path.split(/[\\/]/).pop()}:${line}`);
-    fill(byId("doc"), identity, () => (chapter.hasRun ? prose(chapter.shape.docs.get(name) ?? "") : []));
-    fill(byId("source"), identity, () => excerpt(chapter.shape, focus));
-    this.paintWhy(chapter, focus);
-    this.paintHistory(chapter, focus, identity);
-    this.paintArguments(chapter, focus);
+    setText(byId("node-place"), `${period.shape.files[file].path.split(/[\\/]/).pop()}:${line}`);
+    fill(byId("doc"), identity, () => (period.hasRun ? prose(period.shape.docs.get(name) ?? "") : []));
+    fill(byId("source"), identity, () => excerpt(period.shape, focus));
+    this.paintWhy(period, focus);
+    this.paintHistory(period, focus, identity);
+    this.paintArguments(period, focus);
   }
 
   /**
-   * @param {InspectedChapter} chapter
+   * @param {InspectedPeriod} period
    * @param {number} node
    */
-  paintWhy(chapter, node) {
+  paintWhy(period, node) {
     const { tick, band, manifest } = this.session;
-    let status = chapter.status(node, tick);
-    const [last] = chapter.latest("did", node, tick);
-    let [lead, reason] = ["not running", chapter.whyNotRunning(node, tick)];
-    if (!chapter.hasRun) {
-      [lead, reason] = [chapter.shape.nodes[node].name, chapter.shape.docs.get(chapter.shape.nodes[node].name) || "a task of the game"];
+    let status = period.status(node, tick);
+    const [last] = period.latest("did", node, tick);
+    let [lead, reason] = ["not running", period.whyNotRunning(node, tick)];
+    if (!period.hasRun) {
+      [lead, reason] = [period.shape.nodes[node].name, period.shape.docs.get(period.shape.nodes[node].name) || "a task of the game"];
     } else if (band && (tick < band.first || tick > band.last)) {
       [status, lead, reason] = [IDLE, "no record", `it runs from tick ${band.first} to tick ${band.last}`];
     } else if (status !== IDLE) {
@@ -55,48 +55,48 @@ export class Inspector {
 
   /**
    * What the selected node did lately or, with none selected, what the agent did.
-   * @param {InspectedChapter} chapter
+   * @param {InspectedPeriod} period
    * @param {number} node
    * @param {unknown} identity
    */
-  paintHistory(chapter, node, identity) {
+  paintHistory(period, node, identity) {
     const { session } = this;
     const isOwn = session.node !== null;
-    const latest = chapter.latest(isOwn ? "did" : "headline", isOwn ? node : 0, session.tick, isOwn ? HISTORY : SEARCHED);
-    const isUnreached = isOwn && chapter.hasRun && !latest.length;
+    const latest = period.latest(isOwn ? "did" : "headline", isOwn ? node : 0, session.tick, isOwn ? HISTORY : SEARCHED);
+    const isUnreached = isOwn && period.hasRun && !latest.length;
     const seen = new Set();
     const different = latest.filter(({ code }) => isOwn || (!seen.has(code) && seen.add(code))).slice(0, HISTORY);
     const entries = different.map((entry) => ({ ...entry, verb: entry.code % 4, node: isOwn ? node : Math.floor(entry.code / 4) }));
     // The sentence above has said the newest already.
-    const told = chapter.status(node, session.tick) === IDLE ? -1 : entries.findIndex((entry) => entry.node === node);
+    const told = period.status(node, session.tick) === IDLE ? -1 : entries.findIndex((entry) => entry.node === node);
     const others = entries.filter((_, index) => index !== told);
     fill(byId("history"), [identity, isUnreached, others], () => {
-      if (isUnreached) return [element("p", "", sign(IDLE), `It has not been reached since ${session.time(chapter.from)}, where its record begins.`)];
+      if (isUnreached) return [element("p", "", sign(IDLE), `It has not been reached since ${session.time(period.from)}, where its record begins.`)];
       return others.map(({ tick, text, verb, node: subject }) => {
         const go = () => {
           session.jump(tick);
           session.selectNode(subject);
         };
-        const who = isOwn ? "" : `${chapter.shape.nodes[subject].title} `;
+        const who = isOwn ? "" : `${period.shape.nodes[subject].title} `;
         return button("", go, sign(verb), element("span", "", ...prose(`${who}${session.manifest.verbs[verb]} at ${session.time(tick)}: ${session.withNames(text)}`)));
       });
     });
   }
 
   /**
-   * @param {InspectedChapter} chapter
+   * @param {InspectedPeriod} period
    * @param {number} node
    */
-  paintArguments(chapter, node) {
+  paintArguments(period, node) {
     const { session } = this;
-    const { keys, nodes } = chapter.shape;
+    const { keys, nodes } = period.shape;
     /** @param {number} key */
-    const valueOf = (key) => session.withNames(chapter.key(key, session.tick));
-    const rows = [chapter.shape.score(node) ?? [], nodes[node].arguments].flat().slice(0, 100).map((argument) => {
+    const valueOf = (key) => session.withNames(period.key(key, session.tick));
+    const rows = [period.shape.score(node) ?? [], nodes[node].arguments].flat().slice(0, 100).map((argument) => {
       const { name, text, key, formula, reads, writes } = argument;
-      const value = session.withNames(chapter.argument(argument, session.tick));
+      const value = session.withNames(period.argument(argument, session.tick));
       const notes = key === undefined ? reads.slice(0, 8).map((read) => `\`${keys[read].name}\` = ${valueOf(read)}`) : [];
-      const [turn] = formula === undefined ? [] : chapter.latest("turned", formula, session.tick);
+      const [turn] = formula === undefined ? [] : period.latest("turned", formula, session.tick);
       if (turn?.text && !!turn.code === (value === "true")) notes.push(`since ${session.time(turn.tick)}, when ${session.withNames(turn.text)}`);
       return { name: writes ? `${name} →` : name, text, value, notes };
     });
@@ -111,7 +111,7 @@ export class Inspector {
 
 /**
  * A node's source, marked within its lines and without their common indentation.
- * @param {import("./chapter.js").Shape} shape
+ * @param {import("./period.js").TreeShape} shape
  * @param {number} node
  */
 function excerpt({ nodes, files }, node) {

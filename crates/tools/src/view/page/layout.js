@@ -14,7 +14,7 @@ const CELL = 8;
 
 /**
  * Returns every stack, parents first.
- * @param {import("./chapter.js").Shape} shape
+ * @param {import("./period.js").TreeShape} shape
  * @param {(node: number) => boolean} isOpen Asked of the nodes that have several children.
  * @param {(node: number) => number} width
  */

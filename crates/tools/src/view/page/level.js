@@ -6,7 +6,7 @@ import { Ground, Pen } from "./ground.js";
 import { Table } from "./table.js";
 
 /** @typedef {import("./session.js").Session} LevelSession */
-/** @typedef {ReturnType<Film["actors"]>[number]} Actor */
+/** @typedef {ReturnType<RecordedLevel["actors"]>[number]} Actor */
 
 const TEAM_COLOURS = ["#ff9d5c", "#5cc8ff", "#8fdc7a", "#e58cf0", "#f5dd6b", "#7ee0d0"];
 const NAMED_COLOURS = new Map([["red", "#ff7070"], ["blue", "#62a8ff"], ["green", "#72d67f"], ["yellow", "#f5dd6b"]]);
@@ -41,7 +41,7 @@ const radians = (degrees) => (degrees * Math.PI) / 180;
 const around = ([x, y], radius = 0) => ({ left: x - radius, top: y - radius, right: x + radius, bottom: y + radius });
 
 /** All that moved. */
-class Film {
+class RecordedLevel {
   /** @param {LevelHistory} data */
   constructor(data) {
     this.data = data;
@@ -92,15 +92,15 @@ class Film {
 export class Level {
   /**
    * @param {LevelSession} session
-   * @param {LevelHistory | null} film
+   * @param {LevelHistory | null} recorded
    */
-  constructor(session, film) {
+  constructor(session, recorded) {
     this.session = session;
     this.canvas = byId("level");
     this.ground = new Ground(session.manifest.ground ?? { floors: [], blocked: [], rebirths: [], tracks: [] });
-    this.film = film && new Film(film);
+    this.recorded = recorded && new RecordedLevel(recorded);
     const boxes = this.ground.points.map((point) => around(point, this.ground.data.floors.length ? 0.1 : 2));
-    if (this.film && !this.ground.data.floors.length) boxes.push(enclosing(this.film.extent()));
+    if (this.recorded && !this.ground.data.floors.length) boxes.push(enclosing(this.recorded.extent()));
     const extent = enclosing(boxes);
     this.extent = extent.left < extent.right ? extent : around([0, 0], 10);
     this.camera = new Camera(this.canvas, [1e-6, 200], () => {
@@ -128,8 +128,8 @@ export class Level {
     this.showTip = addTip(this.canvas, (x, y) => {
       const actor = this.actorAt(x, y);
       const [px, pz] = [x - this.camera.x, y - this.camera.y].map((it) => (it / this.camera.scale).toFixed(1));
-      if (!actor) return this.film ? "" : `x ${px}, z ${pz}`;
-      return [this.caption(actor), this.film?.data.teams[actor.team], `health ${actor.health}%`].filter(Boolean).join("\n");
+      if (!actor) return this.recorded ? "" : `x ${px}, z ${pz}`;
+      return [this.caption(actor), this.recorded?.data.teams[actor.team], `health ${actor.health}%`].filter(Boolean).join("\n");
     });
   }
 
@@ -153,9 +153,9 @@ export class Level {
   }
 
   paint() {
-    const { session, camera, film, extent } = this;
+    const { session, camera, recorded, extent } = this;
     if (!sizeOf(this.canvas).width) return;
-    this.actors = film?.actors(session.tick) ?? [];
+    this.actors = recorded?.actors(session.tick) ?? [];
     const selected = this.actors.at(session.lane);
     if (this.lane !== session.lane) [this.lane, this.isFollowing] = [session.lane, true];
     if (this.isFitted) camera.scale = camera.fitting(extent, LEVEL_MARGIN);
@@ -168,19 +168,19 @@ export class Level {
     const detailed = this.actors.filter((actor) => actor === selected || (actor.isAlive && (!isCrowd || actor.kind === "player")));
     const pins = this.pins();
     this.ground.draw(pen);
-    if (film) {
-      this.drawFixtures(pen, film);
-      for (const actor of detailed) this.drawIntent(pen, film, actor, actor === selected);
-      this.drawSounds(pen, film);
+    if (recorded) {
+      this.drawFixtures(pen, recorded);
+      for (const actor of detailed) this.drawIntent(pen, recorded, actor, actor === selected);
+      this.drawSounds(pen, recorded);
       for (const actor of this.actors) if (!actor.isAlive) drawActor(pen, actor, radius);
       for (const actor of this.actors) if (actor.isAlive && !isCrowd) drawActor(pen, actor, radius);
       if (isCrowd) this.drawCrowd(pen, radius);
-      this.drawBullets(pen, film);
-      for (const { team, places } of film.flags) {
+      this.drawBullets(pen, recorded);
+      for (const { team, places } of recorded.flags) {
         const [, x, z] = places.along(session.tick);
-        if (places.find(session.tick) >= 0) pen.symbol(metres(x, z), PENNANT).stroke(INK.page, 3).fill(film.colour(team)).stroke("#fff", 0.7);
+        if (places.find(session.tick) >= 0) pen.symbol(metres(x, z), PENNANT).stroke(INK.page, 3).fill(recorded.colour(team)).stroke("#fff", 0.7);
       }
-      setText(byId("score"), film.data.strings[film.score.at(session.tick)[1]]);
+      setText(byId("score"), recorded.data.strings[recorded.score.at(session.tick)[1]]);
     }
     if (selected) {
       if (isCrowd) drawActor(pen, selected, radius + 1);
@@ -190,7 +190,7 @@ export class Level {
     if (selected) pen.caption(selected.at, this.caption(selected), "#fff", radius + 6, true);
     for (const actor of detailed.slice(0, CROWD)) if (actor !== selected) pen.caption(actor.at, this.caption(actor), INK.text, radius + 4);
     for (const { name, at } of pins) pen.circle(at, 3).stroke("#a5d6ff", 1.5).caption(at, name, "#a5d6ff", 5);
-    for (const [x, z] of film?.data.exits ?? []) pen.caption([x, z], "exit", "#63d68e", -5);
+    for (const [x, z] of recorded?.data.exits ?? []) pen.caption([x, z], "exit", "#63d68e", -5);
     this.ground.label(pen, !session.hasRun);
     if (selected) this.showTip(...camera.project(selected.at));
   }
@@ -227,31 +227,31 @@ export class Level {
     }
   }
 
-  /** The points that the selected key and node hold. Without a film, all the agent's points. */
+  /** The points that the selected key and node hold. Without a run of the level, all the agent's points. */
   pins() {
-    const { chapter, tick, focus, key: selected } = this.session;
-    if (!chapter) return [];
-    const used = chapter.shape.keysOf(focus);
-    return chapter.shape.keys.flatMap(({ name, ty, declared }, key) => {
-      if (ty !== "Vec3" || !(key === selected || used.has(key) || (declared && !this.film))) return [];
-      const [x, , z] = chapter.key(key, tick).slice(1, -1).split(",").map(Number);
+    const { period, tick, focus, key: selected } = this.session;
+    if (!period) return [];
+    const used = period.shape.keysOf(focus);
+    return period.shape.keys.flatMap(({ name, ty, declared }, key) => {
+      if (ty !== "Vec3" || !(key === selected || used.has(key) || (declared && !this.recorded))) return [];
+      const [x, , z] = period.key(key, tick).slice(1, -1).split(",").map(Number);
       return Number.isFinite(z) ? [{ name, at: /** @type {Point} */ ([x, z]) }] : [];
     });
   }
 
   /**
    * @param {Pen} pen
-   * @param {Film} film
+   * @param {RecordedLevel} recorded
    */
-  drawFixtures(pen, film) {
+  drawFixtures(pen, recorded) {
     const { scale } = this.camera;
     pen.context.save();
     if (this.ground.data.floors.length) pen.path(this.ground.data.floors, true).context.clip();
-    for (const [x, z, radius] of film.data.lights) pen.circle([x, z], radius * scale).fill("#ffe9a8", 0.06).circle([x, z], 1.5).fill("#ffe9a8", 0.7);
+    for (const [x, z, radius] of recorded.data.lights) pen.circle([x, z], radius * scale).fill("#ffe9a8", 0.06).circle([x, z], 1.5).fill("#ffe9a8", 0.7);
     pen.context.restore();
-    for (const [x, z, radius] of film.data.exits) pen.circle([x, z], radius * scale).fill("#63d68e", 0.15).stroke("#63d68e", 1, 0.8);
-    for (const { team, stand } of film.flags) pen.circle(stand, 10).fill(film.colour(team), 0.15).stroke(film.colour(team), 1, 0.8);
-    for (const { name, at, stock } of film.pickups) {
+    for (const [x, z, radius] of recorded.data.exits) pen.circle([x, z], radius * scale).fill("#63d68e", 0.15).stroke("#63d68e", 1, 0.8);
+    for (const { team, stand } of recorded.flags) pen.circle(stand, 10).fill(recorded.colour(team), 0.15).stroke(recorded.colour(team), 1, 0.8);
+    for (const { name, at, stock } of recorded.pickups) {
       const [shape, colour] = name === "health" ? [CROSS, "#7be0a0"] : [CARTRIDGE, "#e8c15a"];
       if (stock.at(this.session.tick)[1]) pen.symbol(at, shape).fill(colour, 0.9);
       else pen.symbol(at, shape).stroke(colour, 1, 0.35);
@@ -261,11 +261,11 @@ export class Level {
   /**
    * Where an actor looks and where it is going.
    * @param {Pen} pen
-   * @param {Film} film
+   * @param {RecordedLevel} recorded
    * @param {Actor} actor
    * @param {boolean} isSelected
    */
-  drawIntent(pen, film, actor, isSelected) {
+  drawIntent(pen, recorded, actor, isSelected) {
     const { at, aim, cone, range, colour } = actor;
     if (!actor.isAlive) return;
     if (range > 0) {
@@ -274,19 +274,19 @@ export class Level {
       pen.path([cone < 6.28 ? [at, ...rim] : rim], true).fill(colour, isSelected ? 0.2 : 0.07);
       if (isSelected) pen.stroke(colour, 1, 0.45);
     }
-    pen.path([film.path(actor, this.session.tick)]).stroke(isSelected ? "#fff" : colour, isSelected ? 1.5 : 1, isSelected ? 0.9 : 0.5, [4, 4]);
+    pen.path([recorded.path(actor, this.session.tick)]).stroke(isSelected ? "#fff" : colour, isSelected ? 1.5 : 1, isSelected ? 0.9 : 0.5, [4, 4]);
   }
 
   /**
    * A sound is a ring that fades.
    * @param {Pen} pen
-   * @param {Film} film
+   * @param {RecordedLevel} recorded
    */
-  drawSounds(pen, film) {
+  drawSounds(pen, recorded) {
     const { tick, band } = this.session;
     if (!band) return;
     const [since] = band.clock.along(band.clock.along(tick)[1] - SOUND_SECONDS * 1e9, 1);
-    const heard = [...film.sounds.between(since, tick)].slice(-CROWD);
+    const heard = [...recorded.sounds.between(since, tick)].slice(-CROWD);
     for (const [at, x, z, radius] of heard) {
       const strength = (at - since + 1) / (tick - since + 1) / Math.sqrt(heard.length);
       pen.circle(metres(x, z), (radius / 100) * this.camera.scale).stroke("#fff", 1, 0.55 * strength, [1, 4]);
@@ -296,11 +296,11 @@ export class Level {
 
   /**
    * @param {Pen} pen
-   * @param {Film} film
+   * @param {RecordedLevel} recorded
    */
-  drawBullets(pen, film) {
+  drawBullets(pen, recorded) {
     const { tick } = this.session;
-    for (const [first, last, , x0, z0, x1, z1, step] of film.bullets.between(tick - film.longestFlight, tick)) {
+    for (const [first, last, , x0, z0, x1, z1, step] of recorded.bullets.between(tick - recorded.longestFlight, tick)) {
       if (last < tick) continue;
       const [tail, head] = [tick - first, tick - first + 1].map((steps) => {
         const share = Math.min(1, (steps * step) / (Math.hypot(x1 - x0, z1 - z0) || 1) || 0);

@@ -14,18 +14,18 @@ import { TreePanel } from "./tree.js";
 async function openView() {
   /** @type {Manifest} */
   const manifest = JSON.parse(byId("data").textContent ?? "");
-  const [bands, film] = await Promise.all([unpack(manifest.bands), manifest.film && unpack(manifest.film)]);
+  const [bands, recorded] = await Promise.all([unpack(manifest.bands), manifest.level && unpack(manifest.level)]);
   const session = new Session(manifest, bands);
   document.title = `${manifest.title} · Ronwood`;
   byId("title").textContent = manifest.title;
   document.body.classList.toggle("no-run", !session.hasRun);
-  document.body.classList.toggle("no-level", !manifest.ground && !film);
-  document.body.classList.toggle("no-tree", !manifest.charts.length);
+  document.body.classList.toggle("no-level", !manifest.ground && !recorded);
+  document.body.classList.toggle("no-tree", !manifest.trees.length);
 
   const tree = new TreePanel(session);
   const address = new Address(session);
   await address.read();
-  const panels = [address, new Controls(session, tree), new Level(session, film), tree, new Inspector(session), new Blackboard(session), new Timeline(session)];
+  const panels = [address, new Controls(session, tree), new Level(session, recorded), tree, new Inspector(session), new Blackboard(session), new Timeline(session)];
   session.painters = panels.map((panel) => () => panel.paint());
   watchSizes(["level", "tree", "timeline"].map(byId), () => session.changed());
   session.changed();

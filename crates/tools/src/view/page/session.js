@@ -1,6 +1,6 @@
 // What the page is looking at: an agent, a tick, and perhaps a node and a key.
 
-import { Chapter, Shape } from "./chapter.js";
+import { Period, TreeShape } from "./period.js";
 import { clamp } from "./dom.js";
 import { Table, lastUpTo, unpack } from "./table.js";
 
@@ -49,12 +49,12 @@ export class Session {
     /** @type {number | null} */
     this.key = null;
     this.isPlaying = false;
-    /** @type {Chapter[]} */
-    this.chapters = [];
+    /** @type {Period[]} */
+    this.periods = [];
     this.changes = new Float64Array();
-    /** @type {Map<number, Promise<Shape>>} */
+    /** @type {Map<number, Promise<TreeShape>>} */
     this.shapes = new Map();
-    /** @type {Shape | undefined} The tree that `node` and `key` belong to. */
+    /** @type {TreeShape | undefined} The tree that `node` and `key` belong to. */
     this.chosenIn = undefined;
     /** @type {(() => void)[]} */
     this.painters = [];
@@ -63,8 +63,8 @@ export class Session {
   }
 
   /** The selected agent's tree and record at the present tick. */
-  get chapter() {
-    return this.chapters.findLast((chapter) => chapter.from <= this.tick) ?? this.chapters.at(0);
+  get period() {
+    return this.periods.findLast((period) => period.from <= this.tick) ?? this.periods.at(0);
   }
 
   get band() {
@@ -73,12 +73,12 @@ export class Session {
 
   /** The selected node, or else the running leaf that started last. */
   get focus() {
-    const { chapter, tick } = this;
-    if (this.node !== null || !chapter) return this.node ?? 0;
+    const { period, tick } = this;
+    if (this.node !== null || !period) return this.node ?? 0;
     /** @param {number} node */
-    const since = (node) => chapter.latest("did", node, tick)[0].tick;
-    const running = chapter.active(tick);
-    const isLeaf = running.map((node) => !chapter.shape.children[node].length);
+    const since = (node) => period.latest("did", node, tick)[0].tick;
+    const running = period.active(tick);
+    const isLeaf = running.map((node) => !period.shape.children[node].length);
     // A loop between its rounds is the lowest node that runs.
     const leaves = isLeaf.includes(true) ? running.filter((_, index) => isLeaf[index]) : running.slice(-1);
     return leaves.reduce((best, node) => (since(node) >= since(best) ? node : best), leaves[0] ?? 0);
@@ -94,7 +94,7 @@ export class Session {
   paint() {
     if (!this.isStale) return;
     this.isStale = false;
-    const shape = this.chapter?.shape;
+    const shape = this.period?.shape;
     if (shape !== this.chosenIn) [this.node, this.key, this.chosenIn] = [null, null, shape];
     for (const painter of this.painters) painter();
   }
@@ -122,7 +122,7 @@ export class Session {
 
   /** @param {number | null} node */
   selectNode(node) {
-    const shape = this.chapter?.shape;
+    const shape = this.period?.shape;
     [this.node, this.key, this.chosenIn] = [node, shape === this.chosenIn ? this.key : null, shape];
     this.changed();
   }
@@ -131,17 +131,17 @@ export class Session {
   async selectLane(lane) {
     if (lane === this.lane || !this.lanes[lane]) return;
     const request = ++this.requests;
-    const { charts, record: packed } = this.lanes[lane];
+    const { trees, record: packed } = this.lanes[lane];
     /** @type {AgentDetails | null} */
     const record = packed && (await unpack(packed));
-    const shapes = await Promise.all(charts.map((chart) => this.shape(chart)));
+    const shapes = await Promise.all(trees.map((tree) => this.shape(tree)));
     if (request !== this.requests) return;
 
     this.lane = lane;
-    this.chapters = shapes.map((shape, n) => new Chapter(shape, record?.chapters[n] ?? null, record?.strings ?? []));
+    this.periods = shapes.map((shape, n) => new Period(shape, record?.periods[n] ?? null, record?.strings ?? []));
     const band = this.bands[lane];
     const events = band ? [...band.states.ticks, ...band.marks.ticks] : [];
-    this.changes = Float64Array.from(new Set(events.concat(this.chapters.flatMap((it) => it.turningPoints())))).sort();
+    this.changes = Float64Array.from(new Set(events.concat(this.periods.flatMap((it) => it.turningPoints())))).sort();
     this.goToFault();
     this.changed();
   }
@@ -154,10 +154,10 @@ export class Session {
     this.selectNode(fault.node);
   }
 
-  /** @param {number} chart */
-  shape(chart) {
-    const shape = this.shapes.get(chart) ?? unpack(this.manifest.charts[chart]).then((it) => new Shape(it));
-    this.shapes.set(chart, shape);
+  /** @param {number} tree */
+  shape(tree) {
+    const shape = this.shapes.get(tree) ?? unpack(this.manifest.trees[tree]).then((it) => new TreeShape(it));
+    this.shapes.set(tree, shape);
     return shape;
   }
 

@@ -4,8 +4,8 @@ import { Camera, enclosing } from "./camera.js";
 import { FONT, HALTED, STARTED, STATUSES, byId, clamp, element, setText, sign, sizeOf } from "./dom.js";
 import { ROW, edge, layOut } from "./layout.js";
 
-/** @typedef {import("./chapter.js").Chapter} TreeChapter */
-/** @typedef {import("./chapter.js").Shape} TreeShape */
+/** @typedef {import("./period.js").Period} TreePeriod */
+/** @typedef {import("./period.js").TreeShape} TreeShape */
 
 /** A tree starts with about this many leaves and folded stacks showing, besides its running path. */
 const OVERVIEW = { running: 8, alone: 24 };
@@ -100,19 +100,19 @@ export class TreePanel {
   }
 
   paint() {
-    const { chapter, tick, focus } = this.session;
-    setText(byId("tree-note"), chapter ? "" : "This actor has no tree.");
-    setText(byId("tree-file"), chapter?.shape.files[0].path ?? "");
-    byId("tree-sheet").hidden = !chapter;
-    if (!chapter) return;
-    const { shape } = chapter;
-    if (shape !== this.shape || chapter.hasRun !== this.hasRun) this.begin(chapter);
-    const running = chapter.active(tick);
+    const { period, tick, focus } = this.session;
+    setText(byId("tree-note"), period ? "" : "This actor has no tree.");
+    setText(byId("tree-file"), period?.shape.files[0].path ?? "");
+    byId("tree-sheet").hidden = !period;
+    if (!period) return;
+    const { shape } = period;
+    if (shape !== this.shape || period.hasRun !== this.hasRun) this.begin(period);
+    const running = period.active(tick);
     const anchor = this.shown.get(focus);
-    this.arrange(chapter, running);
+    this.arrange(period, running);
     this.aim(shape, running, anchor);
-    for (const { rows } of this.mount(chapter)) {
-      rows.forEach((node, index) => paintRow(this.piles[rows[0]].children[index], chapter, node, tick, node === focus));
+    for (const { rows } of this.mount(period)) {
+      rows.forEach((node, index) => paintRow(this.piles[rows[0]].children[index], period, node, tick, node === focus));
     }
     const isRunning = new Set(running);
     const lit = this.stacks.flatMap((up) => up.children.filter(({ rows }) => isRunning.has(rows[0])).map((down) => edge(up, down)));
@@ -120,7 +120,7 @@ export class TreePanel {
     byId("tree").setAttribute("aria-activedescendant", `node-${focus}`);
   }
 
-  /** @param {TreeChapter} chapter */
+  /** @param {TreePeriod} period */
   begin({ shape, hasRun }) {
     [this.shape, this.hasRun, this.camera.isPanned] = [shape, hasRun, false];
     [this.widths, this.piles, this.signature] = [[], [], ""];
@@ -131,19 +131,19 @@ export class TreePanel {
 
   /**
    * Opens what matters at this tick, and lays the tree out again if that is not what was open.
-   * @param {TreeChapter} chapter
+   * @param {TreePeriod} period
    * @param {number[]} running
    */
-  arrange(chapter, running) {
-    const { shape } = chapter;
+  arrange(period, running) {
+    const { shape } = period;
     const { tick, focus, isPlaying, node: selected } = this.session;
     if (selected === null) this.kept.clear();
     const above = [...shape.ancestry(focus)].slice(1);
     if (selected !== null && focus !== this.focus) for (const node of above) shape.folds.delete(node);
     const showsAll = !running.length || this.session.lanes[this.session.lane].fault?.tick === tick;
     /** @param {number} node */
-    const isNews = (node) => showsAll || chapter.status(node, tick) === HALTED || chapter.status(node, tick - 1) === STARTED;
-    const ended = isPlaying && running.length ? [] : chapter.active(tick, true).filter(isNews);
+    const isNews = (node) => showsAll || period.status(node, tick) === HALTED || period.status(node, tick - 1) === STARTED;
+    const ended = isPlaying && running.length ? [] : period.active(tick, true).filter(isNews);
     const open = new Set([...this.overview, ...this.kept, ...running, ...ended, ...above]);
     for (const [node, isOpen] of shape.folds) open[isOpen ? "add" : "delete"](node);
     this.open = open;
@@ -151,7 +151,7 @@ export class TreePanel {
     if (signature === this.signature) return;
 
     this.signature = signature;
-    this.stacks = layOut(shape, (node) => open.has(node), (node) => (this.widths[node] ??= this.measure(chapter, node)));
+    this.stacks = layOut(shape, (node) => open.has(node), (node) => (this.widths[node] ??= this.measure(period, node)));
     this.shown.clear();
     for (const { left, right, top, rows } of this.stacks) {
       rows.forEach((node, index) => this.shown.set(node, { left, right, top: top + index * ROW, bottom: top + (index + 1) * ROW }));
@@ -161,9 +161,9 @@ export class TreePanel {
 
   /**
    * Puts the stacks in the page: of a great many, only those in view.
-   * @param {TreeChapter} chapter
+   * @param {TreePeriod} period
    */
-  mount(chapter) {
+  mount(period) {
     const { camera, stacks } = this;
     const isCulled = stacks.length > MOST_MOUNTED;
     if (this.mounted && !isCulled) return this.mounted;
@@ -177,11 +177,11 @@ export class TreePanel {
     /** @type {HTMLElement | undefined} */
     let previous;
     for (const { left, right, top, rows, children } of this.mounted) {
-      const pile = (this.piles[rows[0]] ??= element("div", "stack", ...rows.map((node) => this.row(chapter, node))));
+      const pile = (this.piles[rows[0]] ??= element("div", "stack", ...rows.map((node) => this.row(period, node))));
       Object.assign(pile.style, { left: `${left}px`, top: `${top}px`, width: `${right - left}px` });
       const fold = pile.querySelector(".fold");
       if (fold?.parentElement) {
-        setText(fold, children.length ? "−" : `+${chapter.shape.descendants[rows[rows.length - 1]]}`);
+        setText(fold, children.length ? "−" : `+${period.shape.descendants[rows[rows.length - 1]]}`);
         fold.parentElement.ariaExpanded = `${children.length > 0}`;
       }
       if (!gone.delete(pile)) list.insertBefore(pile, previous ? previous.nextSibling : list.firstChild);
@@ -197,16 +197,16 @@ export class TreePanel {
   }
 
   /**
-   * @param {TreeChapter} chapter
+   * @param {TreePeriod} period
    * @param {number} node
    */
-  row(chapter, node) {
-    const { shape } = chapter;
+  row(period, node) {
+    const { shape } = period;
     const { role, label, name, summary } = shape.nodes[node];
     const row = element("div", "", element("i", "sign"));
     for (const [part, text] of Object.entries({ role, label, name, summary })) if (text) row.append(element("span", part, text));
-    if (liveScore(chapter, node)) row.children[1].classList.add("score");
-    if (showsTruth(chapter, node)) row.append(element("span", "truth"));
+    if (liveScore(period, node)) row.children[1].classList.add("score");
+    if (showsTruth(period, node)) row.append(element("span", "truth"));
     if (shape.children[node].length > 1) row.append(element("span", "fold"));
     Object.assign(row, { id: `node-${node}`, role: "treeitem", title: `${name} ${summary}`, ariaLevel: [...shape.ancestry(node)].length });
     row.dataset.node = `${node}`;
@@ -215,11 +215,11 @@ export class TreePanel {
 
   /**
    * The width of a row, by the sizes in style.css.
-   * @param {TreeChapter} chapter
+   * @param {TreePeriod} period
    * @param {number} node
    */
-  measure(chapter, node) {
-    const { role, label, name, summary, kind } = chapter.shape.nodes[node];
+  measure(period, node) {
+    const { role, label, name, summary, kind } = period.shape.nodes[node];
     /** @type {(text: string, font: string, most: number, padding?: number) => number} */
     const part = (text, font, most, padding = 0) => {
       if (!text) return 0;
@@ -228,8 +228,8 @@ export class TreePanel {
       return Math.min(Math.ceil(ruler.measureText(text).width) + padding + 1, most) + 4;
     };
     return (
-      23 + (showsTruth(chapter, node) ? 36 : 0) +
-      (liveScore(chapter, node) ? 42 : part(role, `12px ${this.mono}`, 140)) +
+      23 + (showsTruth(period, node) ? 36 : 0) +
+      (liveScore(period, node) ? 42 : part(role, `12px ${this.mono}`, 140)) +
       part(label, `600 12px ${FONT}`, 140, 10) +
       part(name, `${kind === "task" ? 600 : 400} 12px ${FONT}`, Infinity) +
       part(summary, `12px ${this.mono}`, WIDEST_SUMMARY)
@@ -267,30 +267,30 @@ export class TreePanel {
 
 /**
  * @param {Element} row
- * @param {TreeChapter} chapter
+ * @param {TreePeriod} period
  * @param {number} node
  * @param {number} tick
  * @param {boolean} isSelected
  */
-function paintRow(row, chapter, node, tick, isSelected) {
-  const { kind, arguments: all } = chapter.shape.nodes[node];
-  const status = STATUSES[chapter.status(node, tick)];
+function paintRow(row, period, node, tick, isSelected) {
+  const { kind, arguments: all } = period.shape.nodes[node];
+  const status = STATUSES[period.status(node, tick)];
   const className = `node ${kind} ${status.name}`;
   if (row.className !== className) row.className = className;
   if (row.ariaSelected !== `${isSelected}`) row.ariaSelected = `${isSelected}`;
   setText(row.children[0], status.sign);
-  const score = liveScore(chapter, node);
-  if (score) setText(row.children[1], shortScore(chapter.argument(score, tick) || score.text));
+  const score = liveScore(period, node);
+  if (score) setText(row.children[1], shortScore(period.argument(score, tick) || score.text));
   const truth = row.querySelector(".truth");
   if (truth) {
-    const holds = chapter.argument(all[0], tick) === "true";
+    const holds = period.argument(all[0], tick) === "true";
     setText(truth, `${holds}`);
     truth.classList.toggle("holds", holds);
   }
 }
 
 /**
- * @param {TreeChapter} chapter
+ * @param {TreePeriod} period
  * @param {number} node
  */
 function showsTruth({ shape, hasRun }, node) {
@@ -300,7 +300,7 @@ function showsTruth({ shape, hasRun }, node) {
 
 /**
  * In a run, an option shows the value of its score in place of the expression.
- * @param {TreeChapter} chapter
+ * @param {TreePeriod} period
  * @param {number} node
  */
 function liveScore({ shape, hasRun }, node) {

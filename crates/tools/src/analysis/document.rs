@@ -11,9 +11,9 @@ use ronwood::map::Map;
 use ronwood::tools::{ParsedFile, Source};
 
 use crate::FileKind;
-use crate::syntax::{Doubts, Lowered, Offsets, Parse};
+use crate::syntax::{Doubts, Lowered, OffsetMap, Parse};
 
-pub(super) struct Contents {
+pub(super) struct Document {
     pub path: PathBuf,
     bytes: Vec<u8>,
     /// Whether `bytes` are an editor's text, and so UTF-8 whatever they say of themselves.
@@ -33,7 +33,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
-impl Contents {
+impl Document {
     pub fn of_text(path: PathBuf, text: &str) -> Self {
         Self { is_text: true, ..Self::of_bytes(path, text.into()) }
     }
@@ -79,10 +79,10 @@ impl Contents {
     }
 
     /// How the spans of the file's `Source` lie in its text.
-    pub fn offsets(&self) -> Offsets {
+    pub fn offsets(&self) -> OffsetMap {
         match self.ron.get() {
             Some(Ok(ron)) => ron.parse.offsets().clone(),
-            _ => str::from_utf8(&self.bytes).map(Offsets::of).unwrap_or_default(),
+            _ => str::from_utf8(&self.bytes).map(OffsetMap::of).unwrap_or_default(),
         }
     }
 }

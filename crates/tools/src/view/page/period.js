@@ -9,21 +9,21 @@ import { Table } from "./table.js";
 export const [BY_GAME, BY_NOBODY] = [-1, -2];
 
 /** A tree, with what the page needs to walk it. */
-export class Shape {
-  /** @param {TreeInfo} chart */
-  constructor(chart) {
-    this.nodes = chart.nodes;
-    this.keys = chart.keys;
-    this.docs = new Map(chart.docs);
-    this.files = chart.files.map(([path, text]) => ({ path, bytes: new TextEncoder().encode(text) }));
+export class TreeShape {
+  /** @param {TreeInfo} tree */
+  constructor(tree) {
+    this.nodes = tree.nodes;
+    this.keys = tree.keys;
+    this.docs = new Map(tree.docs);
+    this.files = tree.files.map(([path, text]) => ({ path, bytes: new TextEncoder().encode(text) }));
     /** @type {number[][]} */
-    this.children = chart.nodes.map(() => []);
+    this.children = tree.nodes.map(() => []);
     /** @type {number[]} The root, and then the handlers. */
     this.roots = [];
-    chart.nodes.forEach(({ parent }, id) => (parent === null ? this.roots : this.children[parent]).push(id));
-    this.descendants = chart.nodes.map(() => 0);
-    for (let id = chart.nodes.length - 1; id >= 0; id--) {
-      const { parent } = chart.nodes[id];
+    tree.nodes.forEach(({ parent }, id) => (parent === null ? this.roots : this.children[parent]).push(id));
+    this.descendants = tree.nodes.map(() => 0);
+    for (let id = tree.nodes.length - 1; id >= 0; id--) {
+      const { parent } = tree.nodes[id];
       if (parent !== null) this.descendants[parent] += this.descendants[id] + 1;
     }
     /** @type {Map<number, boolean>} Whether each node that the user has folded or unfolded is open. */
@@ -56,9 +56,9 @@ export class Shape {
   }
 }
 
-export class Chapter {
+export class Period {
   /**
-   * @param {Shape} shape
+   * @param {TreeShape} shape
    * @param {TreePeriod | null} data Null for a tree without a run.
    * @param {string[]} strings
    */
