@@ -43,7 +43,11 @@ impl Source {
 
     /// Takes text that is already decoded. Drops a byte-order mark and unifies line ends.
     pub fn new(path: impl Into<PathBuf>, text: &str) -> Self {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let text = text.trim_start_matches('\u{feff}');
+        let text = match text.contains('\r') {
+            true => text.replace("\r\n", "\n").replace('\r', "\n"),
+            false => text.to_owned(),
+        };
         Self(Arc::new(Contents { path: path.into(), text, line_starts: OnceLock::new() }))
     }
 

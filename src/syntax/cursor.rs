@@ -32,7 +32,15 @@ impl<'a> Cursor<'a> {
 
     /// Moves past white space and comments, and gives the character there. It stops at a comment
     /// that is never closed.
+    #[inline]
     pub(super) fn peek(&mut self) -> Option<char> {
+        match self.text.as_bytes().get(self.at) {
+            Some(&byte) if byte.is_ascii_graphic() && byte != b'/' => Some(byte.into()),
+            _ => self.peek_past_blanks(),
+        }
+    }
+
+    fn peek_past_blanks(&mut self) -> Option<char> {
         while self.take_blank() {}
         self.rest().chars().next()
     }

@@ -106,7 +106,7 @@ impl TraceReader {
         loop {
             let buffer =
                 self.input.fill_buf().map_err(|cause| Error::io("read", &self.path, &cause))?;
-            let end = buffer.iter().position(|byte| b"\r\n".contains(byte));
+            let end = memchr::memchr2(b'\r', b'\n', buffer);
             let (taken, ended_by) = (end.unwrap_or(buffer.len()), end.map(|end| buffer[end]));
             let at_end = buffer.is_empty();
             self.text.extend_from_slice(&buffer[..taken]);
