@@ -259,12 +259,12 @@ impl Agent {
 
     #[inline]
     pub(super) fn word(&self, compiled: &CompiledNode, index: u32) -> u64 {
-        self.memory.u64(compiled.words + 8 * index)
+        self.memory.u64(compiled.word_offset(index))
     }
 
     #[inline]
     pub(super) fn set_word(&mut self, compiled: &CompiledNode, index: u32, word: u64) {
-        self.memory.set_u64(compiled.words + 8 * index, word);
+        self.memory.set_u64(compiled.word_offset(index), word);
     }
 
     #[inline]

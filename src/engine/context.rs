@@ -133,7 +133,7 @@ impl<'a> Context<'a> {
         Context { agent: self.agent, scratch: self.scratch, ..*self }
     }
 
-    /// An instant task has no words.
+    /// `None` for an instant task, which keeps no state between ticks.
     #[inline]
     fn word(&self, index: u32) -> Option<u64> {
         (self.compiled.word_count != 0).then(|| self.agent.word(self.compiled, index))

@@ -2,7 +2,7 @@
 //! column, and the list of built-in nodes.
 
 use super::argument::Part;
-use super::{Op, Remembers};
+use super::{Gate, Op, Remembers, Takes};
 use crate::expr::{Expr, KeyId};
 use crate::value::Text;
 
@@ -137,11 +137,18 @@ impl Op {
         });
     }
 
-    /// The argument `cond`, for the nodes that have one.
-    pub fn condition(&self) -> Option<&Expr> {
-        let mut cond = None;
-        self.each_argument(|name, _, expr| cond = cond.or((name == "cond").then_some(expr)));
-        cond
+    /// The condition of its gate, or else its first argument that is a condition, with its name.
+    pub fn condition(&self) -> Option<(&'static str, &Expr)> {
+        let is_condition = |name: &str, expr: &Expr| match self.gate() {
+            Gate::Condition(cond) => std::ptr::eq(cond, expr),
+            _ => (self.built_in().parameters.iter())
+                .any(|it| matches!(it.takes, Takes::Condition) && it.name == name),
+        };
+        let mut found = None;
+        self.each_argument(|name, _, expr| {
+            found = found.or_else(|| is_condition(name, expr).then_some((name, expr)));
+        });
+        found
     }
 
     /// The tag of its timer, unless it has none or a constant one.

@@ -196,7 +196,7 @@ impl Plan {
         let mut compiled = CompiledNode {
             op: node.op.clone(),
             children: node.children.as_slice().into(),
-            cond: node.op.condition().map(|cond| CompiledCondition::new(cond, &self.slots)),
+            cond: node.op.condition().map(|(_, cond)| CompiledCondition::new(cond, &self.slots)),
             checks: Box::default(),
             watch: 0,
             before: 0,
@@ -346,4 +346,13 @@ fn mask(expr: &Expr) -> KeyMask {
     let mut mask = 0;
     expr.each_key(&mut |key| mask |= key_bit(key));
     mask
+}
+
+impl CompiledNode {
+    /// Where one of the words of its `state` lies in an agent's memory.
+    #[inline]
+    pub(crate) fn word_offset(&self, index: u32) -> u32 {
+        debug_assert!(index < self.word_count.into(), "the node's row has no such `state`");
+        self.words + 8 * index
+    }
 }

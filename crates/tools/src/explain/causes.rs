@@ -4,7 +4,7 @@ use ronwood::tools::{Cause, Gate, LogPart, NodeId, Op, Remembers, Takes, reached
 
 use super::key_history::KeyHistory;
 use super::node_history::{NodeHistory, Reason};
-use super::table::{argument, takes};
+use super::table::takes;
 use super::wording::{self, seconds};
 
 /// A cause that lies in `node`'s own arguments.
@@ -16,19 +16,18 @@ pub(super) fn own_cause(
 ) -> String {
     let (run, describe) = (history.run(node), keys.describe());
     match (cause, keys.info.op(node)) {
-        (Cause::False, op) if let Some(cond) = op.condition() => {
+        (Cause::False, op) if let Some((name, cond)) = op.condition() => {
             if run.began == Some(keys.now) {
                 describe.state(cond)
             } else {
-                keys.turn(node, "cond", cond)
+                keys.turn(node, name, cond)
             }
         }
-        (Cause::Until, op) if let Some(until) = argument(op, "until") => {
+        (Cause::Until, Op::When { until: Some(until), .. }) => {
             format!("{}, so `until` held", keys.turn(node, "until", until))
         }
-        (Cause::Changed, op) if let Some(value) = argument(op, "value") => {
-            keys.new_value(node, value)
-        }
+        (Cause::Changed, Op::Switch { value, .. }) => keys.new_value(node, value),
+        (Cause::Changed, op) if let Gate::Change(value) = op.gate() => keys.new_value(node, value),
         (Cause::NoCase, Op::Switch { value, .. }) => {
             // The halt of the old case may have written keys since the value was read.
             let read = run.interruption.as_ref().map(|reason| reason.text.to_string());

@@ -198,6 +198,7 @@ impl IdleReasonBuilder<'_> {
                 _ if is_loop(op) => {
                     format!("{title} is between two rounds")
                 }
+                _ if op.built_in().lasting => format!("{title} is running without it"),
                 _ => self.not_on_record(),
             };
             self.reasons.others.insert(node, reason);

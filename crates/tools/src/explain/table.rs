@@ -7,13 +7,6 @@ pub(super) fn takes(op: &Op, name: &str) -> Option<Takes> {
     Some(op.built_in().parameters.iter().find(|parameter| parameter.name == name)?.takes)
 }
 
-/// The expression given for the parameter of that name.
-pub(super) fn argument<'a>(op: &'a Op, name: &str) -> Option<&'a Expr> {
-    let mut found = None;
-    op.each_argument(|each, _, expr| found = found.or((each == name).then_some(expr)));
-    found
-}
-
 /// The name of the parameter that holds a child. `None` for a child in a list.
 pub(super) fn child_parameter(op: &Op, index: usize) -> Option<&'static str> {
     let parameters = op.built_in().parameters.iter();
