@@ -8,6 +8,7 @@
 //!
 //! No stage recurses over nodes, so a deep tree needs no more stack than a flat one.
 
+mod broken;
 mod declare;
 mod expand;
 mod expression;
@@ -37,6 +38,7 @@ use crate::model::{BUILT_INS, find_built_in};
 use crate::signature::Signatures;
 use crate::source::{Links, Report, Source};
 
+pub use broken::BrokenTree;
 pub use files::ParsedFile;
 use files::{Files, Open};
 pub use foreign::node_help;
@@ -135,6 +137,7 @@ fn load(
         ParsedFile::new(Source::new(path, &Source::decode_ron(path, read(path))?))
     };
     check_tree(ParsedFile::new(source)?, tasks, links, &mut open, Report::default())
+        .map_err(|broken| broken.error)
 }
 
 /// Checks a tree file and the subtrees that it calls. `report` may hold errors already.
@@ -144,7 +147,7 @@ pub fn check_tree(
     links: Links,
     open: Open<'_>,
     mut report: Report,
-) -> Result<Tree> {
+) -> std::result::Result<Tree, BrokenTree> {
     let files = Files::gather(root, tasks, links, open, &mut report);
     let model = NodeGraph::of(&files, tasks, &mut report).and_then(|mut graph| {
         let measurements = measure::measure(&mut graph, &mut report)?;
@@ -155,7 +158,10 @@ pub fn check_tree(
         }
         Some(model)
     });
-    let warnings = report.finish()?;
+    let warnings = match report.finish() {
+        Ok(warnings) => warnings,
+        Err(error) => return Err(BrokenTree::new(error, model)),
+    };
     let mut model = model.expect("a stage that gives up has reported an error");
     model.warnings = warnings;
     Ok(Tree::new(model))

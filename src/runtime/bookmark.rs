@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::backlog::BacklogPosition;
-use super::{Earlier, Moment, Recorder, RuntimeCore};
+use super::{EarlierPoint, Moment, Recorder, RuntimeCore};
 use crate::engine::AgentId;
 
 /// The snapshots' bookmarks hold about this many entries in all, and then the oldest go.
@@ -37,10 +37,10 @@ pub(crate) struct Bookmark {
 
 impl Bookmark {
     /// Where this is in a recording that has caught up.
-    pub(super) fn earlier(&self, recorder: &Recorder) -> Option<Earlier> {
+    pub(super) fn earlier(&self, recorder: &Recorder) -> Option<EarlierPoint> {
         let at =
             self.recordings.binary_search_by_key(&recorder.serial, |&(serial, _)| serial).ok()?;
-        Some(Earlier { steps: recorder.steps - self.recordings[at].1, ns: self.now.time })
+        Some(EarlierPoint { steps: recorder.steps - self.recordings[at].1, ns: self.now.time })
     }
 }
 

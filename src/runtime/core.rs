@@ -3,8 +3,8 @@
 use super::backlog::Backlog;
 use super::bookmark::{Serial, SnapshotBookmarks};
 use super::{
-    AgentRef, AgentStore, Bookmark, Earlier, Jump, JumpCause, Observation, Recorder, StoredAgent,
-    TickHistory, Worker,
+    AgentRef, AgentStore, Bookmark, EarlierPoint, Jump, JumpCause, Observation, Recorder,
+    StoredAgent, TickHistory, Worker,
 };
 use crate::engine::{Agent, AgentId, EngineEvent, Listeners, Output};
 use crate::error::{Error, ErrorKind, Result};
@@ -159,7 +159,7 @@ impl RuntimeCore {
         &mut self,
         index: u32,
         cause: JumpCause,
-        back: impl FnOnce(&Recorder) -> Option<Earlier>,
+        back: impl FnOnce(&Recorder) -> Option<EarlierPoint>,
     ) {
         let AgentStore { agents, trees, globals, .. } = &mut self.store;
         let stored = &mut agents[index as usize];

@@ -38,7 +38,7 @@ pub use observe::Observation;
 pub use profile::NodeCost;
 use profile::Profile;
 pub use recorder::JumpCause;
-pub(crate) use recorder::{Earlier, Jump, RecordSink, Recorder};
+pub(crate) use recorder::{EarlierPoint, Jump, RecordSink, Recorder};
 use schedule::Schedule;
 pub use spawn::Spawn;
 pub use store::Moment;

@@ -17,7 +17,7 @@ pub(crate) struct Jump {
     pub cause: JumpCause,
     /// Set if the agent had this state before, in the same recording.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub back: Option<Earlier>,
+    pub back: Option<EarlierPoint>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,7 +31,7 @@ pub enum JumpCause {
 
 /// An earlier point of a recording. Each input, turn, stop and jump is one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Earlier {
+pub(crate) struct EarlierPoint {
     /// How many steps have come since.
     pub steps: u64,
     /// The clock then. Timers have as long left as they had.
@@ -58,7 +58,7 @@ pub(crate) struct Recorder {
     pub log: EventLog,
     pub sink: Box<dyn RecordSink>,
     pub(super) serial: Serial,
-    /// How many steps it has noted, as [`Earlier`] counts them.
+    /// How many steps it has noted, as [`EarlierPoint`] counts them.
     pub(super) steps: u64,
     /// The first tick that the log has not accounted for.
     next_tick: u64,

@@ -56,3 +56,11 @@ pub enum Role {
     /// Any other use.
     Refer,
 }
+
+impl Role {
+    /// Whether the mention is the name's declaration.
+    #[cfg(feature = "unstable-tools")]
+    pub fn declares(self) -> bool {
+        matches!(self, Self::Declare | Self::DeclareParameter)
+    }
+}

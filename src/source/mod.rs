@@ -10,9 +10,9 @@ mod text;
 pub use diagnostic::place_of;
 pub use diagnostic::{Diagnostic, Report, Severity};
 pub use mention::{Mention, Referent, Role};
-#[cfg(feature = "unstable-tools")]
-pub use path::referenced_files;
 pub use path::{Links, beside, relative};
-pub(crate) use path::{MOST_LINKS, nearest_file, shared_ending};
+pub(crate) use path::{MOST_LINKS, nearest_tasks_file, shared_ending};
+#[cfg(feature = "unstable-tools")]
+pub use path::{TASKS_FILE, referenced_files};
 pub use suggest::nearest;
 pub use text::{Source, Span};

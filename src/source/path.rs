@@ -138,8 +138,11 @@ fn route(folder: &Path, to: &Path) -> String {
     up.chain(down).collect::<Vec<_>>().join("/")
 }
 
-/// The file called `name` in the folder of `path` or the nearest above it; relative if `path` is.
-pub(crate) fn nearest_file(path: &Path, name: &str) -> Option<PathBuf> {
+/// The name of the file that declares a game's tasks to the trees in its folder and below.
+pub const TASKS_FILE: &str = "tasks.ron";
+
+/// The tasks file in the folder of `path` or the nearest above it; relative if `path` is.
+pub(crate) fn nearest_tasks_file(path: &Path) -> Option<PathBuf> {
     let search = |plain: fn(&Path) -> PathBuf| {
         let is_root = |folder: &Path| {
             let absolute = std::path::absolute(Path::new(".").join(folder));
@@ -148,7 +151,7 @@ pub(crate) fn nearest_file(path: &Path, name: &str) -> Option<PathBuf> {
         let above = |folder: &PathBuf| (!is_root(folder)).then(|| plain(&folder.join("..")));
         let folders = std::iter::successors(Some(plain(path.parent()?)), above);
         // Links that lead to each other have no root above them.
-        folders.take(MOST_LEVELS).map(|folder| folder.join(name)).find(|file| file.is_file())
+        folders.take(MOST_LEVELS).map(|folder| folder.join(TASKS_FILE)).find(|file| file.is_file())
     };
     search(as_system).or_else(|| search(as_text)).map(referenced)
 }

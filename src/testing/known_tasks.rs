@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crate::error::Result;
 use crate::map::Map;
 use crate::signature::Signatures;
-use crate::source::{Links, nearest_file};
+use crate::source::{Links, nearest_tasks_file};
 use crate::{Replay, Tree};
 
 /// The standard tasks, and a game's on top of them. Each tasks file is read once.
@@ -48,7 +48,7 @@ impl KnownTasks {
         let load = |file: &Option<PathBuf>| {
             Ok(with_standard(&file.as_ref().map(Signatures::load).transpose()?.unwrap_or_default()))
         };
-        by_file.entry(nearest_file(path, "tasks.ron")).or_insert_with_key(load).clone()
+        by_file.entry(nearest_tasks_file(path)).or_insert_with_key(load).clone()
     }
 }
 

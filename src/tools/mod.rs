@@ -39,7 +39,7 @@ pub use crate::testing::run::{TestResults, run_file};
 
 // Finding, reading and writing files.
 pub use crate::files::{Replacement, replace_file};
-pub use crate::source::{Links, referenced_files, relative};
+pub use crate::source::{Links, TASKS_FILE, referenced_files, relative};
 pub use crate::testing::find::{
     FoundFiles, has_ending, identity, is_test, is_test_or_trace, is_trace, search_files,
 };

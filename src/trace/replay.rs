@@ -11,7 +11,7 @@ use crate::engine::Tree;
 use crate::error::{ErrorKind, Result};
 use crate::runtime::{AgentRef, Observation};
 use crate::signature::Signatures;
-use crate::source::{beside, nearest_file};
+use crate::source::{beside, nearest_tasks_file};
 
 /// Replays a trace against its tree's file as that is now. It needs none of the game's code.
 ///
@@ -160,7 +160,7 @@ impl Replay {
         }
         match &self.tasks {
             Some(tasks) => Ok(tasks.clone()),
-            None => nearest_file(path, "tasks.ron").map_or(Ok(Signatures::new()), Signatures::load),
+            None => nearest_tasks_file(path).map_or(Ok(Signatures::new()), Signatures::load),
         }
     }
 }

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use super::format::{Act, Line};
 use crate::engine::SavedAgent;
 use crate::hash::Fnv;
-use crate::runtime::{Earlier, Jump, JumpCause, Moment, TickRange};
+use crate::runtime::{EarlierPoint, Jump, JumpCause, Moment, TickRange};
 use crate::value::{Text, Value};
 
 /// How many of the latest points that look alike are searched.
@@ -99,7 +99,7 @@ pub(super) fn rollbacks<I: Iterator<Item = (u64, Line)>>(
                 let points = alike.get(&visible.summary()).filter(|_| tick < now);
                 let found = points.into_iter().flatten().filter_map(|it| it.last_by(tick)).max();
                 if let Some((_, step)) = found {
-                    let back = Some(Earlier { steps: before.saturating_sub(step), ns });
+                    let back = Some(EarlierPoint { steps: before.saturating_sub(step), ns });
                     jumps.insert(before, Jump { cause: JumpCause::Rollback, back });
                 }
                 at(tick)

@@ -22,9 +22,9 @@ enum Run {
 
 /// What the game knows of every lasting run, from its tasks' calls alone.
 #[derive(Default)]
-struct Ledger(BTreeMap<Ticket, Run>);
+struct RunLog(BTreeMap<Ticket, Run>);
 
-impl Ledger {
+impl RunLog {
     /// Says what is wrong with a call, if anything is.
     fn enter(&mut self, call: &Call, ticket: Ticket) -> Option<String> {
         let before = self.0.get(&ticket).copied();
@@ -76,7 +76,7 @@ impl Ledger {
 #[test]
 fn every_start_has_one_ending_across_reloads_of_edits() {
     for_all(cases(40).map(Case::with_reloads), |case| {
-        let (mut host, mut ledger) = (Host::with_budget(case), Ledger::default());
+        let (mut host, mut ledger) = (Host::with_budget(case), RunLog::default());
         ledger.play(&mut host, &case.script)?;
         ensure(case.script.len(), ledger.close(&mut host))
     });
@@ -85,7 +85,7 @@ fn every_start_has_one_ending_across_reloads_of_edits() {
 #[test]
 fn every_start_has_one_ending_across_reloads_of_unrelated_trees() {
     for_all(cases(20), |case| {
-        let (mut host, mut ledger) = (Host::with_budget(case), Ledger::default());
+        let (mut host, mut ledger) = (Host::with_budget(case), RunLog::default());
         ledger.play(&mut host, &case.script[..case.script.len().min(40)])?;
         for other in [Case::new(!case.seed), case.clone()] {
             let tree = load(&other.program, 0).unwrap();
@@ -101,7 +101,7 @@ fn every_start_has_one_ending_across_reloads_of_unrelated_trees() {
 fn a_halt_that_goes_missing_or_comes_twice_is_noticed() {
     let (mut missing, mut twice) = (None, None);
     for case in (0..20).map(Case::new) {
-        let (mut host, mut ledger) = (Host::with_budget(&case), Ledger::default());
+        let (mut host, mut ledger) = (Host::with_budget(&case), RunLog::default());
         assert!(ledger.play(&mut host, &case.script).is_ok());
         host.apply(&Step::Despawn { agent: 0 });
         let halts = std::mem::take(&mut host.world.calls);

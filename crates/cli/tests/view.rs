@@ -64,7 +64,7 @@ const KEYS: &str = r#"{
 }"#;
 
 /// One agent, ticked by tenths of a second.
-struct Stage {
+struct RecordedAgent {
     runtime: Runtime<()>,
     agent: AgentId,
     explainer: Explainer,
@@ -72,7 +72,7 @@ struct Stage {
     reader: Reader,
 }
 
-impl Stage {
+impl RecordedAgent {
     /// It has had its first tick. Each node of `branches` is a branch named `p`, `q` or `r`.
     fn new(root: &str, branches: &[&str]) -> Self {
         let mut tasks = Tasks::new();
@@ -140,8 +140,11 @@ impl Stage {
     }
 }
 
-fn guarded(cond: &str) -> Stage {
-    Stage::new(&format!(r#"Priority([When({cond:?}, Branch("p")), Branch("q")])"#), &["Idle"; 2])
+fn guarded(cond: &str) -> RecordedAgent {
+    RecordedAgent::new(
+        &format!(r#"Priority([When({cond:?}, Branch("p")), Branch("q")])"#),
+        &["Idle"; 2],
+    )
 }
 
 #[test]
@@ -167,7 +170,7 @@ fn of_two_writes_in_a_tick_the_one_that_turned_the_condition_is_named() {
 
 #[test]
 fn a_later_step_names_the_decision_that_led_to_it_and_when_that_was_made() {
-    Stage::new(r#"If("!a", Branch("p"))"#, &["Sequence([Wait(0.2), Idle])"])
+    RecordedAgent::new(r#"If("!a", Branch("p"))"#, &["Sequence([Wait(0.2), Idle])"])
         .did("Wait", "started: it is step 1 of `p`, which runs because `a` was false")
         .set("a", true)
         .ticks(1)
@@ -194,8 +197,10 @@ fn a_closed_gate_names_only_the_parts_that_close_it() {
 
 #[test]
 fn a_branch_that_failed_with_its_gate_open_says_why_and_that_it_is_not_retried() {
-    let mut stage =
-        Stage::new(r#"Priority([Branch("p"), Idle])"#, &[r#"Sequence([Success, Go("spot")])"#]);
+    let mut stage = RecordedAgent::new(
+        r#"Priority([Branch("p"), Idle])"#,
+        &[r#"Sequence([Success, Go("spot")])"#],
+    );
     stage.did("p", "failed: `Go` failed: `spot` was unset").idles("Go", "`spot` is unset");
     stage.set("spot", [1.0, 0.0, 2.0]);
     stage.idles("Go", "`Go` failed at 0.1 s (`spot` was unset)");
@@ -206,11 +211,11 @@ fn a_branch_that_failed_with_its_gate_open_says_why_and_that_it_is_not_retried()
 #[test]
 fn a_gate_that_the_tree_itself_opened_waits_for_the_next_tick_or_for_a_commit() {
     let root = r#"Priority([When("a", Branch("p")), Branch("q")])"#;
-    let mut stage = Stage::new(root, &["Idle", r#"Sequence([Set("a", true), Idle])"#]);
+    let mut stage = RecordedAgent::new(root, &["Idle", r#"Sequence([Set("a", true), Idle])"#]);
     stage.idles("p", "the gate of `p` is open, and the `Priority` at line 4 has yet to look at it");
     stage.ticks(1).did("q", "halted: `a` became true, which opened `p`");
 
-    let mut stage = Stage::new(root, &["Idle", "Sequence([Commit(Wait(1)), Idle])"]);
+    let mut stage = RecordedAgent::new(root, &["Idle", "Sequence([Commit(Wait(1)), Idle])"]);
     stage
         .set("a", true)
         .idles("p", "the `Commit` at line 4 is committed, and cannot be interrupted");
@@ -220,7 +225,7 @@ fn a_gate_that_the_tree_itself_opened_waits_for_the_next_tick_or_for_a_commit() 
 #[test]
 fn a_cooldown_says_until_when_and_opens_its_branch_when_it_ends() {
     let root = r#"Forever(Priority([Cooldown(1, Branch("p")), Branch("q")]))"#;
-    let mut stage = Stage::new(root, &["Wait(0.1)", "Idle"]);
+    let mut stage = RecordedAgent::new(root, &["Wait(0.1)", "Idle"]);
     stage.ticks(2).idles("p", "`p` is cooling down until 1.2 s");
     stage.ticks(9).did("q", "halted: a `Cooldown` ended at 1.2 s, which opened `p`");
 }
@@ -228,34 +233,34 @@ fn a_cooldown_says_until_when_and_opens_its_branch_when_it_ends() {
 #[test]
 fn each_other_kind_of_halt_has_its_reason() {
     let idle = ["Idle"; 2];
-    Stage::new(r#"Switch("mood", {"Calm": Branch("p"), "Cross": Branch("q")})"#, &idle)
+    RecordedAgent::new(r#"Switch("mood", {"Calm": Branch("p"), "Cross": Branch("q")})"#, &idle)
         .idles("q", "`mood` is Calm")
         .set("mood", "Cross")
         .did("p", "halted: `mood` became Cross, which closed `p`");
-    Stage::new(r#"Utility([("x", Branch("p")), (0.5, Branch("q"))], 0.2)"#, &idle)
+    RecordedAgent::new(r#"Utility([("x", Branch("p")), (0.5, Branch("q"))], 0.2)"#, &idle)
         .did("q", "started: `q` had the best score, 0.5")
         .idles("p", "`p` scores 0, against 0.5 for `q`")
         .set("x", 0.6)
         .idles("p", "`p` scores 0.6, against 0.5 for `q`, which is within the margin of 0.2")
         .set("x", 0.9)
         .did("q", "halted: `p` scored 0.9, against 0.5 for `q`");
-    Stage::new(r#"Timeout(0.2, Branch("p"))"#, &idle[..1])
+    RecordedAgent::new(r#"Timeout(0.2, Branch("p"))"#, &idle[..1])
         .ticks(2)
         .did("p", "halted: the `Timeout` ran out after 0.2 s");
-    Stage::new(r#"Race([Wait(0.1), Branch("p")])"#, &idle[..1])
+    RecordedAgent::new(r#"Race([Wait(0.1), Branch("p")])"#, &idle[..1])
         .ticks(1)
         .did("p", "halted: `Wait` succeeded, which settled the `Race` at line 4");
-    Stage::new(r#"When("!a", Branch("p"), "b")"#, &idle[..1])
+    RecordedAgent::new(r#"When("!a", Branch("p"), "b")"#, &idle[..1])
         .set("b", true)
         .did("p", "halted: `b` became true, so `until` held, which closed `p`");
-    Stage::new(r#"ReactiveSelector([When("a", Branch("p")), Branch("q")])"#, &idle)
+    RecordedAgent::new(r#"ReactiveSelector([When("a", Branch("p")), Branch("q")])"#, &idle)
         .set("a", true)
         .did("q", "halted: `p` comes first, and took over");
 }
 
 #[test]
 fn an_event_is_told_with_its_payload_and_with_what_it_restarted() {
-    let mut stage = Stage::new(r#"Watch("count(Ping)", Branch("p"))"#, &["Idle"]);
+    let mut stage = RecordedAgent::new(r#"Watch("count(Ping)", Branch("p"))"#, &["Idle"]);
     stage.idles("Set", "it runs only when `Ping` arrives");
     stage.runtime.send(stage.agent, "Ping", [1.004, 0.0, -0.001]).unwrap();
     stage.ticks(1).did("p", "started: `Ping` arrived, which restarted `p`");
@@ -267,7 +272,7 @@ fn an_event_is_told_with_its_payload_and_with_what_it_restarted() {
 
 #[test]
 fn an_arguments_value_is_told_when_it_changes_also_while_its_node_is_not_running() {
-    let mut stage = Stage::new(r#"Sequence([Idle, Wait("x * 2")])"#, &[]);
+    let mut stage = RecordedAgent::new(r#"Sequence([Idle, Wait("x * 2")])"#, &[]);
     let formula = stage.reader.info().nodes[2].arguments[0].formula.unwrap();
     stage.set("x", 1.25).idles("Wait", "the `Sequence` at line 4 is at step 1 of 2, `Idle`");
     assert!(
@@ -278,7 +283,7 @@ fn an_arguments_value_is_told_when_it_changes_also_while_its_node_is_not_running
 
 #[test]
 fn a_tree_that_ends_on_every_tick_still_says_why_each_node_does_not_run() {
-    Stage::new(
+    RecordedAgent::new(
         r#"Selector([When("a", Branch("p")), Sequence([Check("b"), Branch("q")])])"#,
         &["Idle"; 2],
     )
@@ -289,7 +294,7 @@ fn a_tree_that_ends_on_every_tick_still_says_why_each_node_does_not_run() {
 #[test]
 fn a_reason_that_the_same_tick_made_untrue_is_told_with_its_time() {
     let root = r#"Selector([When("n > 0", Branch("p")), Set("n", 15)])"#;
-    Stage::new(root, &["Idle"]).idles("p", "`p` failed at 0.1 s (`n > 0` was false)");
+    RecordedAgent::new(root, &["Idle"]).idles("p", "`p` failed at 0.1 s (`n > 0` was false)");
 }
 
 #[test]
@@ -303,11 +308,11 @@ fn an_agent_that_is_reset_and_left_alone_is_not_promised_a_tick() {
 
 #[test]
 fn only_the_first_start_of_the_root_is_the_beginning_of_the_tree() {
-    Stage::new("Sequence([Wait(0.2), AlwaysSucceed(Wait(0.1))])", &[])
+    RecordedAgent::new("Sequence([Wait(0.2), AlwaysSucceed(Wait(0.1))])", &[])
         .did("Sequence", "started: the tree began")
         .ticks(4)
         .did("Sequence", "started: the tree started over");
-    Stage::new(r#"Sequence([Wait(0.2), Commit(Branch("p"))])"#, &["Idle"])
+    RecordedAgent::new(r#"Sequence([Wait(0.2), Commit(Branch("p"))])"#, &["Idle"])
         .ticks(2)
         .did("p", "started: it is the child of its `Commit`");
 }
@@ -315,20 +320,21 @@ fn only_the_first_start_of_the_root_is_the_beginning_of_the_tree() {
 #[test]
 fn an_option_that_was_never_tried_lost_by_its_place_or_its_score_and_not_by_its_gate() {
     let options = [r#"When("a", Idle)"#, "Idle"];
-    Stage::new(r#"Utility([(0.2, Branch("p")), (0.5, Branch("q"))])"#, &options)
+    RecordedAgent::new(r#"Utility([(0.2, Branch("p")), (0.5, Branch("q"))])"#, &options)
         .idles("p", "`p` scores 0.2, against 0.5 for `q`");
-    Stage::new(r#"Utility([(0.9, Branch("p")), (0.5, Branch("q"))])"#, &options)
+    RecordedAgent::new(r#"Utility([(0.9, Branch("p")), (0.5, Branch("q"))])"#, &options)
         .idles("p", "`a` is false");
-    Stage::new(r#"Priority([Branch("q"), Branch("p")])"#, &options).idles("p", "`q` has priority");
+    RecordedAgent::new(r#"Priority([Branch("q"), Branch("p")])"#, &options)
+        .idles("p", "`q` has priority");
 }
 
 #[test]
 fn a_reason_is_what_the_engine_read_and_not_what_the_halts_wrote_afterwards() {
     let undoing = [r#"Finally(Idle, Sequence([Set("x", 0), Set("a", false)]))"#, "Idle"];
-    Stage::new(r#"Utility([(0.5, Branch("p")), ("x", Branch("q"))])"#, &undoing)
+    RecordedAgent::new(r#"Utility([(0.5, Branch("p")), ("x", Branch("q"))])"#, &undoing)
         .set("x", 0.9)
         .did("q", "started: `q` scored 0.9, against 0.5 for `p`");
-    Stage::new(r#"When("!a", Branch("p"))"#, &undoing[..1])
+    RecordedAgent::new(r#"When("!a", Branch("p"))"#, &undoing[..1])
         .set("a", true)
         .did("When", "failed: `a` became true");
 }
@@ -347,7 +353,7 @@ fn of_two_writes_to_a_key_in_a_tick_the_one_that_the_condition_read_is_named() {
 
 #[test]
 fn an_unset_key_is_blamed_only_if_the_argument_needed_it() {
-    Stage::new(r#"Wait("if(has(spot), spot.x, 1) / x")"#, &[])
+    RecordedAgent::new(r#"Wait("if(has(spot), spot.x, 1) / x")"#, &[])
         .did("Wait", "failed: `if(has(spot), spot.x, 1.0) / x` was undefined");
 }
 
@@ -363,7 +369,7 @@ fn the_explainer_begins_again_after_a_rollback_a_reload_and_a_reset() {
 
     let old = stage.runtime.tree(stage.agent).unwrap().clone();
     let root = r#"Priority([When("b", Branch("p")), Branch("q")])"#;
-    let new = Stage::tree(&stage.runtime, root, &["Idle"; 2]);
+    let new = RecordedAgent::tree(&stage.runtime, root, &["Idle"; 2]);
     stage.runtime.reload(&old, &new, &mut ()).unwrap();
     stage.follow();
     stage.set("b", true).did("q", "halted: `b` became true, which opened `p`");

@@ -4,7 +4,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use ronwood::tools::{Form, Source, Syntax, find_built_in, has_ending, is_test, is_trace, nearest};
+use ronwood::tools::{
+    Form, Source, Syntax, TASKS_FILE, find_built_in, has_ending, is_test, is_trace, nearest,
+};
 
 /// The formats of Ronwood's files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,7 +84,7 @@ impl FileKind {
         } else if is_test(path) {
             Some(Self::Tests)
         } else {
-            path.file_name().is_some_and(|name| name == "tasks.ron").then_some(Self::Tasks)
+            path.file_name().is_some_and(|name| name == TASKS_FILE).then_some(Self::Tasks)
         }
     }
 }

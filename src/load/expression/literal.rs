@@ -1,11 +1,12 @@
 //! RON values as expressions, and the text of `Log`.
 
-use super::lex::StringOffsets;
+use super::lex::{StringOffsets, Token, TokenKind};
 use super::parse::Parser;
 use super::{Ast, Compiler, Hint, Shape, text_constant};
 use crate::load::names::is_identifier;
 use crate::load::{declare, find_built_in, limits};
 use crate::model::LogPart;
+use crate::source::Role;
 use crate::syntax::{Form, Syntax, is_word};
 use crate::value::{Type, Value};
 
@@ -93,9 +94,27 @@ impl Compiler<'_, '_> {
     fn string(&mut self, syntax: &Syntax) -> Ast {
         let parsed = self.reader.text(syntax).and_then(|text| {
             let offsets = StringOffsets::of(self.reader.source, syntax.span);
-            Parser::parse(self.reader, self.usage, &offsets, text, 0)
+            self.parse(&offsets, text, 0)
         });
         parsed.unwrap_or(Ast { span: syntax.span, shape: Shape::Broken })
+    }
+
+    /// As [`Parser::parse`]. If that fails, the keys in the text are mentioned all the same.
+    fn parse(&mut self, offsets: &StringOffsets, text: &str, from: usize) -> Option<Ast> {
+        let parsed = Parser::parse(self.reader, self.usage, offsets, text, from);
+        if parsed.is_none() && self.reader.report.listener.is_some() {
+            let (mut before, mut token) = ("", Token::at(text, from));
+            while token.kind != TokenKind::End {
+                let next = Token::at(text, token.end());
+                let is_name = token.kind == TokenKind::Word && before != "." && next.text != "(";
+                if is_name && let Some(key) = self.lookup(token.text) {
+                    let span = offsets.span(token.start..token.end());
+                    self.mention_key(span, Role::Read, token.text, Some(key));
+                }
+                (before, token) = (token.text, next);
+            }
+        }
+        parsed
     }
 
     /// The text of a `Log`. `{key}` shows a key, `{{key}}` is `{key}`, and any other brace is text.
@@ -123,7 +142,7 @@ impl Compiler<'_, '_> {
             if done < open {
                 parts.push(plain(&text[done..open]));
             }
-            let ast = Parser::parse(self.reader, self.usage, &offsets, &text[..close], open + 1);
+            let ast = self.parse(&offsets, &text[..close], open + 1);
             parts.push(ast.and_then(|ast| self.check(&ast, Hint::Any)).map(LogPart::Shown));
             done = close + 1;
         }

@@ -25,6 +25,9 @@ pub struct FileAnalysis {
     pub problems: Vec<Problem>,
     /// The names in it, in the order of the text.
     pub occurrences: Vec<Occurrence>,
+    /// Whether it is a test or a scene that names a tree with errors. It is then checked against
+    /// what could be read of that tree, and may have more mistakes and names than these.
+    pub names_broken_tree: bool,
 }
 
 /// An error or a warning.

@@ -11,20 +11,22 @@ use ronwood::map::Map;
 use ronwood::tools::{ParsedFile, Source};
 
 use crate::FileKind;
-use crate::syntax::{Doubts, Lowered, OffsetMap, Parse};
+use crate::syntax::{Lowered, OffsetMap, Parse, UncertainSpans};
 
 pub(super) struct Document {
     pub path: PathBuf,
     bytes: Vec<u8>,
     /// Whether `bytes` are an editor's text, and so UTF-8 whatever they say of themselves.
     is_text: bool,
+    /// What it was before its last change. Half-typed text may look like another program's.
+    earlier_kind: Option<FileKind>,
     ron: OnceCell<Result<RonFile, Error>>,
 }
 
 pub(super) struct RonFile {
     pub parse: Parse,
     pub lowered: Rc<ParsedFile>,
-    pub doubtful: Doubts,
+    pub doubtful: UncertainSpans,
     /// The words in the text that the checker does not get to see.
     lost_words: HashSet<String>,
 }
@@ -39,11 +41,15 @@ impl Document {
     }
 
     pub fn of_bytes(path: PathBuf, bytes: Vec<u8>) -> Self {
-        Self { path, bytes, is_text: false, ron: OnceCell::new() }
+        Self { path, bytes, is_text: false, earlier_kind: None, ron: OnceCell::new() }
+    }
+
+    pub fn changed(&self, text: &str) -> Self {
+        Self { earlier_kind: self.kind(), ..Self::of_text(self.path.clone(), text) }
     }
 
     pub fn kind(&self) -> Option<FileKind> {
-        FileKind::of_contents(&self.path, &self.bytes)
+        FileKind::of_contents(&self.path, &self.bytes).or(self.earlier_kind)
     }
 
     /// An error if the file is too large, or is not text.

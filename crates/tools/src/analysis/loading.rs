@@ -1,6 +1,6 @@
 //! Running the library's checker on files in memory, and keeping what it says of each.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,15 +9,15 @@ use std::sync::Arc;
 
 use ronwood::map::Map;
 use ronwood::tools::{
-    Links, Loader, ParsedFile, Reader, Report, TestFile, check_tree, place_of, read_error,
-    read_tasks,
+    Links, Loader, ParsedFile, Reader, Report, TASKS_FILE, TestFile, check_tree, place_of,
+    read_error, read_tasks,
 };
 use ronwood::{Diagnostic, Error, Signatures, Tree};
 use ronwood_arena::Scene;
 
 use super::document::Document;
 use super::results::Results;
-use super::symbol::{Heard, Mentions};
+use super::symbol::{Mentions, OwnedMention};
 use super::{Symbol, SymbolKind};
 use crate::FileKind;
 use crate::check::{FileResult, test_warnings};
@@ -31,12 +31,17 @@ struct Session<'a> {
     contents: Cache<PathBuf, Result<Rc<Document>, Error>>,
     /// By their tasks file.
     tasks: Cache<Option<PathBuf>, Result<Rc<TaskSet>, Error>>,
-    trees: Cache<PathBuf, Result<Tree, Error>>,
+    trees: Cache<PathBuf, CheckedTree>,
+    /// Whether the file that is being checked has named a tree with errors.
+    met_broken_tree: Cell<bool>,
     /// What each file that was reached has been read as.
     kinds: Cache<PathBuf, FileKind>,
-    mentions: RefCell<Vec<Heard>>,
+    mentions: RefCell<Vec<OwnedMention>>,
     standard: Signatures,
 }
+
+/// A tree, or its errors and perhaps a stand-in for it.
+type CheckedTree = Result<Tree, (Error, Option<Tree>)>;
 
 /// The standard tasks, and those of a tasks file that are free of errors.
 struct TaskSet {
@@ -67,17 +72,26 @@ pub(super) fn analyze<'d>(
     let open: HashMap<_, _> = documents.map(|it| (it.path.clone(), Ok(it.clone()))).collect();
     let others = others.iter().map(|path| Links::Ignore.normalize(path));
     let roots: BTreeSet<_> = open.keys().cloned().chain(others).collect();
-    let (tasks, trees, kinds, mentions) = Default::default();
+    let (tasks, trees, met_broken_tree, kinds, mentions) = Default::default();
     let (read, contents) = (RefCell::new(read), RefCell::new(open));
+    let standard = Signatures::standard();
     let session =
-        Session { read, contents, tasks, trees, kinds, mentions, standard: Signatures::standard() };
-    let mut outcomes = Vec::new();
+        Session { read, contents, tasks, trees, met_broken_tree, kinds, mentions, standard };
+    let (mut outcomes, mut incomplete) = (Vec::new(), HashSet::new());
     for path in roots {
         // A file that cannot be read is taken for a tree, so that it is reported.
         let kind = session.contents(&path).map_or(Some(FileKind::Tree), |it| it.kind());
         if let Some(kind) = kind.filter(|&kind| kind != FileKind::Trace) {
             session.kinds.borrow_mut().insert(path.clone(), kind);
             outcomes.push((path.clone(), session.check(&path, kind)));
+            if session.met_broken_tree.take() {
+                incomplete.insert(path);
+            }
+        }
+    }
+    for (path, tree) in session.trees.take() {
+        if let Err((error, Some(_))) = tree {
+            outcomes.push((path, Err(error)));
         }
     }
     let sets = session.tasks.take().into_values().flatten();
@@ -86,6 +100,7 @@ pub(super) fn analyze<'d>(
         kinds: session.kinds.take(),
         mentions: session.mentions.take(),
         outcomes,
+        incomplete,
         broken_tasks: sets.flat_map(|set| set.broken()).collect(),
         standard: session.standard,
     }
@@ -141,7 +156,7 @@ impl Session<'_> {
 
     fn check(&self, path: &Path, kind: FileKind) -> FileResult {
         Ok(match kind {
-            FileKind::Tree => self.tree(path, &*self.tasks(path)?)?.warnings().into(),
+            FileKind::Tree => self.own_tree(path).map_err(|(error, _)| error)?.warnings().into(),
             FileKind::Tasks => self.task_set(Some(path.into()))?.errors.clone(),
             FileKind::Map => self.map(path)?.warnings().into(),
             FileKind::Tests => {
@@ -167,7 +182,7 @@ impl Session<'_> {
     }
 
     fn tasks_for(&self, tree: &Path) -> Result<Rc<TaskSet>, Error> {
-        let mut candidates = tree.ancestors().skip(1).map(|folder| folder.join("tasks.ron"));
+        let mut candidates = tree.ancestors().skip(1).map(|folder| folder.join(TASKS_FILE));
         self.task_set(candidates.find(|file| self.contents(file).is_ok()))
     }
 
@@ -200,8 +215,8 @@ impl Session<'_> {
     }
 
     /// The checker does not know where a signature comes from, so tasks get their file here.
-    fn keep(&self, mut mentions: Vec<Heard>, tasks: Option<&TaskSet>) {
-        for Heard { symbol, .. } in &mut mentions {
+    fn keep(&self, mut mentions: Vec<OwnedMention>, tasks: Option<&TaskSet>) {
+        for OwnedMention { symbol, .. } in &mut mentions {
             if let Some((task, set)) = symbol.task().zip(tasks)
                 && (set.declared.contains(task) || set.signatures.get(task).is_none())
             {
@@ -211,14 +226,23 @@ impl Session<'_> {
         self.mentions.borrow_mut().extend(mentions);
     }
 
-    fn check_tree(
-        &self,
-        path: &Path,
-        tasks: &Signatures,
-        mut report: Report,
-    ) -> Result<Tree, Error> {
+    fn check_tree(&self, path: &Path, tasks: &Signatures, mut report: Report) -> CheckedTree {
         let mut open = |path: &Path, report: &mut Report| self.open(path, FileKind::Tree, report);
-        check_tree(open(path, &mut report)?, tasks, Links::Ignore, &mut open, report)
+        let root = open(path, &mut report).map_err(|error| (error, None))?;
+        check_tree(root, tasks, Links::Ignore, &mut open, report)
+            .map_err(|broken| (broken.error.clone(), broken.stand_in()))
+    }
+
+    /// Checks a tree with the tasks of its nearest tasks file.
+    fn own_tree(&self, path: &Path) -> CheckedTree {
+        cached(&self.trees, path.into(), || {
+            let set = self.tasks_for(path).map_err(|error| (error, None))?;
+            let (mut report, mentions) = listening();
+            set.errors.iter().for_each(|error| report.add(error.clone()));
+            let tree = self.check_tree(path, &set.signatures, report);
+            self.keep(mentions.take().all, Some(&set));
+            tree
+        })
     }
 }
 
@@ -232,19 +256,21 @@ impl Loader for Session<'_> {
     }
 
     fn tree(&self, path: &Path, tasks: &Signatures) -> Result<Tree, Error> {
-        let set = self.tasks_for(path);
-        let own = cached(&self.trees, path.into(), || {
-            let (set, (mut report, mentions)) = (set.clone()?, listening());
-            set.errors.iter().for_each(|error| report.add(error.clone()));
-            let tree = self.check_tree(path, &set.signatures, report);
-            self.keep(mentions.take().all, Some(&set));
-            tree
-        });
+        let own = match self.own_tree(path) {
+            Ok(own) => own,
+            Err((error, stand_in)) => {
+                self.met_broken_tree.set(true);
+                return stand_in.ok_or(error);
+            }
+        };
         // A scene tries a tree with the standard tasks alone.
         let is_own = |set: Rc<TaskSet>| {
             std::ptr::eq(&*set.signatures, tasks) || set.file.is_none() && *set.signatures == *tasks
         };
-        if set.is_ok_and(is_own) { own } else { self.check_tree(path, tasks, Report::default()) }
+        if self.tasks_for(path).is_ok_and(is_own) {
+            return Ok(own);
+        }
+        self.check_tree(path, tasks, Report::default()).map_err(|(error, _)| error)
     }
 
     fn map(&self, path: &Path) -> Result<Map, Error> {

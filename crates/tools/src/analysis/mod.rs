@@ -51,21 +51,19 @@ pub struct Workspace {
 impl Workspace {
     /// Opens a document, or changes the one that is open at `path`.
     pub fn open(&mut self, path: impl AsRef<Path>, text: &str) -> DocumentId {
-        let contents = Rc::new(Document::of_text(Links::Ignore.normalize(path.as_ref()), text));
-        match self.find(&contents.path) {
+        let path = Links::Ignore.normalize(path.as_ref());
+        match self.find(&path) {
             Some(id) => {
-                self.documents[id] = contents;
+                self.change(id, text);
                 id
             }
-            None => self.documents.insert(contents),
+            None => self.documents.insert(Rc::new(Document::of_text(path, text))),
         }
     }
 
     /// Replaces a document's text. False if it is not open.
     pub fn change(&mut self, id: DocumentId, text: &str) -> bool {
-        let change =
-            |old: &mut Rc<Document>| *old = Rc::new(Document::of_text(old.path.clone(), text));
-        self.documents.get_mut(id).map(change).is_some()
+        self.documents.get_mut(id).map(|old| *old = Rc::new(old.changed(text))).is_some()
     }
 
     /// Goes back to the document's file. False if it is not open.

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use ronwood::tools::{Role, Span, place_of};
+use ronwood::tools::{Source, Span, place_of};
 use ronwood::{Diagnostic, Error, Signatures};
 
 use super::document::{Document, RonFile};
-use super::symbol::Heard;
+use super::symbol::OwnedMention;
 use super::{FileAnalysis, Occurrence, Problem, Symbol, SymbolKind};
 use crate::FileKind;
 use crate::check::{FileResult, Finding};
@@ -18,9 +18,11 @@ pub(super) struct Results {
     pub contents: HashMap<PathBuf, Result<Rc<Document>, Error>>,
     /// What each file that was reached has been read as.
     pub kinds: HashMap<PathBuf, FileKind>,
-    pub mentions: Vec<Heard>,
+    pub mentions: Vec<OwnedMention>,
     /// The outcome of each file that was asked for.
     pub outcomes: Vec<(PathBuf, FileResult)>,
+    /// The tests and scenes that name a tree with errors.
+    pub incomplete: HashSet<PathBuf>,
     /// The tasks that were left out because their declarations have errors.
     pub broken_tasks: HashSet<Symbol>,
     pub standard: Signatures,
@@ -28,9 +30,7 @@ pub(super) struct Results {
 
 impl Results {
     pub fn by_file(&self) -> BTreeMap<PathBuf, FileAnalysis> {
-        let is_declaration =
-            |it: &&Heard| matches!(it.role, Role::Declare | Role::DeclareParameter);
-        let declared = self.mentions.iter().filter(is_declaration).map(|it| &it.symbol);
+        let declared = self.mentions.iter().filter(|it| it.role.declares()).map(|it| &it.symbol);
         let declared: HashSet<_> = declared.filter(|it| !self.broken_tasks.contains(it)).collect();
         let mut mentions = HashMap::<_, Vec<_>>::new();
         for mention in &self.mentions {
@@ -69,7 +69,7 @@ struct File<'a> {
     path: &'a Path,
     kind: FileKind,
     /// Sorted by span.
-    mentions: Vec<&'a Heard>,
+    mentions: Vec<&'a OwnedMention>,
     declared: &'a HashSet<&'a Symbol>,
 }
 
@@ -90,7 +90,7 @@ impl File<'_> {
         problems.sort_by_key(|problem| problem.range.start);
 
         let path: Rc<Path> = self.path.into();
-        let occurrence = |mention: &&Heard| Occurrence {
+        let occurrence = |mention: &&OwnedMention| Occurrence {
             symbol: mention.symbol.clone(),
             role: mention.role,
             path: path.clone(),
@@ -100,10 +100,27 @@ impl File<'_> {
         let mut occurrences: Vec<_> = self.mentions.iter().map(occurrence).collect();
         occurrences.sort_by(|a, b| order(a).cmp(&order(b)));
         occurrences.dedup();
-        FileAnalysis { kind: self.kind, problems, occurrences }
+        FileAnalysis {
+            kind: self.kind,
+            problems,
+            occurrences,
+            names_broken_tree: self.names_broken_tree(),
+        }
     }
 
-    /// Whether the checker may have said this only because some text could not be parsed.
+    fn names_broken_tree(&self) -> bool {
+        self.results.incomplete.contains(self.path)
+    }
+
+    /// Whether a name is mentioned in the lines of `span`.
+    fn has_name_in_lines(&self, source: &Source, span: Span) -> bool {
+        let line = |at| source.line(at).0;
+        let first = self.mentions.partition_point(|it| line(it.span.start) < line(span.start));
+        self.mentions.get(first).is_some_and(|it| line(it.span.start) <= line(span.end))
+    }
+
+    /// Whether the checker may have said this only because of another error: some text could not
+    /// be parsed, or the file was checked against the stand-in for a tree.
     fn is_consequence(&self, found: &Diagnostic) -> bool {
         let is_ron = self.kind != FileKind::Map;
         let Some(ron) = is_ron.then(|| self.results.ron(self.path)).flatten() else { return false };
@@ -112,8 +129,17 @@ impl File<'_> {
         if ron.parse.errors().iter().any(is_same) {
             return false;
         }
+        if self.names_broken_tree() && self.has_name_in_lines(place_of(found).0, span) {
+            let is_path =
+                |it: &&OwnedMention| it.span == span && it.symbol.kind == SymbolKind::File;
+            // A file that cannot be read is reported at its name.
+            let mut files = self.mentions.iter().copied().filter(is_path);
+            return files.all(|it| {
+                it.symbol.file.as_deref().is_none_or(|file| self.results.contents(file).is_some())
+            });
+        }
         let mut is_unknown_node = false;
-        for Heard { symbol, .. } in self.unresolved(span) {
+        for OwnedMention { symbol, .. } in self.unresolved(span) {
             let files = [symbol.file.as_deref().and_then(|file| self.results.ron(file)), Some(ron)];
             let is_lost = files.into_iter().flatten().any(|file| file.may_have_lost(&symbol.name));
             if is_lost || self.results.broken_tasks.contains(symbol) {
@@ -126,10 +152,10 @@ impl File<'_> {
     }
 
     /// The uses at `span` of names that nothing declares.
-    fn unresolved(&self, span: Span) -> impl Iterator<Item = &Heard> {
+    fn unresolved(&self, span: Span) -> impl Iterator<Item = &OwnedMention> {
         let first = self.mentions.partition_point(|mention| mention.span < span);
         let there = self.mentions[first..].iter().copied().take_while(move |it| it.span == span);
-        there.filter(|Heard { symbol, .. }| {
+        there.filter(|OwnedMention { symbol, .. }| {
             let is_standard = symbol.file.is_none()
                 && symbol.task().is_some_and(|task| self.results.standard.get(task).is_some());
             symbol.kind != SymbolKind::File && !is_standard && !self.declared.contains(symbol)

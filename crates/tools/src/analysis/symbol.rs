@@ -58,12 +58,12 @@ pub struct Occurrence {
 impl Occurrence {
     /// Whether it declares the name.
     pub fn is_declaration(&self) -> bool {
-        matches!(self.role, Role::Declare | Role::DeclareParameter)
+        self.role.declares()
     }
 }
 
 /// A [`Mention`] that can be kept.
-pub(super) struct Heard {
+pub(super) struct OwnedMention {
     pub symbol: Symbol,
     pub role: Role,
     pub source: Source,
@@ -75,7 +75,7 @@ pub(super) struct Heard {
 /// Keeps what the checker mentions. Each path and each enum is stored once.
 #[derive(Default)]
 pub(super) struct Mentions {
-    pub all: Vec<Heard>,
+    pub all: Vec<OwnedMention>,
     paths: HashMap<Box<std::ffi::OsStr>, Rc<Path>>,
     enums: HashMap<Box<[Text]>, Rc<[Text]>>,
 }
@@ -97,7 +97,7 @@ impl Mentions {
             }
         };
         let symbol = Symbol { kind, name, file: file.map(|file| self.shared(file)) };
-        self.all.push(Heard { symbol, role, source: source.clone(), span, is_implied });
+        self.all.push(OwnedMention { symbol, role, source: source.clone(), span, is_implied });
     }
 
     fn shared(&mut self, path: &Path) -> Rc<Path> {
@@ -128,7 +128,7 @@ impl Symbol {
     }
 }
 
-impl Heard {
+impl OwnedMention {
     /// The span of the name itself.
     pub fn name_span(&self) -> Span {
         let written = self.source.slice(self.span);

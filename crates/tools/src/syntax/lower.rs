@@ -19,20 +19,20 @@ pub struct Lowered {
     /// The value. It is what the game's reader gives, if that takes the text.
     pub syntax: Syntax,
     /// Where an error may be the mere consequence of a syntax error.
-    pub doubtful: Doubts,
+    pub doubtful: UncertainSpans,
     /// The text that is not in `syntax`, and may have declared names.
     pub lost: Vec<Span>,
 }
 
 /// The places that may have been misread.
-pub struct Doubts {
+pub struct UncertainSpans {
     /// The holes, and the names of calls that may have lost or gained arguments.
     spans: HashSet<Span>,
     /// The lines that lack an opening bracket, in order.
     lines: Vec<Span>,
 }
 
-impl Doubts {
+impl UncertainSpans {
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
         self.spans.is_empty() && self.lines.is_empty()
@@ -86,7 +86,7 @@ pub(super) fn lower(tree: &GreenTree, source: &Source, offsets: &OffsetMap) -> L
     if has_skipped {
         lowering.doubtful.insert(syntax.head());
     }
-    let doubtful = Doubts { spans: lowering.doubtful, lines: tree.doubtful_lines.clone() };
+    let doubtful = UncertainSpans { spans: lowering.doubtful, lines: tree.doubtful_lines.clone() };
     Lowered { syntax, doubtful, lost: lowering.lost }
 }
 

@@ -24,7 +24,7 @@ use ronwood::Diagnostic;
 use ronwood::tools::{Source, Span, Syntax, place_of};
 
 pub use kind::{Ron, SyntaxKind, SyntaxNode, SyntaxToken};
-pub use lower::{Doubts, Lowered};
+pub use lower::{Lowered, UncertainSpans};
 pub(crate) use offsets::OffsetMap;
 
 /// A file's syntax tree and its syntax errors.

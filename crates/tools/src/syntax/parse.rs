@@ -152,7 +152,8 @@ impl Parser<'_> {
             _ => (Kind::Map, "}"),
         };
         let (end, after) = self.tokens.extent(opener);
-        let has_fields = kind == Kind::Call && self.tokens.is_field(opener + 1, end);
+        let first = (opener + 1..end).find(|&at| self.tokens[at].kind != Kind::Comma);
+        let has_fields = kind == Kind::Call && self.tokens.is_field(first.unwrap_or(end), end);
         self.check_opener(opener, closer, has_fields);
         self.start(kind);
         while self.at <= opener {

@@ -21,3 +21,14 @@ fn a_file_is_told_by_its_name_its_first_word_or_its_fields() {
         assert_eq!(FileKind::of_contents(path.as_ref(), text.as_bytes()), kind, "{path}: {text}");
     }
 }
+
+#[test]
+fn an_open_document_keeps_its_kind_while_it_looks_like_another_programs() {
+    let mut workspace = ronwood_tools::analysis::Workspace::default();
+    let id = workspace.open("dog.ron", "Tree(root: Idle)");
+    workspace.change(id, "Dog(root: Idle");
+    workspace.open("other.ron", "Dog(root: Idle");
+    let analysis = workspace.analyze(&[], |_| Err(std::io::ErrorKind::NotFound.into()));
+    assert_eq!(analysis.file("dog.ron").map(|file| file.kind), Some(FileKind::Tree));
+    assert!(analysis.file("other.ron").is_none());
+}

@@ -209,3 +209,59 @@ fn renaming_every_occurrence_leaves_the_stock_trees_and_their_tests_free_of_mist
         assert!(file.problems.is_empty(), "{path:?}: {:?}", file.problems);
     }
 }
+
+#[test]
+fn keys_are_found_in_an_expression_that_is_half_typed() {
+    let tree = "Tree(blackboard: {\"x\": Int, \"at\": Vec3}, root: Race([\n\
+        Check(\"x > at.x && 'x' == \"),\nLog(\"{x}\"),\n]))";
+    let expected = ["t.ron:1 Declare x", "t.ron:2 Read x", "t.ron:3 Read x"];
+    assert_eq!(occurrences(&[("t.ron", tree)], "x"), expected);
+}
+
+#[test]
+fn a_test_and_a_scene_keep_their_names_and_mistakes_while_their_tree_is_broken() {
+    let test = "Tests(tree: \"t.ron\", cases: {\"a\": Case(steps: [\n\
+        Set(\"hp\", 2),\nExpect(\"hp > 0\"),\nTikc(1),\n])})";
+    let scene = "Scene(actors: [\nBot(tree: \"t.ron\", at: (0, 0, 0), keys: {\"hp\": 1}),\n])";
+    for tree in [
+        "Tree(blackboard: {\"hp\": Int} root: Idle)",
+        "Tree(blackboard: {\"hp\": Itn}, root: Idle)",
+        "Tree(blackboard: {\"hp\": Int}, root: Invert(Timeout(1, ",
+    ] {
+        let files = [("t.ron", tree), ("t.test.ron", test), ("yard.ron", scene)];
+        let expected = [
+            "t.ron:1 Declare hp",
+            "t.test.ron:2 Write hp",
+            "t.test.ron:3 Read hp",
+            "yard.ron:2 Write hp",
+        ];
+        assert_eq!(occurrences(&files, "hp"), expected, "{tree}");
+
+        let analysis = analyze(&files);
+        let [own, test, scene] = files.map(|(path, _)| analysis.file(path).unwrap());
+        assert!(!own.problems.is_empty() && test.names_broken_tree && scene.names_broken_tree);
+        let problems = test.problems.iter().chain(&scene.problems);
+        let messages: Vec<_> = problems.map(|it| it.finding.message()).collect();
+        assert_eq!(messages, ["unknown step `Tikc`"], "{tree}");
+    }
+}
+
+#[test]
+fn no_damage_to_a_tree_puts_a_mistake_in_its_test_or_scene() {
+    let [tree, users @ ..] =
+        ["trees/guard.ron", "trees/guard.test.ron", "examples/scenes/heist.ron"]
+            .map(|path| repository().join(path));
+    let text = std::fs::read_to_string(&tree).unwrap();
+    let mut workspace = Workspace::default();
+    for (at, _) in text.match_indices(['(', ')', '[', ']', '"', ',', ':', 'e']).step_by(61) {
+        workspace.open(&tree, &[&text[..at], &text[at + 1..]].concat());
+        let analysis = workspace.analyze(&users, |path| std::fs::read(path));
+        for file in users.iter().map(|path| analysis.file(path).unwrap()) {
+            assert!(
+                file.problems.is_empty() || !file.names_broken_tree,
+                "{at}: {:?}",
+                file.problems
+            );
+        }
+    }
+}

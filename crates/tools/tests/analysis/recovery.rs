@@ -53,6 +53,7 @@ fn one_mistake_is_one_error_and_leaves_its_neighbours_whole() {
         ("When(\"a\" Idle),", "When(\"a\", Idle)"),
         ("Set(\"a, \"b\"),", "Set(?, \"b\")"),
         ("Wait(seconds: ),", "Wait(seconds: ?)"),
+        ("Wait(, seconds: 1, jitter: 2),", "Wait(seconds: 1, jitter: 2)"),
         ("Wait(seconds = 1),", "Wait(seconds: 1)"),
         ("Wait(seconds 1, jitter: 2),", "Wait(seconds: 1, jitter: 2)"),
         ("Wait(seconds: 1 jitter: 2),", "Wait(seconds: 1, jitter: 2)"),
