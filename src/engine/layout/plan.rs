@@ -352,7 +352,7 @@ impl CompiledNode {
     /// Where one of the words of its `state` lies in an agent's memory.
     #[inline]
     pub(crate) fn word_offset(&self, index: u32) -> u32 {
-        debug_assert!(index < self.word_count.into(), "the node's row has no such `state`");
+        debug_assert!(index < self.word_count, "the node's row has no such `state`");
         self.words + 8 * index
     }
 }
