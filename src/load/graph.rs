@@ -309,6 +309,10 @@ impl<'s> NodeGraph<'s> {
         let compiler = &mut Compiler { reader, names, payload, usage: &mut usage };
         let at = syntax.head();
         let body = match kind {
+            NodeKind::Unknown if syntax.name().and_then(find_built_in).is_none() => {
+                compiler.mention_keys_of_unknown(syntax);
+                None
+            }
             NodeKind::Unknown | NodeKind::Branch(_) => None,
             NodeKind::BuiltIn(node) => operation::build(compiler, node, given),
             NodeKind::Task(signature, task) => {

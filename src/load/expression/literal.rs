@@ -102,19 +102,34 @@ impl Compiler<'_, '_> {
     /// As [`Parser::parse`]. If that fails, the keys in the text are mentioned all the same.
     fn parse(&mut self, offsets: &StringOffsets, text: &str, from: usize) -> Option<Ast> {
         let parsed = Parser::parse(self.reader, self.usage, offsets, text, from);
-        if parsed.is_none() && self.reader.report.listener.is_some() {
-            let (mut before, mut token) = ("", Token::at(text, from));
-            while token.kind != TokenKind::End {
-                let next = Token::at(text, token.end());
-                let is_name = token.kind == TokenKind::Word && before != "." && next.text != "(";
-                if is_name && let Some(key) = self.lookup(token.text) {
-                    let span = offsets.span(token.start..token.end());
-                    self.mention_key(span, Role::Read, token.text, Some(key));
-                }
-                (before, token) = (token.text, next);
-            }
+        if parsed.is_none() {
+            self.mention_keys(offsets, text, from);
         }
         parsed
+    }
+
+    /// Mentions the keys in the strings that are given to an unknown node.
+    pub(in crate::load) fn mention_keys_of_unknown(&mut self, node: &Syntax) {
+        let named = node.fields().iter().map(|(_, value)| value);
+        for argument in node.positional().into_iter().flatten().chain(named) {
+            if let Some(text) = argument.as_text() {
+                self.mention_keys(&StringOffsets::of(self.reader.source, argument.span), text, 0);
+            }
+        }
+    }
+
+    /// Mentions each word of an expression that is the name of a key, without parsing it.
+    fn mention_keys(&mut self, offsets: &StringOffsets, text: &str, from: usize) {
+        let (mut before, mut token) = ("", Token::at(text, from));
+        while token.kind != TokenKind::End && self.reader.report.listener.is_some() {
+            let next = Token::at(text, token.end());
+            let is_name = token.kind == TokenKind::Word && before != "." && next.text != "(";
+            if is_name && let Some(key) = self.lookup(token.text) {
+                let span = offsets.span(token.start..token.end());
+                self.mention_key(span, Role::Read, token.text, Some(key));
+            }
+            (before, token) = (token.text, next);
+        }
     }
 
     /// The text of a `Log`. `{key}` shows a key, `{{key}}` is `{key}`, and any other brace is text.

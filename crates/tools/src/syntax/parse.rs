@@ -347,12 +347,13 @@ impl Parser<'_> {
     fn check_opener(&mut self, opener: usize, closer: &str, has_fields: bool) {
         let (span, (end, after)) = (self.tokens[opener].span, self.tokens.extent(opener));
         let needs_name = self.extensions.contains(Extensions::EXPLICIT_STRUCT_NAMES);
-        // A string that is never closed may hold the closing bracket, and has its own error.
-        let is_in_string = self.tokens[after - 1].kind == Kind::OpenString;
+        // A string or a comment that is never closed may hold the bracket, and has its own error.
+        let is_hidden = self.tokens[after - 1].kind == Kind::OpenString
+            || self.tokens.spelling(after - 1).starts_with("/*");
         if needs_name && has_fields && opener == self.at {
             let message = "with `explicit_struct_names`, a name must come before this `(`";
             self.error(span, message, "write the name, or remove the extension");
-        } else if (end == after || self.tokens.spelling(end) != closer) && !is_in_string {
+        } else if (end == after || self.tokens.spelling(end) != closer) && !is_hidden {
             let message = format!("this `{}` is never closed", self.tokens.spelling(opener));
             self.error(span, message, format!("end it with `{closer}`"));
         }

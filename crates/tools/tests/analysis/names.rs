@@ -265,3 +265,9 @@ fn no_damage_to_a_tree_puts_a_mistake_in_its_test_or_scene() {
         }
     }
 }
+
+#[test]
+fn keys_are_found_in_the_arguments_of_an_unknown_node() {
+    let tree = "Tree(blackboard: {\"hp\": Int},\nroot: Quaff(amount: \"10 - hp\"))";
+    assert_eq!(occurrences(&[("t.ron", tree)], "hp"), ["t.ron:1 Declare hp", "t.ron:2 Read hp"]);
+}

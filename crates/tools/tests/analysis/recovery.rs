@@ -101,3 +101,10 @@ fn a_span_is_found_again_in_text_with_a_mark_and_windows_line_ends() {
     let written: Vec<_> = items.iter().map(|item| &text[parse.range(item.span)]).collect();
     assert_eq!(written, ["\"a\r\nb\"", "Idle"]);
 }
+
+#[test]
+fn a_comment_that_is_never_closed_is_one_error() {
+    let parse = Parse::new("t.ron", "Tree(root: Race([Idle, /* Wait(1)]))");
+    let errors: Vec<_> = parse.errors().iter().map(|it| it.message()).collect();
+    assert_eq!(errors, ["this comment is never closed"]);
+}
