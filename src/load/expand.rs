@@ -90,7 +90,8 @@ pub(super) fn expand(graph: &mut NodeGraph<'_>, report: &mut Report) -> Option<M
 
 fn key(local: &Local, role: KeyRole) -> KeyDef {
     let ty = local.ty.clone().unwrap_or(Type::Bool);
-    KeyDef { name: local.name.clone(), ty, initial: local.initial.clone(), role }
+    let shared = local.shared && role == KeyRole::Public;
+    KeyDef { name: local.name.clone(), ty, initial: local.initial.clone(), role, shared }
 }
 
 impl Expansion<'_, '_> {

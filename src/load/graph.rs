@@ -281,6 +281,12 @@ impl<'s> NodeGraph<'s> {
                 Some(help.into()),
             );
         }
+        if fields.params.is_none() && fields.names.locals.iter().any(|key| key.shared) {
+            let help =
+                "declare them in the calling tree, and let the subtree take them as parameters";
+            let message = format!("`{path}` has `shared` keys, so it cannot be a subtree");
+            reader.error(span, message, Some(help.into()));
+        }
         let ports = fields.params.as_deref().unwrap_or_default();
         let with = given[1].map(|with| reader.entries(with, "argument")).unwrap_or_default();
         for entry in &with {

@@ -18,13 +18,14 @@ pub(super) struct Local {
     pub role: KeyRole,
     /// False for an `In` parameter.
     pub writable: bool,
+    pub shared: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Names {
     /// The file that declares them.
     pub file: PathBuf,
-    /// Parameters, then the blackboard, then the events' hidden keys.
+    /// Parameters, then the blackboard and the shared keys, then the events' hidden keys.
     pub locals: Vec<Local>,
     pub keys: HashMap<Text, KeyId>,
     /// The key that counts each event.
@@ -42,7 +43,7 @@ impl Local {
     ) -> Self {
         let (ty, initial) = declared.unzip();
         let initial = initial.flatten().or(ty.as_ref().map(Type::start_value)).unwrap_or_default();
-        Self { name: name.into(), span, ty, initial, role, writable: true }
+        Self { name: name.into(), span, ty, initial, role, writable: true, shared: false }
     }
 }
 

@@ -31,13 +31,14 @@ pub(super) struct Handler<'s> {
     pub run: Option<&'s Syntax>,
 }
 
-const FIELDS: [(&str, bool); 6] = [
+const FIELDS: [(&str, bool); 7] = [
     ("root", true),
     ("blackboard", false),
     ("events", false),
     ("branches", false),
     ("params", false),
     ("version", false),
+    ("shared", false),
 ];
 
 impl<'s> TreeFile<'s> {
@@ -48,7 +49,8 @@ impl<'s> TreeFile<'s> {
         if !reader.version(file) {
             return Some(fields);
         }
-        let Some([root, keys, events, branches, params, _]) = reader.record(file, "Tree", FIELDS)
+        let Some([root, keys, events, branches, params, _, shared]) =
+            reader.record(file, "Tree", FIELDS)
         else {
             return Some(fields);
         };
@@ -59,20 +61,32 @@ impl<'s> TreeFile<'s> {
         let mut entries =
             |map: Option<_>, what| map.map(|map| reader.entries(map, what)).unwrap_or_default();
         let (keys, events) = (entries(keys, "key"), entries(events, "event"));
+        let shared = entries(shared, "key");
         fields.branches = entries(branches, "branch");
-        limits::KEYS.check(keys.len() + events.len(), reader, file.head())?;
+        limits::KEYS.check(keys.len() + shared.len() + events.len(), reader, file.head())?;
         limits::WRITTEN_NODES.check(fields.branches.len(), reader, file.head())?;
         fields.branch_index = fields.branches.iter().map(|entry| entry.name).zip(0..).collect();
         for branch in &fields.branches {
             reader.mention(branch.span, Role::Declare, Referent::Branch(path, branch.name));
         }
-        for NamedValue { name, span, value } in keys {
+        if let (Some(_), Some(key)) = (params, shared.first()) {
+            let help = "declare it in the calling tree, and take it as an `InOut` parameter here";
+            let message = "a file with `params` is a subtree, and cannot have `shared` keys";
+            reader.error(key.span, message, Some(help.into()));
+        }
+        let keys = keys.into_iter().map(|key| (key, false));
+        for (NamedValue { name, span, value }, shared) in
+            keys.chain(shared.into_iter().map(|key| (key, true)))
+        {
             reader.mention(span, Role::Declare, Referent::Key(path, name));
             limits::NAME.check(name.len(), reader, span)?;
-            let declared = declare::key(reader, value);
+            let local = Local::new(name, span, KeyRole::Public, declare::key(reader, value));
             match fields.names.keys.get(name) {
-                Some(&first) => reader.twice(span, fields.names.local(first).span, "key", name),
-                None => drop(fields.names.add(Local::new(name, span, KeyRole::Public, declared))),
+                Some(&first) => {
+                    let other = fields.names.local(first).span;
+                    reader.twice(span.max(other), span.min(other), "key", name);
+                }
+                None => drop(fields.names.add(Local { shared, ..local })),
             }
         }
         if let (Some(_), Some(event)) = (params, events.first()) {

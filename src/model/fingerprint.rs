@@ -82,8 +82,10 @@ impl Fingerprint {
         let nodes: Vec<NodeFingerprint> =
             model.nodes.iter().map(|node| NodeFingerprint::new(model, node, constants)).collect();
         let events: Vec<Text> = model.events.iter().map(|event| event.name.clone()).collect();
-        let declaration =
-            |key: &KeyDef| constants.add(named(Fnv::new(), key), &key.initial).finish();
+        let declaration = |key: &KeyDef| {
+            let hash = constants.add(named(Fnv::new(), key), &key.initial);
+            if key.shared { hash.text("shared") } else { hash }.finish()
+        };
         let keys = model.keys.iter().map(declaration).fold(0, u64::wrapping_add);
         let behaviour = Fnv::new()
             .each(&nodes, |hash, shape| shape.hash(hash))

@@ -75,6 +75,8 @@ pub struct KeyDef {
     pub ty: Type,
     pub initial: Value,
     pub role: KeyRole,
+    /// Whether the agent's group has one value for it. Only a public key can be shared.
+    pub shared: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

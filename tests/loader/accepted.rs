@@ -177,6 +177,26 @@ fn a_file_with_params_loads_on_its_own() {
 }
 
 #[test]
+fn a_shared_key_is_a_public_key_and_changes_the_fingerprint() {
+    let tree = |field: &str| {
+        let text = format!(r#"Tree({field}: {{"n": Int(4)}}, root: Emit("e", "n"))"#);
+        load(&[("t.ron", text)]).unwrap()
+    };
+    let behaviour = |tree: &Tree| {
+        let mut runtime = Runtime::new(Tasks::<()>::new());
+        runtime.spawn(tree, Spawn::new()).unwrap();
+        let snapshot = serde_json::to_value(runtime.snapshot().unwrap()).unwrap();
+        snapshot["trees"][0]["outline"]["behaviour"].clone()
+    };
+    let (own, shared) = (tree("blackboard"), tree("shared"));
+    assert_eq!(shared.keys().map(|(name, _)| name).collect::<Vec<_>>(), ["n"]);
+    assert_eq!(run(&shared, &[]), ["4"]);
+    let is_shared = |tree| ronwood::tools::model_of(tree).keys[0].shared;
+    assert_eq!([&own, &shared].map(is_shared), [false, true]);
+    assert_ne!(behaviour(&own), behaviour(&shared));
+}
+
+#[test]
 fn a_task_hides_a_built_in_node_of_its_name() {
     let tasks =
         ronwood::Signatures::parse(r#"({"Wait": (), "Subtree": (ports: [In("file", Text)])})"#);
