@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use glam::Vec3;
 
-use super::{Arithmetic, Comparison, Expr, Function, KeyId, Term};
+use super::{Arithmetic, Comparison, Expr, Function, KeyId, Term, math};
 use crate::value::{Entity, List, Value};
 
 /// The value of a term that reads nothing.
@@ -31,6 +31,11 @@ pub trait Scope {
     /// The value of `self`.
     fn entity(&self) -> Entity;
 
+    /// The element that a `filter` or a `rank` has got to.
+    fn element(&self) -> Value {
+        Value::Unset
+    }
+
     #[inline]
     fn eval(&self, expr: &Expr) -> Value {
         match expr.term() {
@@ -53,6 +58,7 @@ pub trait Scope {
             Term::Call(Function::If, all) => {
                 self.unset_key(&all[if self.holds(&all[0]) { 1 } else { 2 }])
             }
+            Term::Call(Function::Filter | Function::Rank, all) => self.unset_key(&all[0]),
             term => {
                 let mut found = None;
                 term.each_operand(|operand| found = found.or_else(|| self.unset_key(operand)));
@@ -96,6 +102,7 @@ pub trait Scope {
                 .map(|item| self.operand(item))
                 .collect::<Option<List>>()
                 .map(Value::List),
+            Term::Element(_) => Some(self.element()),
         }
     }
 
@@ -105,6 +112,9 @@ pub trait Scope {
             (Function::If, [cond, then, other]) => {
                 self.operand(if self.holds(cond) { then } else { other })
             }
+            (Function::Filter | Function::Rank, [list, _, last]) => {
+                over_list(function, &|key| self.key(key), self.entity(), list, last)
+            }
             (_, [a]) => apply(function, &[self.operand(a)?]),
             (_, [a, b]) => apply(function, &[self.operand(a)?, self.operand(b)?]),
             (_, [a, b, c]) => {
@@ -113,6 +123,47 @@ pub trait Scope {
             _ => None,
         }
     }
+}
+
+/// A `filter` or a `rank`. It takes the keys as a function, so that it is compiled only once.
+#[inline(never)]
+fn over_list(
+    function: Function,
+    keys: &dyn Fn(KeyId) -> Value,
+    entity: Entity,
+    list: &Expr,
+    last: &Expr,
+) -> Option<Value> {
+    struct WithElement<'a> {
+        keys: &'a dyn Fn(KeyId) -> Value,
+        entity: Entity,
+        element: Value,
+    }
+
+    impl Scope for WithElement<'_> {
+        fn key(&self, key: KeyId) -> Value {
+            (self.keys)(key)
+        }
+
+        fn entity(&self) -> Entity {
+            self.entity
+        }
+
+        fn element(&self) -> Value {
+            self.element.clone()
+        }
+    }
+
+    let with = |element: &Value| WithElement { keys, entity, element: element.clone() };
+    let Value::List(list) = with(&Value::Unset).eval(list) else { return None };
+    if function == Function::Filter {
+        return Some(Value::List(list.iter().filter(|it| with(it).holds(last)).cloned().collect()));
+    }
+    let mut scored: Vec<_> =
+        list.iter().filter_map(|it| Some((with(it).operand(last)?, it))).collect();
+    // Scores are finite, so any two are ordered. The sort is stable.
+    scored.sort_by(|(a, _), (b, _)| order(b, a).unwrap_or(Ordering::Equal));
+    Some(Value::List(scored.into_iter().map(|(_, element)| element.clone()).collect()))
 }
 
 fn apply(function: Function, arguments: &[Value]) -> Option<Value> {
@@ -140,7 +191,10 @@ fn apply(function: Function, arguments: &[Value]) -> Option<Value> {
         (Function::Floor, [Value::Float(number)]) => {
             i64::try_from(number.floor() as i128).ok().map(Value::Int)
         }
-        _ => None,
+        (Function::Index, [Value::List(list), Value::Int(index)]) => {
+            list.get(usize::try_from(*index).ok()?).cloned()
+        }
+        _ => math::apply(function, arguments),
     }
 }
 

@@ -3,10 +3,11 @@
 //! Snapshots hash operators and functions by their position: add new ones at the end.
 
 mod eval;
+mod math;
 
 use std::sync::Arc;
 
-use crate::value::{Type, Value};
+use crate::value::{Text, Type, Value};
 
 pub use eval::Scope;
 
@@ -25,6 +26,8 @@ struct ExprData {
     /// The size and the depth as written, with shared parts counted each time.
     terms: u64,
     levels: u32,
+    /// How many of `filter` and `rank` are nested, each in the last argument of the one before.
+    loops: u8,
 }
 
 #[derive(Debug)]
@@ -51,6 +54,9 @@ pub enum Term {
     /// Numeric arguments that must agree (`min`, `if`, `contains`, ...) have been converted.
     Call(Function, Vec<Expr>),
     List(Vec<Expr>),
+    /// The element of the innermost `filter` or `rank`. Its name is only for showing it, so one
+    /// expression can be put inside another whatever names they use.
+    Element(Text),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,6 +97,21 @@ pub enum Function {
     /// Gives an `Int`.
     Floor,
     If,
+    /// `list[i]`.
+    Index,
+    /// Its second argument is a [`Term::Element`]. So it is never constant, and loading never goes
+    /// through its list.
+    Filter,
+    /// With arguments as for `Filter`.
+    Rank,
+    Sqrt,
+    Pow,
+    Lerp,
+    Cross,
+    Sin,
+    Cos,
+    Angle,
+    RotateY,
 }
 
 impl Expr {
@@ -99,14 +120,19 @@ impl Expr {
         // A conversion is not something that the author wrote.
         let own = u32::from(!matches!(term, Term::ToFloat(_)));
         let (mut terms, mut levels) = (u64::from(own), own);
-        let mut constant = !matches!(term, Term::Key(_) | Term::Own);
+        let mut constant = !matches!(term, Term::Key(_) | Term::Own | Term::Element(_));
+        let mut loops = match &term {
+            Term::Call(Function::Filter | Function::Rank, all) => all[2].0.loops.saturating_add(1),
+            _ => 0,
+        };
         term.each_operand(|operand| {
             terms = terms.saturating_add(operand.terms());
             levels = levels.max(operand.levels() + own);
+            loops = loops.max(operand.0.loops);
             constant &= operand.as_constant().is_some();
         });
         let term = if constant { Term::Const(eval::fold(&term)) } else { term };
-        Self(Arc::new(ExprData { term, ty, terms, levels }))
+        Self(Arc::new(ExprData { term, ty, terms, levels, loops }))
     }
 
     pub(crate) fn constant(value: Value, ty: Type) -> Self {
@@ -129,6 +155,11 @@ impl Expr {
         self.0.levels
     }
 
+    /// Whether a `filter` or a `rank` stands in the last argument of another.
+    pub(crate) fn has_nested_loops(&self) -> bool {
+        self.0.loops > 1
+    }
+
     pub fn as_constant(&self) -> Option<&Value> {
         match self.term() {
             Term::Const(value) => Some(value),
@@ -148,7 +179,7 @@ impl Expr {
 impl Term {
     pub(crate) fn each_operand<'a>(&'a self, mut visit: impl FnMut(&'a Expr)) {
         match self {
-            Self::Const(_) | Self::Key(_) | Self::Own => {}
+            Self::Const(_) | Self::Key(_) | Self::Own | Self::Element(_) => {}
             Self::Not(only) | Self::Negate(only) | Self::ToFloat(only) | Self::Axis(only, _) => {
                 visit(only)
             }

@@ -1,6 +1,6 @@
 //! Copying written nodes into the flat tree, once for each place that calls them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::expression::Payload;
@@ -32,6 +32,8 @@ struct Expansion<'a, 's> {
     event_bytes: usize,
     /// How many keys are payloads, which the limit counts with their events.
     payloads: usize,
+    /// The calls that have been reported for nesting a `filter` or a `rank`.
+    nesting_calls: HashSet<WrittenId>,
 }
 
 /// Nodes with errors are expanded too, as stand-ins, to find the errors that depend on the caller.
@@ -72,6 +74,7 @@ pub(super) fn expand(graph: &mut NodeGraph<'_>, report: &mut Report) -> Option<M
         passed: 0,
         event_bytes: 0,
         payloads,
+        nesting_calls: HashSet::new(),
     };
     expansion.tree(root, wrapper)?;
     for index in 0..expansion.graph.files[0].handlers.len() {
@@ -188,6 +191,7 @@ impl Expansion<'_, '_> {
         op.each_argument(|_, _, expr| {
             terms = terms.saturating_add(size(expr));
             levels = levels.max(expr.levels());
+            self.check_loops(id, expr, bound);
         });
         if let Op::Task { call: TaskCall { ports, .. } } = &op {
             self.terms += ports.iter().filter(|port| port.read.is_none()).count();
@@ -203,10 +207,26 @@ impl Expansion<'_, '_> {
         EXPRESSION_LEVELS.check(levels as usize, &mut self.reader(id), at)
     }
 
+    /// As written, no `filter` or `rank` is nested. An argument that is put in can make it so.
+    fn check_loops(&mut self, id: WrittenId, expr: &Expr, bound: Option<&KeyBindings>) {
+        let Some(call) = bound.map(|bound| bound.call).filter(|_| expr.has_nested_loops()) else {
+            return;
+        };
+        if self.reader(call).is_full() || !self.nesting_calls.insert(call) {
+            return;
+        }
+        let message = "this passes a `filter` or a `rank` into the last argument of another";
+        let place = self.graph.source(id).place(self.graph.all[id].syntax.span.start);
+        let help = format!("it is read at {place}: `Set` a key to it first, and pass that key");
+        let at = self.graph.all[call].syntax.head();
+        self.reader(call).error(at, message, Some(help));
+    }
+
     /// An expression of `id`'s file that is not left in the tree as an argument.
     fn pass(&mut self, id: WrittenId, expr: &Expr, bound: Option<&KeyBindings>) -> Option<Expr> {
         self.passed += size(expr);
         let expr = bound.map_or_else(|| expr.clone(), |bound| bound.expr(expr));
+        self.check_loops(id, &expr, bound);
         self.within_limits(id, self.passed.max(size(&expr)), expr.levels())?;
         Some(expr)
     }
@@ -221,7 +241,7 @@ impl Expansion<'_, '_> {
         caller: Option<&KeyBindings>,
     ) -> Option<KeyBindings> {
         let bindings: &[Binding] = if let Body::With(bindings) = body { bindings } else { &[] };
-        let mut bound = KeyBindings::default();
+        let mut bound = KeyBindings::new(id);
         for index in 0..self.graph.files[file].fields.names.locals.len() {
             let local = &self.graph.files[file].fields.names.locals[index];
             let ty = local.ty.clone().unwrap_or(Type::Bool);

@@ -312,7 +312,7 @@ impl<'s> NodeGraph<'s> {
         let WrittenNode { file, syntax, kind, ref given, .. } = self.all[id];
         let mut usage = std::mem::take(&mut self.files[file].usage);
         let names = &self.files[file].fields.names;
-        let compiler = &mut Compiler { reader, names, payload, usage: &mut usage };
+        let compiler = &mut Compiler::new(reader, names, payload, &mut usage);
         let at = syntax.head();
         let body = match kind {
             NodeKind::Unknown if syntax.name().and_then(find_built_in).is_none() => {

@@ -1,23 +1,31 @@
 //! Turning a subtree's own names for keys into those of the whole tree.
 
+use super::graph::WrittenId;
 use crate::expr::{Expr, Term};
 use crate::model::{Op, PartMut};
 
 /// What each of a file's keys stands for in one call of it. One that can be written stands for a
 /// plain key.
-#[derive(Default)]
-pub(super) struct KeyBindings(Vec<Expr>);
+pub(super) struct KeyBindings {
+    /// The `Subtree` node.
+    pub call: WrittenId,
+    meanings: Vec<Expr>,
+}
 
 impl KeyBindings {
+    pub(super) fn new(call: WrittenId) -> Self {
+        Self { call, meanings: Vec::new() }
+    }
+
     pub(super) fn push(&mut self, meaning: Expr) {
-        self.0.push(meaning);
+        self.meanings.push(meaning);
     }
 
     pub(super) fn expr(&self, expr: &Expr) -> Expr {
         let all = |all: &[Expr]| all.iter().map(|each| self.expr(each)).collect();
         let term = match expr.term() {
-            Term::Const(_) | Term::Own => return expr.clone(),
-            &Term::Key(key) => return self.0[key as usize].clone(),
+            Term::Const(_) | Term::Own | Term::Element(_) => return expr.clone(),
+            &Term::Key(key) => return self.meanings[key as usize].clone(),
             Term::Not(only) => Term::Not(self.expr(only)),
             Term::Negate(only) => Term::Negate(self.expr(only)),
             Term::ToFloat(only) => Term::ToFloat(self.expr(only)),
@@ -39,7 +47,7 @@ impl KeyBindings {
         op.each_part_mut(|part| match part {
             PartMut::Read(expr) => *expr = self.expr(expr),
             PartMut::Write(key) => {
-                if let &Term::Key(target) = self.0[*key as usize].term() {
+                if let &Term::Key(target) = self.meanings[*key as usize].term() {
                     *key = target;
                 }
             }

@@ -65,6 +65,6 @@ impl TreeScope {
         job: impl FnOnce(&mut Compiler<'_, '_>) -> T,
     ) -> T {
         let usage = &mut Usage::default();
-        job(&mut Compiler { reader, names: &self.0, payload: Payload::Absent, usage })
+        job(&mut Compiler::new(reader, &self.0, Payload::Absent, usage))
     }
 }

@@ -178,6 +178,7 @@ fn expression(hash: Fnv, model: &Model, expr: &Expr, constants: &mut Constants) 
         Term::Any(all) => hash.text("||").number(all.len() as u64),
         &Term::Call(function, _) => hash.text("(").number(function as u64),
         Term::List(all) => hash.text("[").number(all.len() as u64),
+        Term::Element(_) => hash.text("@"),
     };
     expr.term().each_operand(|operand| hash = expression(hash, model, operand, constants));
     hash

@@ -35,7 +35,7 @@ pub fn did_you_mean<'a>(
 
 /// `a`, `b`, `c`, cut short if there are many.
 pub(crate) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    const MOST: usize = 24;
+    const MOST: usize = 32;
     let show = |(index, name)| if index < MOST { format!("`{name}`") } else { "...".into() };
     names.into_iter().take(MOST + 1).enumerate().map(show).collect::<Vec<_>>().join(", ")
 }

@@ -7,7 +7,7 @@ use ronwood::{Entity, Output, Runtime, Spawn, Tasks, Tree, Value};
 use crate::load;
 
 /// What the tree emits and logs in its first tick, after `events`.
-fn run(tree: &Tree, events: &[(&str, Value)]) -> Vec<String> {
+pub fn run(tree: &Tree, events: &[(&str, Value)]) -> Vec<String> {
     let mut runtime = Runtime::new(Tasks::<()>::new());
     let agent = runtime.spawn(tree, Spawn::new().entity(Entity(9))).unwrap();
     for (name, payload) in events {
@@ -22,6 +22,14 @@ fn run(tree: &Tree, events: &[(&str, Value)]) -> Vec<String> {
     told.collect()
 }
 
+/// The hash of all that decides how the tree behaves.
+pub fn behaviour(tree: &Tree) -> String {
+    let mut runtime = Runtime::new(Tasks::<()>::new());
+    runtime.spawn(tree, Spawn::new()).unwrap();
+    let snapshot = serde_json::to_value(runtime.snapshot().unwrap()).unwrap();
+    snapshot["trees"][0]["outline"]["behaviour"].to_string()
+}
+
 const KEYS: &str = r#"{
     "mood": Enum(["Calm", "Angry", "Very angry"]), "twin": Enum(["Very angry", "Angry", "Calm"], "Calm"),
     "n": Int(7), "x": Float(2.5), "yes": Bool(true), "name": Text("Rex"), "distance": Int(1),
@@ -30,7 +38,7 @@ const KEYS: &str = r#"{
     "moods": List(Enum(["Calm", "Angry", "Very angry"]), ["Angry"]),
 }"#;
 
-fn outputs(root: &str) -> String {
+pub fn outputs(root: &str) -> String {
     let text = format!("Tree(blackboard: {KEYS}, root: Sequence([{root}]))");
     run(&load(&[("t.ron", text)]).unwrap(), &[]).join("; ")
 }
@@ -181,12 +189,6 @@ fn a_shared_key_is_a_public_key_and_changes_the_fingerprint() {
     let tree = |field: &str| {
         let text = format!(r#"Tree({field}: {{"n": Int(4)}}, root: Emit("e", "n"))"#);
         load(&[("t.ron", text)]).unwrap()
-    };
-    let behaviour = |tree: &Tree| {
-        let mut runtime = Runtime::new(Tasks::<()>::new());
-        runtime.spawn(tree, Spawn::new()).unwrap();
-        let snapshot = serde_json::to_value(runtime.snapshot().unwrap()).unwrap();
-        snapshot["trees"][0]["outline"]["behaviour"].clone()
     };
     let (own, shared) = (tree("blackboard"), tree("shared"));
     assert_eq!(shared.keys().map(|(name, _)| name).collect::<Vec<_>>(), ["n"]);

@@ -45,10 +45,12 @@ fn the_deepest_tree_loads_on_a_small_stack() {
         refused(tree(&nest("Utility([(1, ", "Idle", ")])", 100)), "100 levels");
         refused(tree(&nest("Invert(", "Idle", ")", 500)), "100 levels");
         refused(tree(&"Invert(".repeat(100_000)), "100 levels");
-        for open in ["(", "-", "abs(", "[", "a || a && 1 == 1 + 1 * ("] {
+        for open in ["(", "-", "abs(", "[", "n[", "a || a && 1 == 1 + 1 * ("] {
             refused(tree(&format!("Wait(\"{}n\")", open.repeat(10_000))), "64 levels");
         }
         refused(tree(&format!("Wait(\"n{}\")", ".x".repeat(10_000))), "64 levels");
+        refused(tree(&format!("Wait(\"n{}\")", "[0]".repeat(10_000))), "64 levels");
+        tree(&format!("Emit(\"e\", {:?})", nest("filter(", "[n]", ", v, a)", 62))).unwrap();
         refused(tree(&format!("Wait(\"abs({calls})\")")), "64 levels");
     };
     std::thread::Builder::new().stack_size(1 << 20).spawn(deepest).unwrap().join().unwrap();

@@ -4,6 +4,7 @@ mod accepted;
 mod advice;
 mod corpus;
 mod files;
+mod functions;
 mod limits;
 mod messages;
 mod reference;

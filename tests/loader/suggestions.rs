@@ -12,13 +12,21 @@ fn suggestion(root: &str) -> Option<String> {
 
 #[test]
 fn a_function_that_we_lack_gets_the_list_of_those_that_we_have() {
-    let lacked = "sin cos tan asin atan2 sqrt pow exp log ln sign round ceil mod not and or in is \
-        mix lerp int float vec2 vec4 length2 distance2 cross last any all sum rand now";
+    let lacked = "tan asin atan2 exp log ln round ceil mod not and or in is \
+        mix int float vec2 vec4 length2 distance2 last any all sum now";
     for name in lacked.split(' ') {
         let text = format!("Tree(root: Wait(\"{name}(1)\"))");
         let error = Tree::parse(&text, &Signatures::new()).unwrap_err();
         let help = error.diagnostics()[0].help().unwrap();
         assert!(help.starts_with("expected one of `has`, `len`"), "{name}: {help}");
+    }
+}
+
+#[test]
+fn a_function_that_we_lack_is_not_taken_for_one_that_is_spelt_nearly_alike() {
+    for (name, advice) in [("rand", "`Roll`"), ("sign", "`if("), ("sort", "`rank(")] {
+        let error = Tree::parse(&format!("(root: Wait(\"{name}(1)\"))"), &Signatures::new());
+        assert!(error.unwrap_err().diagnostics()[0].help().unwrap().contains(advice));
     }
 }
 

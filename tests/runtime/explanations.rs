@@ -76,3 +76,18 @@ fn a_rollback_is_told_and_so_is_what_it_hides() {
     says(&told, "which opened `a`\nthe game was rolled back, and it goes on from tick 3 (0.3 s)\n");
     says(&told, "not running: the reason lies before the game was rolled back");
 }
+
+#[test]
+fn a_condition_on_a_list_is_told_as_it_was_written() {
+    let cond = "rotate_y(rank(filter(spots, s, s.y < 2), s, s.x)[0], 90).z > 0";
+    let text = format!(
+        r#"Tree(blackboard: {{"spots": List(Vec3, [(1, 0, 0)]), "lost": Vec3}}, root: Selector([
+            Check("{cond}"),
+            Check("len(filter([vec3(1 / 0, 0, 0)], s, s == lost)) > 0"),
+            Idle,
+        ]))"#
+    );
+    let told = told(&text, |yard| drop(yard.tick(1)));
+    says(&told, &format!("`{cond}` was false"));
+    assert!(!told.contains("`lost` was unset"), "{told}");
+}

@@ -1,8 +1,9 @@
 //! The functions of expressions.
 
+use super::check::is_number;
 use super::{Ast, Compiler, Hint, Shape, brief};
 use crate::expr::{Expr, Function, Term};
-use crate::source::{Referent, Role, Span};
+use crate::source::{Referent, Role, Span, nearest};
 use crate::value::{Entity, Type};
 
 /// Each function with its parameters. `count` and `Entity` are not evaluated.
@@ -22,8 +23,25 @@ const FUNCTIONS: &[(&str, Option<Function>, &[&str])] = &[
     ("clamp", Some(Function::Clamp), &["number", "low", "high"]),
     ("floor", Some(Function::Floor), &["number"]),
     ("if", Some(Function::If), &["cond", "a", "b"]),
+    ("filter", Some(Function::Filter), &["list", "x", "cond"]),
+    ("rank", Some(Function::Rank), &["list", "x", "score"]),
+    ("sqrt", Some(Function::Sqrt), &["number"]),
+    ("pow", Some(Function::Pow), &["base", "power"]),
+    ("lerp", Some(Function::Lerp), &["a", "b", "t"]),
+    ("cross", Some(Function::Cross), &["a", "b"]),
+    ("sin", Some(Function::Sin), &["degrees"]),
+    ("cos", Some(Function::Cos), &["degrees"]),
+    ("angle", Some(Function::Angle), &["a", "b"]),
+    ("rotate_y", Some(Function::RotateY), &["vector", "degrees"]),
     ("count", None, &["Event"]),
     ("Entity", None, &["id"]),
+];
+
+/// Functions that we lack, whose names look like misspellings of ours.
+const LOOKALIKES: &[(&str, &str)] = &[
+    ("rand", "an expression has no chance in it: `Roll` writes a draw to a key"),
+    ("sign", "write `if(x < 0, -1, 1)`"),
+    ("sort", "`rank(list, x, -x)` sorts from the least up"),
 ];
 
 fn is_sequence(ty: &Type) -> bool {
@@ -51,8 +69,10 @@ impl Compiler<'_, '_> {
             }
             Function::Contains => (self.contains(&all[0], &all[1])?.into(), Type::Bool),
             Function::Vec3 => (self.expect_all(all, &Type::Float)?, Type::Vec3),
-            Function::Normalize => (self.expect_all(all, &Type::Vec3)?, Type::Vec3),
-            Function::Distance | Function::Length | Function::Dot => {
+            Function::Normalize | Function::Cross => {
+                (self.expect_all(all, &Type::Vec3)?, Type::Vec3)
+            }
+            Function::Distance | Function::Length | Function::Dot | Function::Angle => {
                 (self.expect_all(all, &Type::Vec3)?, Type::Float)
             }
             Function::Min | Function::Max | Function::Abs | Function::Clamp => {
@@ -64,6 +84,17 @@ impl Compiler<'_, '_> {
                 let (mut arms, ty) = self.alike(&[&all[1], &all[2]], hint)?;
                 arms.insert(0, cond?);
                 (arms, ty)
+            }
+            Function::Index => unreachable!("an index is not written as a call"),
+            Function::Filter | Function::Rank => return self.over_list(span, function, all, hint),
+            Function::Sqrt | Function::Pow | Function::Sin | Function::Cos => {
+                (self.expect_all(all, &Type::Float)?, Type::Float)
+            }
+            Function::Lerp => self.lerp(all)?,
+            Function::RotateY => {
+                let vector = self.expect(&all[0], &Type::Vec3);
+                let degrees = self.expect(&all[1], &Type::Float);
+                (vec![vector?, degrees?], Type::Vec3)
             }
         };
         Some(Expr::new(Term::Call(function, arguments), ty))
@@ -87,16 +118,32 @@ impl Compiler<'_, '_> {
             }
             None => {
                 let span = Span { end: span.start + name.len() as u32, ..span };
-                self.reader.unknown::<()>(
-                    span,
-                    "function",
-                    name,
-                    FUNCTIONS.iter().map(|known| known.0),
-                );
+                let known = FUNCTIONS.iter().map(|known| known.0);
+                match LOOKALIKES.iter().find(|lacked| lacked.0 == name) {
+                    Some(&(_, help)) => {
+                        let message = format!("unknown function `{name}`");
+                        self.reader.error(span, message, Some(help.into()));
+                    }
+                    None => drop(self.reader.unknown::<()>(span, "function", name, known)),
+                }
             }
         }
-        all.iter().for_each(|ast| drop(self.check(ast, Hint::Lost)));
+        // In these, a later argument may use a name that an earlier one was meant to give.
+        let gives_name = nearest(name, ["filter", "rank"]).is_some();
+        let checked = if gives_name { 1 } else { all.len() };
+        all.iter().take(checked).for_each(|ast| drop(self.check(ast, Hint::Lost)));
         None
+    }
+
+    fn lerp(&mut self, all: &[Ast]) -> Option<(Vec<Expr>, Type)> {
+        let a = self.such(&all[0], "a number or a Vec3", |ty| is_number(ty) || *ty == Type::Vec3);
+        let ty = a.as_ref().map(|a| if is_number(a.ty()) { Type::Float } else { Type::Vec3 });
+        let b = match &ty {
+            Some(ty) => self.expect(&all[1], ty),
+            None => self.check(&all[1], Hint::Lost),
+        };
+        let (t, ty) = (self.expect(&all[2], &Type::Float), ty?);
+        Some((vec![self.convert(a?, &ty, &all[0])?, b?, t?], ty))
     }
 
     fn contains(&mut self, whole: &Ast, part: &Ast) -> Option<[Expr; 2]> {

@@ -41,6 +41,7 @@ impl Compiler<'_, '_> {
             Shape::Axis(only, axis) => {
                 (Term::Axis(self.expect(only, &Type::Vec3)?, *axis), Type::Float)
             }
+            Shape::Index(parts) => return self.index(parts, hint),
             Shape::Arithmetic(first, rest) => return self.arithmetic(first, rest),
             Shape::Compare(op, sides) => return self.compare(*op, sides),
             Shape::All(all) => (Term::All(self.expect_all(all, &Type::Bool)?), Type::Bool),
@@ -103,6 +104,9 @@ impl Compiler<'_, '_> {
     }
 
     fn name(&mut self, span: Span, name: &str, hint: Hint<'_>) -> Option<Expr> {
+        if let Some(element) = self.element(name) {
+            return element.read();
+        }
         // A task's enum is not the file's, so one of its variants may share a key's name.
         if let Hint::Type(ty @ Type::Enum(all)) = hint
             && let Some(variant) = all.value_of(name)
@@ -159,9 +163,10 @@ impl Compiler<'_, '_> {
         };
         let variants = || variants.iter().map(|variant| variant.as_str());
         let is_enum = variants().next().is_some();
+        let elements = self.elements.iter().map(|element| element.name.as_str());
         let near = did_you_mean(
             name,
-            variants().chain(names.key_names()).chain(["self", "true", "false"]),
+            variants().chain(elements).chain(names.key_names()).chain(["self", "true", "false"]),
         );
         let (what, help) = if is_enum && self.looks_like_variant(name) {
             ("variant", near.unwrap_or_else(|| format!("expected one of {}", listed(variants()))))
@@ -255,12 +260,17 @@ impl Compiler<'_, '_> {
         let least = |all: &[Ast]| all.iter().map(|ast| self.need_of_hint(ast)).min();
         match &ast.shape {
             Shape::Name(name) if self.names.keys.contains_key(&**name) => 0,
+            Shape::Name(name) if self.element(name).is_some() => 0,
             Shape::Name(name) if self.names.variants.contains(&**name) => 4,
             Shape::Name(name) if self.looks_like_variant(name) => 3,
             Shape::Name(name) if !matches!(&**name, "self" | "event") => 2,
             Shape::Call(name, all) if **name == *"if" && all.len() == 3 => {
                 least(&all[1..]).unwrap_or(0)
             }
+            Shape::Call(name, all) if matches!(&**name, "filter" | "rank") && all.len() == 3 => {
+                self.need_of_hint(&all[0])
+            }
+            Shape::Index(parts) => self.need_of_hint(&parts[0]),
             Shape::List(items) => least(items).map_or(4, |need| need.max(1)),
             _ => 0,
         }

@@ -3,6 +3,7 @@
 mod call;
 mod check;
 mod lex;
+mod lists;
 mod literal;
 mod parse;
 
@@ -14,6 +15,7 @@ use crate::expr::{Arithmetic, Comparison, Expr, KeyId, Term};
 use crate::source::{Referent, Role, Span};
 use crate::syntax::{Reader, Syntax};
 use crate::value::{Text, Type, Value};
+use lists::ElementName;
 
 struct Ast {
     span: Span,
@@ -28,6 +30,8 @@ enum Shape {
     Not(Box<Ast>),
     Negate(Box<Ast>),
     Axis(Box<Ast>, usize),
+    /// A list and an index.
+    Index(Box<[Ast; 2]>),
     Arithmetic(Box<Ast>, Vec<(Arithmetic, Ast)>),
     Compare(Comparison, Box<[Ast; 2]>),
     All(Vec<Ast>),
@@ -80,6 +84,8 @@ pub(super) struct Compiler<'a, 'r> {
     pub names: &'a Names,
     pub payload: Payload,
     pub usage: &'a mut Usage,
+    /// One for each `filter` or `rank` whose last argument is being checked.
+    elements: Vec<ElementName>,
 }
 
 impl Usage {
@@ -97,7 +103,16 @@ impl Usage {
     }
 }
 
-impl Compiler<'_, '_> {
+impl<'a, 'r> Compiler<'a, 'r> {
+    pub(super) fn new(
+        reader: &'a mut Reader<'r>,
+        names: &'a Names,
+        payload: Payload,
+        usage: &'a mut Usage,
+    ) -> Self {
+        Self { reader, names, payload, usage, elements: Vec::new() }
+    }
+
     /// The argument of a port, where a string is the text itself if the port is `Text`.
     pub(super) fn argument(&mut self, syntax: &Syntax, ty: &Type) -> Option<Expr> {
         let (Type::Text, Some(text)) = (ty, syntax.as_text()) else {

@@ -135,7 +135,18 @@ impl<'a, 'r> Parser<'a, 'r> {
             return self.term(start, height, wrap(Box::new(operand)));
         }
         let (mut ast, mut height) = self.primary()?;
-        while self.take(".") {
+        loop {
+            if self.next.text == "[" {
+                let opener = self.advance();
+                let (index, tall) = self.nested(|parser| parser.binary(0))?;
+                self.close(opener, "]")?;
+                let shape = Shape::Index(Box::new([ast, index]));
+                (ast, height) = self.term(start, height.max(tall), shape)?;
+                continue;
+            }
+            if !self.take(".") {
+                return Some((ast, height));
+            }
             let Some(axis) = ["x", "y", "z"].iter().position(|axis| self.take(axis)) else {
                 return self.fail(
                     "expected `x`, `y` or `z`",
@@ -144,7 +155,6 @@ impl<'a, 'r> Parser<'a, 'r> {
             };
             (ast, height) = self.term(start, height, Shape::Axis(Box::new(ast), axis))?;
         }
-        Some((ast, height))
     }
 
     fn primary(&mut self) -> Parsed {
@@ -233,6 +243,7 @@ impl<'a, 'r> Parser<'a, 'r> {
             (_, "\"" | "“" | "‘" | "’") => {
                 "text in an expression goes in single quotes: 'text'"
             }
+            (_, "^") => "write `pow(base, power)`",
             (_, "?") => "write `if(cond, a, b)`",
             (_, "{" | "$" | "@") => "a key is read by its bare name",
             (_, ",") => "a point in an expression is `vec3(x, y, z)`, and a fraction is `1.5`",

@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use ronwood::Value;
-use ronwood::tools::{Arithmetic, Comparison, Expr, Term};
+use ronwood::tools::{Arithmetic, Comparison, Expr, Function, Term};
 
 use super::key_info::KeyInfo;
 use super::wording::{bounded, shortened};
@@ -109,8 +109,18 @@ impl ExprPrinter<'_> {
             }
             Term::All(all) => self.several(all, " && ", own),
             Term::Any(all) => self.several(all, " || ", own),
+            Term::Element(name) => self.out.write_str(name),
+            Term::Call(Function::Index, parts) => {
+                self.operand(&parts[0], own)?;
+                self.out.write_char('[')?;
+                self.operand(&parts[1], 0)?;
+                self.out.write_char(']')
+            }
             Term::Call(function, arguments) => {
-                write!(self.out, "{}(", format!("{function:?}").to_lowercase())?;
+                match function {
+                    Function::RotateY => self.out.write_str("rotate_y(")?,
+                    _ => write!(self.out, "{}(", format!("{function:?}").to_lowercase())?,
+                }
                 self.several(arguments, ", ", 0)?;
                 self.out.write_char(')')
             }
