@@ -175,25 +175,54 @@ pub(super) fn variant(reader: &mut Reader<'_>, syntax: &Syntax, all: &Variants) 
     })
 }
 
-/// A list of ports, each with the place of its name. One whose type is wrong is kept without a
-/// type, so that its uses are not errors too.
-pub(super) fn ports(reader: &mut Reader<'_>, syntax: &Syntax) -> Vec<(Port, Span)> {
-    let written = reader.list(syntax).unwrap_or_default();
-    limits::PORTS.check(written.len(), reader, syntax.span);
-    let mut ports: Vec<(Port, Span)> = Vec::new();
-    for syntax in written.iter().take(limits::PORTS.most) {
-        let Some((port, span)) = port(reader, syntax) else { continue };
-        match ports.iter().find(|(known, _)| known.name() == port.name()) {
-            Some(&(_, first)) => reader.twice(span, first, "port", port.name()),
-            None => ports.push((port, span)),
-        }
-    }
-    ports
+/// Ports or parameters, each with the place of its name.
+#[derive(Default)]
+pub(super) struct Params {
+    /// One whose type is wrong is kept without a type, so that its uses are not errors too.
+    pub ports: Vec<(Port, Span)>,
+    pub nodes: Vec<(String, Span)>,
 }
 
-fn port(reader: &mut Reader<'_>, syntax: &Syntax) -> Option<(Port, Span)> {
-    const KINDS: [&str; 3] = ["In", "Out", "InOut"];
-    let kind = reader.choice(syntax, "kind of port", &KINDS);
+const KINDS: [&str; 4] = ["In", "Out", "InOut", "Node"];
+const NODE: usize = 3;
+
+/// A task's `ports`.
+pub(super) fn ports(reader: &mut Reader<'_>, syntax: &Syntax) -> Vec<(Port, Span)> {
+    of_kinds(reader, syntax, &KINDS[..NODE]).ports
+}
+
+/// A subtree's `params`.
+pub(super) fn params(reader: &mut Reader<'_>, syntax: &Syntax) -> Params {
+    of_kinds(reader, syntax, &KINDS)
+}
+
+fn of_kinds(reader: &mut Reader<'_>, syntax: &Syntax, kinds: &[&str]) -> Params {
+    let written = reader.list(syntax).unwrap_or_default();
+    limits::PORTS.check(written.len(), reader, syntax.span);
+    let (mut params, mut seen) = (Params::default(), HashMap::new());
+    for syntax in written.iter().take(limits::PORTS.most) {
+        let kind = reader.choice(syntax, "kind of port", kinds);
+        let is_node = kind == Some(NODE);
+        let read = if is_node { node(reader, syntax) } else { port(reader, syntax, kind) };
+        let Some((port, span)) = read else { continue };
+        match *seen.entry(port.name().to_owned()).or_insert(span) {
+            first if first != span => reader.twice(span, first, "port", port.name()),
+            _ if is_node => params.nodes.push((port.name().into(), span)),
+            _ => params.ports.push((port, span)),
+        }
+    }
+    params
+}
+
+fn node(reader: &mut Reader<'_>, syntax: &Syntax) -> Option<(Port, Span)> {
+    let [name, doc] = reader.arguments(syntax, "Node", [("name", true), ("doc", false)]);
+    if let Some(doc) = doc {
+        reader.text(doc);
+    }
+    Some((Port::new(self::name(reader, name?)?), name?.span))
+}
+
+fn port(reader: &mut Reader<'_>, syntax: &Syntax, kind: Option<usize>) -> Option<(Port, Span)> {
     let parameters = [("name", true), ("type", true), ("key", false), ("doc", false)];
     let [name, ty, key, doc] = reader.arguments(syntax, syntax.name()?, parameters);
     let name = name?;

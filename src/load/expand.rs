@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::expression::Payload;
 use super::graph::{Body, NodeGraph, NodeKind, WrittenId};
-use super::limits::{EVENT_BYTES, EXPRESSION_LEVELS, KEYS, NAME, TERMS};
+use super::limits::{ALIASES, EVENT_BYTES, EXPRESSION_LEVELS, KEYS, NAME, TERMS};
 use super::names::Local;
 use super::rebind::KeyBindings;
 use crate::expr::{Expr, KeyId, Term};
@@ -14,7 +14,7 @@ use crate::model::{
 };
 use crate::source::Report;
 use crate::syntax::Reader;
-use crate::value::{Type, Value};
+use crate::value::{Text, Type, Value};
 
 struct Expansion<'a, 's> {
     graph: &'a mut NodeGraph<'s>,
@@ -41,7 +41,7 @@ struct Expansion<'a, 's> {
 pub(super) fn expand(graph: &mut NodeGraph<'_>, report: &mut Report) -> Option<Model> {
     let file = &graph.files[0];
     let mut model = Model {
-        sources: graph.files.iter().map(|file| file.source.clone()).collect(),
+        sources: file.fields.names.sources.to_vec(),
         keys: file.fields.names.locals.iter().map(|local| key(local, local.role)).collect(),
         ..Model::default()
     };
@@ -58,6 +58,7 @@ pub(super) fn expand(graph: &mut NodeGraph<'_>, report: &mut Report) -> Option<M
             span,
             arguments,
             labels,
+            called: Some(0),
         });
     }
     let wrapper = (!model.nodes.is_empty()).then_some(0);
@@ -94,7 +95,14 @@ pub(super) fn expand(graph: &mut NodeGraph<'_>, report: &mut Report) -> Option<M
 fn key(local: &Local, role: KeyRole) -> KeyDef {
     let ty = local.ty.clone().unwrap_or(Type::Bool);
     let shared = local.shared && role == KeyRole::Public;
-    KeyDef { name: local.name.clone(), ty, initial: local.initial.clone(), role, shared }
+    KeyDef {
+        name: local.name.clone(),
+        ty,
+        initial: local.initial.clone(),
+        role,
+        shared,
+        source: local.source as u32,
+    }
 }
 
 impl Expansion<'_, '_> {
@@ -107,25 +115,25 @@ impl Expansion<'_, '_> {
         let mut pending: Vec<(WrittenId, Option<NodeId>, Option<Rc<KeyBindings>>)> =
             vec![(top, parent, None)];
         while let Some((mut id, parent, mut bound)) = pending.pop() {
-            let mut labels = Vec::new();
-            while let (NodeKind::Branch(_), &[called]) =
-                (self.graph.all[id].kind, &*self.graph.all[id].children)
-            {
-                labels.push(self.graph.all[id].name.clone());
-                id = called;
-            }
+            let labels = self.follow_branches(&mut id, &mut bound)?;
             let node = self.model.nodes.len() as NodeId;
             let body = self.body(id)?;
+            let mut called = None;
             let op = if let NodeKind::Subtree(file) = self.graph.all[id].kind {
+                called = Some(self.graph.parsed.trees[file] as u32);
                 let first = self.model.keys.len() as KeyId;
-                bound = Some(Rc::new(self.call(id, node, file, &body, bound.as_deref())?));
+                bound = Some(Rc::new(self.call(id, node, file, &body, bound)?));
                 Op::Subtree { file: Structure, with: first..self.model.keys.len() as KeyId }
             } else {
                 self.operation(id, body, bound.as_deref())?
             };
             let written = &self.graph.all[id];
-            let (name, arguments) = (written.name.clone(), written.arguments.clone());
-            let (source, span) = (written.file as u32, written.syntax.span);
+            let name = match written.kind {
+                NodeKind::Parameter(_) => Node::STAND_IN.into(),
+                _ => written.name.clone(),
+            };
+            let arguments = written.arguments.clone();
+            let (source, span) = (written.source as u32, written.syntax.span);
             self.model.nodes.push(Node {
                 op,
                 children: Vec::new(),
@@ -134,6 +142,7 @@ impl Expansion<'_, '_> {
                 span,
                 arguments,
                 labels,
+                called,
             });
             if let Some(parent) = parent {
                 self.model.nodes[parent as usize].children.push(node);
@@ -143,6 +152,35 @@ impl Expansion<'_, '_> {
             );
         }
         Some(())
+    }
+
+    /// Goes from a `Branch` to the node that it stands for, and gives the names on the way.
+    fn follow_branches(
+        &mut self,
+        id: &mut WrittenId,
+        bound: &mut Option<Rc<KeyBindings>>,
+    ) -> Option<Vec<Text>> {
+        let (first, mut labels) = (*id, Vec::new());
+        loop {
+            let written = &self.graph.all[*id];
+            let (next, source) = match (written.kind, &*written.children) {
+                (NodeKind::Branch(source), &[called]) => (Some(called), source),
+                (NodeKind::Parameter(index), _) => {
+                    let passed =
+                        bound.as_ref().and_then(|it| self.graph.all[it.call].passed[index]);
+                    // A node that is passed sees the keys of the file that passes it.
+                    *bound = bound.as_ref().and_then(|it| it.caller.clone());
+                    (passed, self.graph.parsed.trees[written.file])
+                }
+                _ => return Some(labels),
+            };
+            labels.push(written.name.clone());
+            self.model.branches.insert((written.name.clone(), source as u32));
+            let Some(next) = next else { return Some(labels) };
+            let at = self.graph.all[first].syntax.head();
+            ALIASES.check(labels.len(), &mut self.reader(first), at)?;
+            *id = next;
+        }
     }
 
     fn body(&mut self, id: WrittenId) -> Option<Body> {
@@ -169,6 +207,8 @@ impl Expansion<'_, '_> {
     fn operation(&mut self, id: WrittenId, body: Body, bound: Option<&KeyBindings>) -> Option<Op> {
         let mut op = match body {
             Body::Plain(op) => op,
+            // No caller has given a node.
+            _ if matches!(self.graph.all[id].kind, NodeKind::Parameter(_)) => Op::Success {},
             _ => {
                 assert!(self.report.errors() > 0, "a node without a body has been reported");
                 Op::Success {}
@@ -238,10 +278,10 @@ impl Expansion<'_, '_> {
         node: NodeId,
         file: usize,
         body: &Body,
-        caller: Option<&KeyBindings>,
+        caller: Option<Rc<KeyBindings>>,
     ) -> Option<KeyBindings> {
         let bindings: &[Binding] = if let Body::With(bindings) = body { bindings } else { &[] };
-        let mut bound = KeyBindings::new(id);
+        let mut bound = KeyBindings::new(id, caller.clone());
         for index in 0..self.graph.files[file].fields.names.locals.len() {
             let local = &self.graph.files[file].fields.names.locals[index];
             let ty = local.ty.clone().unwrap_or(Type::Bool);
@@ -256,7 +296,7 @@ impl Expansion<'_, '_> {
                     continue;
                 }
             };
-            bound.push(self.pass(id, &read, caller)?);
+            bound.push(self.pass(id, &read, caller.as_deref())?);
         }
         let (keys, at) = (self.model.keys.len() - self.payloads, self.graph.all[id].syntax.head());
         KEYS.check(keys, &mut self.reader(id), at)?;

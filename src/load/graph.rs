@@ -1,22 +1,25 @@
 //! Nodes, checked once where they are written.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::expression::{Compiler, Payload, Usage};
 use super::files::Files;
 use super::ports::{self, CallSite};
-use super::tree_file::TreeFile;
+use super::tree_file::{TreeFile, TreeFileReader};
 use super::{find_built_in, limits, operation, shape, tasks_file};
 use crate::model::{Binding, BuiltIn, Op, Takes, TaskCall};
 use crate::signature::{Signature, Signatures};
 use crate::source::{Referent, Report, Role, Source, Span};
-use crate::syntax::{Form, Reader, Syntax};
+use crate::syntax::{Reader, Syntax};
 use crate::value::Text;
 
 pub(super) type WrittenId = usize;
 
 pub(super) struct WrittenNode<'s> {
+    /// The file whose names it uses, as an index into `NodeGraph::files`.
     pub file: usize,
+    /// The file that it is written in, which that one may include, as an index into `Files::all`.
+    pub source: usize,
     pub syntax: &'s Syntax,
     pub name: Text,
     pub kind: NodeKind<'s>,
@@ -24,6 +27,8 @@ pub(super) struct WrittenNode<'s> {
     pub given: Vec<Option<&'s Syntax>>,
     /// The child of a `Branch` or a `Subtree` is what it calls, unless that is missing.
     pub children: Vec<WrittenId>,
+    /// For a `Subtree`, the node that it gives for each `Node` parameter, unless that is missing.
+    pub passed: Vec<Option<WrittenId>>,
     pub arguments: Vec<(Text, Span)>,
     pub body: Body,
 }
@@ -34,7 +39,10 @@ pub(super) enum NodeKind<'s> {
     BuiltIn(&'static BuiltIn),
     /// With its index in `NodeGraph::tasks`.
     Task(&'s Signature, u32),
-    Branch(&'s str),
+    /// With the file that declares the branch, as an index into `Files::all`.
+    Branch(usize),
+    /// A `Branch` that names the `Node` parameter at this index.
+    Parameter(usize),
     /// The index of the called file.
     Subtree(usize),
 }
@@ -60,11 +68,14 @@ pub(super) struct GraphFile<'s> {
     pub handlers: Vec<Option<WrittenId>>,
     /// Each with whether anything calls it.
     pub branches: Vec<(WrittenId, bool)>,
+    /// The `Node` parameters that anything calls.
+    pub called_params: HashSet<usize>,
 }
 
 pub(super) struct NodeGraph<'s> {
-    parsed: &'s Files,
+    pub parsed: &'s Files,
     signatures: &'s Signatures,
+    /// One for each of `Files::trees`.
     pub files: Vec<GraphFile<'s>>,
     pub all: Vec<WrittenNode<'s>>,
     /// The tasks that are named anywhere.
@@ -76,10 +87,11 @@ pub(super) struct NodeGraph<'s> {
 }
 
 impl<'s> NodeGraph<'s> {
-    /// `None` if there is too much to go on.
+    /// `is_part` is for a file that others include. `None` if there is too much to go on.
     pub(super) fn of(
         files: &'s Files,
         signatures: &'s Signatures,
+        is_part: bool,
         report: &mut Report,
     ) -> Option<Self> {
         let mut graph = Self {
@@ -91,28 +103,38 @@ impl<'s> NodeGraph<'s> {
             task_index: HashMap::new(),
             instant: Vec::new(),
         };
-        for (index, file) in files.all.iter().enumerate() {
-            let fields = TreeFile::read(&mut Reader::new(&file.source, report), &file.syntax)?;
-            let root = fields.root.map(|root| graph.add(index, root));
+        let mut reader = TreeFileReader::new(files);
+        for (file, &top) in files.trees.iter().enumerate() {
+            let fields = reader.read(top, is_part && file == 0, report)?;
+            let root = fields.root.map(|root| graph.add(file, top, root));
             let handlers =
-                fields.handlers.iter().map(|handler| Some(graph.add(index, handler.run?)));
+                fields.handlers.iter().map(|on| Some(graph.add(file, on.source, on.run?)));
             let handlers: Vec<_> = handlers.collect();
             graph
                 .instant
                 .extend(handlers.iter().flatten().map(|&run| (run, "an event's handler".into())));
-            let branches = fields
-                .branches
-                .iter()
-                .map(|entry| (graph.add(index, entry.value), false))
-                .collect();
-            let (source, usage) = (&file.source, Usage::default());
-            graph.files.push(GraphFile { source, fields, usage, root, handlers, branches });
+            let branches = fields.branches.iter();
+            let branches = branches.map(|(source, it)| (graph.add(file, *source, it.value), false));
+            let (branches, source) = (branches.collect(), &files.all[top].source);
+            let (usage, called_params) = Default::default();
+            graph.files.push(GraphFile {
+                source,
+                fields,
+                usage,
+                root,
+                handlers,
+                branches,
+                called_params,
+            });
+            let at = files.all[top].syntax.head();
+            limits::WRITTEN_NODES.check(graph.all.len(), &mut Reader::new(source, report), at)?;
         }
-        let has_payloads = graph.files[0].fields.has_payloads();
+        let top = &graph.files[0].fields;
+        let has_payloads = top.has_payloads() || top.names.is_partial;
         // Checking a node adds its children to the end.
         let mut id = 0;
         while let Some(file) = graph.all.get(id).map(|written| written.file) {
-            let reader = &mut Reader::new(&files.all[file].source, report);
+            let reader = &mut Reader::new(graph.source(id), report);
             graph.shape(id, reader)?;
             let payload = if file == 0 && has_payloads { Payload::Later } else { Payload::Absent };
             graph.all[id].body = graph.body(id, payload, reader);
@@ -125,21 +147,28 @@ impl<'s> NodeGraph<'s> {
     }
 
     pub(super) fn source(&self, id: WrittenId) -> &'s Source {
-        self.files[self.all[id].file].source
+        &self.parsed.all[self.all[id].source].source
     }
 
-    fn add(&mut self, file: usize, syntax: &'s Syntax) -> WrittenId {
+    fn add(&mut self, file: usize, source: usize, syntax: &'s Syntax) -> WrittenId {
         self.all.push(WrittenNode {
             file,
+            source,
             syntax,
             name: syntax.name().unwrap_or_default().into(),
             kind: NodeKind::Unknown,
             given: Vec::new(),
             children: Vec::new(),
+            passed: Vec::new(),
             arguments: Vec::new(),
             body: Body::None,
         });
         self.all.len() - 1
+    }
+
+    /// Adds a node that is written inside `outer`.
+    fn add_inside(&mut self, outer: WrittenId, syntax: &'s Syntax) -> WrittenId {
+        self.add(self.all[outer].file, self.all[outer].source, syntax)
     }
 
     /// Finds what a node is, which argument is which, and its children.
@@ -165,7 +194,7 @@ impl<'s> NodeGraph<'s> {
         };
         limits::WRITTEN_NODES.check(self.all.len() + children.len(), reader, syntax.head())?;
         for (child, instant) in children {
-            let child = self.add(self.all[id].file, child);
+            let child = self.add_inside(id, child);
             self.all[id].children.push(child);
             self.instant.extend(instant.map(|place| (child, place)));
         }
@@ -225,81 +254,13 @@ impl<'s> NodeGraph<'s> {
         }
         match node.name {
             "Branch" => drop(self.branch(id, given[0], reader)),
-            "Subtree" => drop(self.subtree(id, &given, reader)),
+            "Subtree" => {
+                let nodes = self.subtree(id, &given, reader).unwrap_or_default().into_iter();
+                self.all[id].passed = nodes.map(|node| Some(self.add_inside(id, node?))).collect();
+            }
             _ => (written.kind, written.given) = (NodeKind::BuiltIn(node), given),
         }
         children
-    }
-
-    fn branch(
-        &mut self,
-        id: WrittenId,
-        name: Option<&'s Syntax>,
-        reader: &mut Reader<'_>,
-    ) -> Option<()> {
-        let (span, name) = (name?.span, reader.text(name?)?);
-        reader.mention(span, Role::Refer, Referent::Branch(reader.source.path(), name));
-        let written = &mut self.all[id];
-        let GraphFile { fields, branches, .. } = &mut self.files[written.file];
-        let Some(&index) = fields.branch_index.get(name) else {
-            return reader.unknown(
-                span,
-                "branch",
-                name,
-                fields.branches.iter().map(|entry| entry.name),
-            );
-        };
-        branches[index].1 = true;
-        (written.kind, written.name) = (NodeKind::Branch(name), name.into());
-        written.children.push(branches[index].0);
-        Some(())
-    }
-
-    fn subtree(
-        &mut self,
-        id: WrittenId,
-        given: &[Option<&'s Syntax>],
-        reader: &mut Reader<'_>,
-    ) -> Option<()> {
-        let (span, path) = (given[0]?.span, reader.text(given[0]?)?);
-        let called = self.parsed.links.beside(reader.source.path(), path);
-        reader.mention(span, Role::Refer, Referent::File(&called));
-        let file = match self.parsed.find(&called) {
-            Ok(file) => file,
-            Err(fault) => {
-                return reader.fail(span, fault?, Some("the path is relative to this file".into()));
-            }
-        };
-        let GraphFile { fields, root, .. } =
-            Some(&self.files[file]).filter(|file| file.fields.is_tree)?;
-        // A file with `params` has said this itself.
-        if !fields.handlers.is_empty() && fields.params.is_none() {
-            let help = "handle the events in the calling tree, and pass keys in";
-            reader.error(
-                span,
-                format!("`{path}` has `events`, so it cannot be a subtree"),
-                Some(help.into()),
-            );
-        }
-        if fields.params.is_none() && fields.names.locals.iter().any(|key| key.shared) {
-            let help =
-                "declare them in the calling tree, and let the subtree take them as parameters";
-            let message = format!("`{path}` has `shared` keys, so it cannot be a subtree");
-            reader.error(span, message, Some(help.into()));
-        }
-        let ports = fields.params.as_deref().unwrap_or_default();
-        let with = given[1].map(|with| reader.entries(with, "argument")).unwrap_or_default();
-        for entry in &with {
-            reader.mention(entry.span, Role::Refer, Referent::Key(&called, entry.name));
-        }
-        let written = &mut self.all[id];
-        if given[1].is_none_or(|with| matches!(with.form, Form::Map(_))) {
-            written.given = reader.bind_parts(span, &[], with, path, &ports::parameters(ports));
-            written.note_arguments(ports.iter().map(|port| port.name()));
-        }
-        written.kind = NodeKind::Subtree(file);
-        written.children.extend(*root);
-        Some(())
     }
 
     /// Checks a node's value arguments.
@@ -319,7 +280,7 @@ impl<'s> NodeGraph<'s> {
                 compiler.mention_keys_of_unknown(syntax);
                 None
             }
-            NodeKind::Unknown | NodeKind::Branch(_) => None,
+            NodeKind::Unknown | NodeKind::Branch(_) | NodeKind::Parameter(_) => None,
             NodeKind::BuiltIn(node) => operation::build(compiler, node, given),
             NodeKind::Task(signature, task) => {
                 let call = CallSite {
@@ -350,10 +311,20 @@ impl<'s> NodeGraph<'s> {
 type ChildList<'s> = Vec<(&'s Syntax, Option<String>)>;
 
 impl WrittenNode<'_> {
-    fn note_arguments<'a>(&mut self, names: impl Iterator<Item = &'a str>) {
+    pub(super) fn note_arguments<'a>(&mut self, names: impl Iterator<Item = &'a str>) {
         let written =
             names.zip(&self.given).filter_map(|(name, given)| Some((name.into(), (*given)?.span)));
         self.arguments.extend(written);
+    }
+
+    /// Whether it is the built-in node of that name.
+    pub(super) fn is(&self, name: &str) -> bool {
+        matches!(self.kind, NodeKind::BuiltIn(node) if node.name == name)
+    }
+
+    /// False for a `Branch` that has a branch to stand for.
+    pub(super) fn is_node(&self) -> bool {
+        !matches!(self.kind, NodeKind::Branch(_)) || self.children.is_empty()
     }
 
     /// The node's operation, if it is known and has no errors.

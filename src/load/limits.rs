@@ -37,6 +37,9 @@ pub(super) const PORTS: Limit = written(256, "256 ports in a task or a subtree")
 pub(super) const ELEMENTS: Limit = written(crate::value::List::LIMIT, "65,535 elements in a list");
 /// A node that reads `event` is checked again for each handler that reaches it.
 pub(super) const EVENT_BYTES: Limit = expanded(16 << 20, "16 MiB of arguments that read `event`");
+/// An included file is checked again for the tree and for each subtree that includes it.
+pub(super) const INCLUDED_BYTES: Limit =
+    written(16 << 20, "16 MiB of included files, counted for each subtree that includes them");
 
 impl Limit {
     pub(super) fn message(self) -> String {
@@ -47,7 +50,7 @@ impl Limit {
         if count <= self.most {
             return Some(());
         }
-        let help = "branches, subtrees and `In` parameters count at each place that uses them";
+        let help = "branches, subtrees and their parameters count at each place that uses them";
         reader.fail(span, self.message(), self.expanded.then(|| help.into()))
     }
 }

@@ -1,7 +1,8 @@
 //! The graph of nodes as a whole: cycles, the size that it would expand to, and what is lasting.
 
 use super::graph::{NodeGraph, NodeKind, WrittenId, WrittenNode};
-use super::limits;
+use super::node_params::NodeParams;
+use super::{limits, placement};
 use crate::source::Report;
 use crate::syntax::Reader;
 
@@ -20,29 +21,43 @@ pub(super) struct Measure {
     aliases: usize,
     /// The first node in it that is not instant.
     pub lasting: Option<WrittenId>,
+    /// The first `Each` in it.
+    pub each: Option<WrittenId>,
 }
 
 /// Cuts each cycle that it reports. `None` if the tree is too large to expand.
 pub(super) fn measure(graph: &mut NodeGraph<'_>, report: &mut Report) -> Option<Measurements> {
     let order = order(graph, report);
     let mut measures = vec![Measure::default(); order.len()];
+    let mut params = NodeParams::new(graph);
     for &id in &order {
         let written = &graph.all[id];
-        let is_node = !matches!(written.kind, NodeKind::Branch(_));
-        let mut measure =
-            Measure { lasting: is_lasting(written).then_some(id), ..Measure::default() };
+        let is_node = written.is_node();
+        let (lasting, each) = (is_lasting(written).then_some(id), written.is("Each").then_some(id));
+        let mut measure = Measure { lasting, each, ..Measure::default() };
         for child in written.children.iter().map(|&child| measures[child]) {
             measure.nodes = measure.nodes.saturating_add(child.nodes);
             measure.levels = measure.levels.max(child.levels);
             measure.aliases = if is_node { 0 } else { child.aliases + 1 };
             measure.lasting = measure.lasting.or(child.lasting);
+            measure.each = measure.each.or(child.each);
         }
         measure.nodes = measure.nodes.saturating_add(is_node.into());
         measure.levels += usize::from(is_node);
+        for (_, node, places) in params.passed(graph, id) {
+            // In the subtree's own measure, each of the places is one node.
+            let node = measures[node];
+            measure.nodes =
+                measure.nodes.saturating_add(places.count.saturating_mul(node.nodes - 1));
+            measure.levels = measure.levels.max(places.above + node.levels);
+            measure.lasting = measure.lasting.or(node.lasting);
+            measure.each = measure.each.or(node.each);
+        }
         measures[id] = measure;
+        params.visit(graph, id);
     }
-    check_instant(graph, &measures, report);
-    check_size(graph, &measures, report)?;
+    placement::check(graph, &measures, &params, report);
+    check_size(graph, &measures, &params, report)?;
     Some(Measurements { order, measures })
 }
 
@@ -50,7 +65,9 @@ fn is_lasting(written: &WrittenNode<'_>) -> bool {
     match written.kind {
         NodeKind::Task(task, _) => !task.is_instant(),
         NodeKind::BuiltIn(node) => node.lasting,
-        NodeKind::Unknown | NodeKind::Branch(_) | NodeKind::Subtree(_) => false,
+        NodeKind::Unknown | NodeKind::Branch(_) | NodeKind::Parameter(_) | NodeKind::Subtree(_) => {
+            false
+        }
     }
 }
 
@@ -74,7 +91,9 @@ fn order(graph: &mut NodeGraph<'_>, report: &mut Report) -> Vec<WrittenId> {
             path.push((start, 0));
         }
         while let Some((id, entered)) = path.last_mut() {
-            let (id, child) = (*id, graph.all[*id].children.get(*entered).copied());
+            let (id, WrittenNode { children, passed, .. }) = (*id, &graph.all[*id]);
+            let passed = || passed.iter().flatten().nth(*entered - children.len());
+            let child = children.get(*entered).or_else(passed).copied();
             *entered += 1;
             match child.map(|child| (child, marks[child])) {
                 Some((child, Mark::New)) => {
@@ -98,9 +117,9 @@ fn order(graph: &mut NodeGraph<'_>, report: &mut Report) -> Vec<WrittenId> {
 }
 
 /// What a `Branch` or a `Subtree` calls.
-fn callee(graph: &NodeGraph<'_>, id: WrittenId) -> Option<String> {
+pub(super) fn callee(graph: &NodeGraph<'_>, id: WrittenId) -> Option<String> {
     match graph.all[id].kind {
-        NodeKind::Branch(name) => Some(name.into()),
+        NodeKind::Branch(_) => Some(graph.all[id].name.to_string()),
         NodeKind::Subtree(file) => Some(graph.files[file].source.path().display().to_string()),
         _ => None,
     }
@@ -129,38 +148,12 @@ fn report_cycle(
     report.error(graph.source(call), graph.all[call].syntax.span, message, Some(help.into()));
 }
 
-/// Reports at a call what is lasting in its branch or subtree, which may be right elsewhere.
-fn check_instant(graph: &NodeGraph<'_>, measures: &[Measure], report: &mut Report) {
-    let mut seen = vec![false; measures.len()];
-    for &(top, ref place) in &graph.instant {
-        let mut pending = vec![top];
-        while let Some(id) = pending.pop() {
-            let Some(lasting) = measures[id].lasting else { continue };
-            if std::mem::replace(&mut seen[id], true) || report.errors() >= Report::LIMIT {
-                continue;
-            }
-            let (written, culprit) = (&graph.all[id], &graph.all[lasting]);
-            let name = &culprit.name;
-            let (message, help) = if let Some(called) = callee(graph, id) {
-                let at = graph.source(lasting).place(culprit.syntax.span.start);
-                (
-                    format!("{place} must be instant, but `{called}` holds `{name}`"),
-                    format!("it is at {at}"),
-                )
-            } else {
-                pending.extend(&written.children);
-                if lasting != id {
-                    continue;
-                }
-                let help = "write a key here, and let the tree act on it";
-                (format!("{place} must be instant, but `{name}` is lasting"), help.into())
-            };
-            report.error(graph.source(id), written.syntax.head(), message, Some(help));
-        }
-    }
-}
-
-fn check_size(graph: &NodeGraph<'_>, measures: &[Measure], report: &mut Report) -> Option<()> {
+fn check_size(
+    graph: &NodeGraph<'_>,
+    measures: &[Measure],
+    params: &NodeParams,
+    report: &mut Report,
+) -> Option<()> {
     let file = &graph.files[0];
     let mut check = |limit: limits::Limit, count, id: WrittenId| {
         limit.check(count, &mut Reader::new(graph.source(id), report), graph.all[id].syntax.head())
@@ -178,8 +171,11 @@ fn check_size(graph: &NodeGraph<'_>, measures: &[Measure], report: &mut Report) 
         while levels > limits::LEVELS.most
             && measures[deepest].levels > levels - limits::LEVELS.most
         {
-            let children = graph.all[deepest].children.iter().rev();
-            deepest = *children.max_by_key(|&&child| measures[child].levels)?;
+            let children = graph.all[deepest].children.iter().rev().map(|&child| (child, 1));
+            let passed =
+                params.passed(graph, deepest).map(|(_, node, places)| (node, places.above));
+            let height = |&(node, above): &(WrittenId, usize)| above + measures[node].levels;
+            deepest = passed.chain(children).max_by_key(height)?.0;
         }
         check(limits::LEVELS, levels, deepest)?;
         nodes = nodes.saturating_add(measures[top].nodes);

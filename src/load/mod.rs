@@ -1,24 +1,32 @@
 //! From a tree file to a checked [`Tree`].
 //!
-//! 1. `files` reads the file and every subtree that it names, each once.
-//! 2. `tree_file` reads each file's declarations, and `graph` checks each node where it is written.
-//!    A call of a branch or a subtree is a link, so the written nodes form a graph.
+//! 1. `files` reads the file and every other that it calls or includes, each once.
+//! 2. `tree_file` merges the declarations of each tree or subtree with those that it includes, and
+//!    `graph` checks each node where it is written. A call of a branch or a subtree is a link, so
+//!    the written nodes form a graph.
 //! 3. `measure` measures that graph, and so finds cycles and oversized trees without building them.
+//!    `placement` then finds the nodes that stand where they are not allowed.
 //! 4. `expand` copies its nodes into the flat tree, and `warnings` looks for what is suspect.
 //!
 //! No stage recurses over nodes, so a deep tree needs no more stack than a flat one.
 
 mod broken;
+mod calls;
 mod declare;
 mod expand;
 mod expression;
+mod fields;
 mod files;
 mod foreign;
 mod graph;
 mod limits;
 mod measure;
 mod names;
+mod node_params;
 mod operation;
+#[cfg(feature = "unstable-tools")]
+mod part;
+mod placement;
 mod ports;
 mod rebind;
 mod shape;
@@ -48,23 +56,23 @@ pub(crate) use tree_scope::TreeScope;
 #[cfg(feature = "unstable-tools")]
 pub use {
     foreign::{Advice, LIBRARIES, Library},
+    part::{check_part, load_part},
     ports::is_required,
     tasks_file::read_tasks,
     tasks_text::port_type,
 };
 
 impl Tree {
-    /// Loads a tree file and the subtrees that it calls, and checks them against `tasks`.
+    /// Loads a tree file and the files that it calls or includes, and checks them against `tasks`.
     ///
-    /// A file with `params` loads too: they become keys.
+    /// A file with `params` loads too: they become keys, and a `Node` among them succeeds at once.
     ///
     /// # Errors
     ///
     /// If the file cannot be read, or has mistakes. [`Error::diagnostics`](crate::Error::diagnostics)
     /// then holds all of them.
     pub fn load(path: impl AsRef<Path>, tasks: &Signatures) -> Result<Self> {
-        let read = |path: &Path| Source::read_bytes(path, Source::RON_LIMIT);
-        load(Source::read(path.as_ref())?, tasks, Links::Follow, read)
+        load(Source::read(path.as_ref())?, tasks, Links::Follow, read_from_disk)
     }
 
     /// Loads a tree from text. Messages call it `<tree>`.
@@ -79,7 +87,8 @@ impl Tree {
     ///
     /// # Errors
     ///
-    /// As [`Tree::load`]. A `Subtree` is one, since text has no folder: see [`Tree::load_from`].
+    /// As [`Tree::load`]. A `Subtree` or an `include` is one, since text has no folder: see
+    /// [`Tree::load_from`].
     pub fn parse(text: &str, tasks: &Signatures) -> Result<Self> {
         let source =
             Source::decode(Path::new(Self::NO_PATH), text.as_bytes(), Source::RON_LIMIT, None)?;
@@ -127,20 +136,22 @@ impl Tree {
     }
 }
 
+fn read_from_disk(path: &Path) -> io::Result<Vec<u8>> {
+    Source::read_bytes(path, Source::RON_LIMIT)
+}
+
 fn load(
     source: Source,
     tasks: &Signatures,
     links: Links,
     mut read: impl FnMut(&Path) -> io::Result<Vec<u8>>,
 ) -> Result<Tree> {
-    let mut open = |path: &Path, _: &mut Report| {
-        ParsedFile::new(Source::new(path, &Source::decode_ron(path, read(path))?))
-    };
+    let mut open = |path: &Path, _: &mut Report| ParsedFile::decode(path, read(path));
     check_tree(ParsedFile::new(source)?, tasks, links, &mut open, Report::default())
         .map_err(|broken| broken.error)
 }
 
-/// Checks a tree file and the subtrees that it calls. `report` may hold errors already.
+/// Checks a tree file and the files that it leads to. `report` may hold errors already.
 pub fn check_tree(
     root: Rc<ParsedFile>,
     tasks: &Signatures,
@@ -149,7 +160,7 @@ pub fn check_tree(
     mut report: Report,
 ) -> std::result::Result<Tree, BrokenTree> {
     let files = Files::gather(root, tasks, links, open, &mut report);
-    let model = NodeGraph::of(&files, tasks, &mut report).and_then(|mut graph| {
+    let model = NodeGraph::of(&files, tasks, false, &mut report).and_then(|mut graph| {
         let measurements = measure::measure(&mut graph, &mut report)?;
         let model = expand::expand(&mut graph, &mut report)?;
         // Most warnings about a tree with errors would be caused by those errors.

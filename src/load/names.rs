@@ -1,16 +1,19 @@
 //! The names that one file's expressions can use.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::path::PathBuf;
+use std::path::Path;
+use std::sync::Arc;
 
 use crate::expr::KeyId;
 use crate::model::KeyRole;
-use crate::source::Span;
+use crate::source::{Source, Span};
 use crate::value::{Text, Type, Value};
 
 /// A key as its own file knows it. A `KeyId` in a written node is an index into its file's locals.
 pub(super) struct Local {
     pub name: Text,
+    /// The file that declares it, as an index into `Names::sources`.
+    pub source: usize,
     pub span: Span,
     /// `None` if the declaration is wrong, and its uses are not to be reported.
     pub ty: Option<Type>,
@@ -23,8 +26,12 @@ pub(super) struct Local {
 
 #[derive(Default)]
 pub(super) struct Names {
-    /// The file that declares them.
-    pub file: PathBuf,
+    /// All the files of the tree.
+    pub sources: Arc<[Source]>,
+    /// The one that declares these names, or includes their declarations.
+    pub top: usize,
+    /// Whether some declarations are missing, so that an unknown name is not to be reported.
+    pub is_partial: bool,
     /// Parameters, then the blackboard and the shared keys, then the events' hidden keys.
     pub locals: Vec<Local>,
     pub keys: HashMap<Text, KeyId>,
@@ -37,17 +44,33 @@ pub(super) struct Names {
 impl Local {
     pub(super) fn new(
         name: &str,
-        span: Span,
+        (source, span): (usize, Span),
         role: KeyRole,
         declared: Option<(Type, Option<Value>)>,
     ) -> Self {
         let (ty, initial) = declared.unzip();
         let initial = initial.flatten().or(ty.as_ref().map(Type::start_value)).unwrap_or_default();
-        Self { name: name.into(), span, ty, initial, role, writable: true, shared: false }
+        Self { name: name.into(), source, span, ty, initial, role, writable: true, shared: false }
     }
 }
 
 impl Names {
+    pub(super) fn new(sources: Arc<[Source]>, top: usize) -> Self {
+        Self { sources, top, ..Self::default() }
+    }
+
+    pub(super) fn file(&self) -> &Path {
+        self.sources[self.top].path()
+    }
+
+    /// The file that declares a key, or that would have to. `None` if there is no telling.
+    pub(super) fn file_of(&self, key: Option<KeyId>) -> Option<&Path> {
+        match key {
+            Some(key) => Some(self.sources[self.local(key).source].path()),
+            None => (!self.is_partial).then(|| self.file()),
+        }
+    }
+
     pub(super) fn add(&mut self, local: Local) -> KeyId {
         let id = self.locals.len() as KeyId;
         let element = local.ty.as_ref().map(|ty| if let Type::List(of) = ty { &**of } else { ty });
@@ -70,9 +93,12 @@ impl Names {
     }
 
     /// The keys that can be named, as declared.
+    pub(super) fn named(&self) -> impl Iterator<Item = &Local> + Clone {
+        self.locals.iter().take_while(|local| local.role == KeyRole::Public)
+    }
+
     pub(super) fn key_names(&self) -> impl Iterator<Item = &str> + Clone {
-        let named = self.locals.iter().take_while(|local| local.role == KeyRole::Public);
-        named.map(|local| local.name.as_str())
+        self.named().map(|local| local.name.as_str())
     }
 }
 

@@ -58,8 +58,9 @@ impl CallSite<'_> {
             return self.key(compiler, port, key, Some(given.span));
         }
         if let Some(name) = port.default_key() {
-            compiler.reader.imply(self.at, role, Referent::Key(&compiler.names.file, name));
-            if let Some(key) = compiler.lookup(name) {
+            let key = compiler.lookup(name);
+            compiler.reader.imply(self.at, role, Referent::Key(compiler.names.file_of(key)?, name));
+            if let Some(key) = key {
                 return self.key(compiler, port, key, None);
             }
         }

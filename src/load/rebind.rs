@@ -1,5 +1,7 @@
 //! Turning a subtree's own names for keys into those of the whole tree.
 
+use std::rc::Rc;
+
 use super::graph::WrittenId;
 use crate::expr::{Expr, Term};
 use crate::model::{Op, PartMut};
@@ -9,12 +11,14 @@ use crate::model::{Op, PartMut};
 pub(super) struct KeyBindings {
     /// The `Subtree` node.
     pub call: WrittenId,
+    /// Those of the file that holds the call, unless that is the tree's own.
+    pub caller: Option<Rc<Self>>,
     meanings: Vec<Expr>,
 }
 
 impl KeyBindings {
-    pub(super) fn new(call: WrittenId) -> Self {
-        Self { call, meanings: Vec::new() }
+    pub(super) fn new(call: WrittenId, caller: Option<Rc<Self>>) -> Self {
+        Self { call, caller, meanings: Vec::new() }
     }
 
     pub(super) fn push(&mut self, meaning: Expr) {

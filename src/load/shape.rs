@@ -18,7 +18,8 @@ pub(super) fn unknown(
     reader: &mut Reader<'_>,
 ) -> Option<&'static BuiltIn> {
     let branch = |name: &str| {
-        fields.branch_index.contains_key(name).then(|| format!("write `Branch(\"{name}\")`"))
+        (fields.branch_index.contains_key(name) || fields.node_param(name).is_some())
+            .then(|| format!("write `Branch(\"{name}\")`"))
     };
     let Some(name) = syntax.name() else {
         let help = match &syntax.form {

@@ -13,11 +13,11 @@ pub(crate) struct TreeScope(Names);
 
 impl TreeScope {
     pub(crate) fn new(tree: &Tree) -> Self {
-        let mut names = Names { file: tree.path().into(), ..Names::default() };
+        let mut names = Names::new(tree.model().sources.as_slice().into(), 0);
         for key in &tree.model().keys {
             names.add(Local::new(
                 &key.name,
-                Span::default(),
+                (key.source as usize, Span::default()),
                 key.role,
                 Some((key.ty.clone(), None)),
             ));

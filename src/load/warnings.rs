@@ -4,8 +4,9 @@
 
 use std::collections::HashSet;
 
-use super::graph::{NodeGraph, NodeKind, WrittenId, WrittenNode};
+use super::graph::{GraphFile, NodeGraph, NodeKind, WrittenId, WrittenNode};
 use super::measure::Measurements;
+use super::names::Local;
 use crate::expr::KeyId;
 use crate::model::{ChildEndings, Endings, Gate, Model, Op, always, never};
 use crate::source::Report;
@@ -25,25 +26,30 @@ pub(super) fn warn(
     cleanups(model, report);
 }
 
+/// What an included file declares may be for the others that include it.
 fn unused(graph: &NodeGraph<'_>, report: &mut Report) {
-    for file in &graph.files {
-        for (key, (name, span, is_param)) in file.fields.declared().enumerate() {
-            if !file.usage.keys.contains(&(key as KeyId)) {
-                let what = if is_param { "parameter" } else { "key" };
+    for GraphFile { source, fields, usage, branches, called_params, .. } in &graph.files {
+        let (top, params) = (fields.names.top, fields.params.as_ref().map_or(0, Vec::len));
+        for (key, Local { name, span, source: file, .. }) in fields.names.named().enumerate() {
+            if *file == top && !usage.keys.contains(&(key as KeyId)) {
+                let what = if key < params { "parameter" } else { "key" };
                 let help = Some("no node in this file reads or writes it".into());
-                report.warning(file.source, span, format!("unused {what} `{name}`"), help);
+                report.warning(source, *span, format!("unused {what} `{name}`"), help);
             }
         }
-        for (entry, _) in
-            file.fields.branches.iter().zip(&file.branches).filter(|(_, branch)| !branch.1)
-        {
-            let help = Some(format!("run it with `Branch(\"{}\")`, or remove it", entry.name));
-            report.warning(
-                file.source,
-                entry.span,
-                format!("unused branch `{}`", entry.name),
-                help,
-            );
+        let mut not_run = |what: &str, name: &str, span| {
+            let help = Some(format!("run it with `Branch(\"{name}\")`, or remove it"));
+            report.warning(source, span, format!("unused {what} `{name}`"), help);
+        };
+        for (index, (name, span)) in fields.node_params.iter().enumerate() {
+            if !called_params.contains(&index) {
+                not_run("parameter", name, *span);
+            }
+        }
+        for (&(file, entry), &(_, is_called)) in fields.branches.iter().zip(branches) {
+            if file == top && !is_called {
+                not_run("branch", entry.name, entry.span);
+            }
         }
     }
 }

@@ -1,5 +1,7 @@
 //! A checked tree as the loader hands it over: branches and subtrees expanded, names resolved.
 
+use std::collections::BTreeSet;
+
 use super::{Op, Takes, TaskCall};
 use crate::expr::KeyId;
 use crate::signature::Signature;
@@ -13,7 +15,7 @@ pub(crate) const MOST_NODES: usize = 65_535;
 
 #[derive(Default)]
 pub struct Model {
-    /// The tree's own file first, and then each subtree's file once.
+    /// The tree's own file first, and then each that is called or included, once.
     pub sources: Vec<Source>,
     /// The root is node 0, and the event handlers follow its descendants. A node comes just
     /// before its descendants, which are in the order of `Node::children`.
@@ -22,6 +24,8 @@ pub struct Model {
     pub events: Vec<EventDef>,
     /// The tasks that the nodes use.
     pub tasks: Vec<Signature>,
+    /// Each of the nodes' labels, with the index in `sources` of a file that declares it.
+    pub branches: BTreeSet<(Text, u32)>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -33,6 +37,11 @@ impl Model {
             Op::Task { call: TaskCall { task, .. } } => Some(&self.tasks[task as usize]),
             _ => None,
         }
+    }
+
+    /// The file that declares a key, or the event that a hidden key belongs to.
+    pub fn source_of(&self, key: KeyId) -> &Source {
+        &self.sources[self.keys[key as usize].source as usize]
     }
 
     /// `file:line:column` of a node.
@@ -68,6 +77,19 @@ pub struct Node {
     pub arguments: Vec<(Text, Span)>,
     /// The names of the branches that this node is the top of, outermost first.
     pub labels: Vec<Text>,
+    /// For a `Subtree`, the index in `Model::sources` of the file that it runs.
+    #[cfg_attr(not(feature = "unstable-tools"), expect(dead_code))]
+    pub called: Option<u32>,
+}
+
+impl Node {
+    pub(crate) const STAND_IN: &str = "Branch";
+
+    /// Whether it stands for a `Node` parameter of a file that is loaded alone.
+    #[cfg(feature = "unstable-tools")]
+    pub fn is_stand_in(&self) -> bool {
+        self.name == Self::STAND_IN && matches!(self.op, Op::Success {})
+    }
 }
 
 pub struct KeyDef {
@@ -77,11 +99,13 @@ pub struct KeyDef {
     pub role: KeyRole,
     /// Whether the agent's group has one value for it. Only a public key can be shared.
     pub shared: bool,
+    /// The index in `Model::sources` of the file that declares it.
+    pub source: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum KeyRole {
-    /// Declared by the tree's own file. The game can read and write it.
+    /// Declared by the tree's own file or one that it includes. The game can read and write it.
     Public,
     /// Declared by a subtree, for the call at this `Subtree` node.
     Private(NodeId),

@@ -26,7 +26,7 @@ pub struct Mention<'a> {
 pub enum Referent<'a> {
     /// A key or a parameter of a tree file.
     Key(&'a Path, &'a str),
-    /// A branch of a tree file.
+    /// A branch or a `Node` parameter of a tree file.
     Branch(&'a Path, &'a str),
     /// An event of a tree file.
     Event(&'a Path, &'a str),
@@ -45,7 +45,7 @@ pub enum Referent<'a> {
 pub enum Role {
     /// Declares it.
     Declare,
-    /// Declares a key in `params`.
+    /// Declares a key or a node in `params`.
     DeclareParameter,
     /// Reads a key.
     Read,

@@ -167,9 +167,17 @@ fn read_with(steps: &mut StepReader<'_, '_>, tree: &Tree, with: &Syntax) -> Vec<
     let params = params(tree);
     let mut values = Vec::new();
     for NamedValue { name, span, value } in steps.reader.entries(with, "param") {
+        let param = params.get(name).map(String::as_str);
+        if param == Some("Node") {
+            steps.reader.mention(span, Role::Refer, Referent::Branch(tree.path(), name));
+            let help =
+                "here it succeeds at once: to give it a node, test a tree that calls this one";
+            let message = format!("a test cannot give the `Node` parameter `{name}`");
+            steps.reader.error(span, message, Some(help.into()));
+            continue;
+        }
         steps.reader.mention(span, Role::Refer, Referent::Key(tree.path(), name));
-        let param = params.get(name);
-        let Some((&is_input, key)) = param.zip(tree.key(name)) else {
+        let Some((is_input, key)) = param.map(|kind| kind == "In").zip(tree.key(name)) else {
             let known = params.keys().map(String::as_str);
             steps.reader.unknown::<()>(span, "param", name, known);
             continue;
@@ -197,9 +205,9 @@ fn read_with(steps: &mut StepReader<'_, '_>, tree: &Tree, with: &Syntax) -> Vec<
     values
 }
 
-/// The name of each of a tree's `params`, and whether it is an `In`. In a loaded tree they are
-/// keys like any other.
-fn params(tree: &Tree) -> BTreeMap<String, bool> {
+/// The name of each of a tree's `params`, and its kind. In a loaded tree they are keys like any
+/// other.
+fn params(tree: &Tree) -> BTreeMap<String, String> {
     let source = &tree.model().sources[0];
     let mut unheard = Report::default();
     let file = Syntax::parse(source).ok();
@@ -207,7 +215,7 @@ fn params(tree: &Tree) -> BTreeMap<String, bool> {
     let list = list.and_then(|list| Reader::new(source, &mut unheard).list(list));
     let param = |port: &Syntax| {
         let name = port.field("name").or_else(|| port.positional()?.first())?;
-        Some((name.as_text()?.into(), port.name() == Some("In")))
+        Some((name.as_text()?.into(), port.name()?.into()))
     };
     list.unwrap_or_default().iter().filter_map(param).collect()
 }

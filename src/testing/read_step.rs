@@ -59,11 +59,11 @@ impl<'a, 'r> StepReader<'a, 'r> {
         let model = tree.model();
         let mut branches = BTreeMap::<_, BTreeSet<_>>::new();
         let mut emitted = BTreeMap::<_, Vec<_>>::new();
+        for (label, source) in &model.branches {
+            let file = model.sources[*source as usize].path();
+            branches.entry(label.as_str()).or_default().insert(file);
+        }
         for node in &model.nodes {
-            let file = model.sources[node.source as usize].path();
-            for label in &node.labels {
-                branches.entry(label.as_str()).or_default().insert(file);
-            }
             let Op::Emit { name, value } = &node.op else { continue };
             let name = match name.as_constant() {
                 Some(Value::Text(name)) => Some(name.as_str()),
@@ -128,8 +128,10 @@ impl<'a, 'r> StepReader<'a, 'r> {
 
     fn send(&mut self, event: &Syntax, payload: Option<&Syntax>) -> Option<Action> {
         let (name, model) = (self.reader.text(event)?, self.tree.model());
-        self.reader.mention(event.span, Role::Refer, Referent::Event(self.tree.path(), name));
-        let Some(found) = self.tree.event(name).map(|event| &model.events[event as usize]) else {
+        let found = self.tree.event(name).map(|event| &model.events[event as usize]);
+        let file = found.map_or(self.tree.path(), |found| model.source_of(found.count).path());
+        self.reader.mention(event.span, Role::Refer, Referent::Event(file, name));
+        let Some(found) = found else {
             let known = model.events.iter().map(|known| known.name.as_str());
             return self.reader.unknown(event.span, "event", name, known);
         };

@@ -25,7 +25,7 @@ pub use crate::trace::ReplayEvent;
 pub use access::{ObservationView, agent_ref, all_observations, follow_replay};
 
 // Reading and checking a RON file, with places, diagnostics and the names that it mentions.
-pub use crate::load::{ParsedFile, check_tree, read_tasks};
+pub use crate::load::{ParsedFile, check_part, check_tree, load_part, read_tasks};
 pub use crate::source::{Mention, Referent, Report, Role, Source, Span, nearest, place_of};
 pub use crate::syntax::{
     Arguments, CallSyntax, Cursor, Expected, Form, Name, ParseState, Reader, Syntax,

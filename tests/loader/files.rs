@@ -91,6 +91,7 @@ fn a_damaged_tree_never_panics() {
         include_str!("bad/payloads.ron"),
         include_str!("bad/expression_syntax.ron"),
         include_str!("bad/parts/flee.ron"),
+        include_str!("bad/parts/around.ron"),
         include_str!("suspect/unreachable.ron"),
     ];
     let mut loaded = 0;

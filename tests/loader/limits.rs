@@ -105,6 +105,78 @@ fn what_doubles_in_each_subtree_is_refused_at_once() {
     refused(chain(64, "Subtree(NEXT, {\"p\": \"-p\"})", "Idle"), "64 levels");
 }
 
+/// `root` beside `s.ron`, which is `called` with the parameter `Node("body")`.
+fn passing(root: &str, called: &str) -> Result<Tree, Error> {
+    let called = format!("Tree(params: [Node(\"body\")], root: {called})");
+    load(&[("t.ron", format!("Tree(root: {root})")), ("s.ron", called)])
+}
+
+const PASS: &str = "Subtree(\"s.ron\", {\"body\": ";
+
+#[test]
+fn a_node_that_is_passed_counts_at_each_place_that_runs_it() {
+    // Each call makes `2 * n + 2` nodes of `n`.
+    let twice = |depth, core| {
+        passing(&nest(PASS, core, "})", depth), "Race([Branch(\"body\"), Branch(\"body\")])")
+    };
+    let nodes = |tree: Tree| ronwood::tools::model_of(&tree).nodes.len();
+    assert_eq!(nodes(twice(14, "Invert(Idle)").unwrap()), 65_534);
+    refused(twice(15, "Idle"), "65,535 nodes");
+    refused(twice(45, "Idle"), "65,535 nodes");
+    passing(&format!("{PASS}Branch(\"b0\")}}), branches: {}", doubling(90, "Idle")), "Idle")
+        .unwrap();
+
+    let deep = |inside| {
+        let called =
+            format!("Race([Branch(\"body\"), {}])", nest("Invert(", "Branch(\"body\")", ")", 50));
+        passing(&format!("{PASS}{}}})", nest("Invert(", "Idle", ")", inside)), &called)
+    };
+    deep(47).unwrap();
+    refused(deep(48), "100 levels");
+}
+
+#[test]
+fn branches_in_a_row_are_counted_across_a_node_parameter() {
+    let row = |last: &str| {
+        let aliases = many(59, |i| format!("\"b{i}\": Branch(\"b{}\")", i + 1));
+        format!("branches: {{{aliases}, \"b59\": {last}}}")
+    };
+    let root = format!("{PASS}Branch(\"b0\")}}), {}", row("Idle"));
+    refused(
+        passing(&root, &format!("Branch(\"b0\"), {}", row("Branch(\"body\")"))),
+        "100 branches",
+    );
+}
+
+#[test]
+fn an_included_file_counts_for_each_subtree_that_includes_it() {
+    let including = |count| {
+        let calls = many(count, |i| format!("Subtree(\"{i}\")"));
+        Tree::load_from("t.ron", &crate::tasks(), |path| {
+            Ok(match path.to_str().unwrap() {
+                "t.ron" => format!("Tree(root: Race([{calls}]))"),
+                "p.ron" => format!("Tree(branches: {{}}){}", " ".repeat(100_000)),
+                _ => "Tree(include: [\"p.ron\"], root: Idle)".into(),
+            }
+            .into())
+        })
+    };
+    including(160).unwrap();
+    refused(including(170), "16 MiB of included files");
+}
+
+#[test]
+fn a_long_chain_of_includes_takes_no_stack() {
+    let chain = || {
+        Tree::load_from("0", &crate::tasks(), |path| {
+            let next = path.to_string_lossy().parse::<usize>().unwrap() + 1;
+            Ok(format!("Tree(include: [\"{}\"], root: Idle)", next % 4096).into())
+        })
+    };
+    let tree = std::thread::Builder::new().stack_size(256 << 10).spawn(chain).unwrap().join();
+    assert_eq!(tree.unwrap().unwrap().files().count(), 4096);
+}
+
 #[test]
 fn a_store_without_end_is_refused() {
     let endless = Tree::load_from("t.ron", &crate::tasks(), |path| {

@@ -8,6 +8,7 @@ mod functions;
 mod limits;
 mod messages;
 mod reference;
+mod reuse;
 mod suggestions;
 mod syntax;
 mod tasks_file;

@@ -106,6 +106,7 @@ fn inputs(paths: &[PathBuf], found: Vec<PathBuf>) -> Result<Vec<(PathBuf, FileKi
         let advice = match kind {
             FileKind::Scene => "a scene: run it with `ronwood sim SCENE --view OUT.html`",
             FileKind::Tests => "a test file: run it with `ronwood test PATH --view OUT.html`",
+            FileKind::Part => "a file without a `root`: view a tree that includes it",
             FileKind::Tasks => "a tasks file: give it with --tasks",
             _ => continue,
         };

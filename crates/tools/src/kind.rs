@@ -13,6 +13,8 @@ use ronwood::tools::{
 pub enum FileKind {
     /// `Tree(...)`.
     Tree,
+    /// A `Tree(...)` with declarations and no `root`, for trees to include.
+    Part,
     /// `Tasks({...})`.
     Tasks,
     /// `Tests(...)`.
@@ -48,7 +50,8 @@ impl FileKind {
     pub fn of_named(path: &Path) -> Self {
         match Self::of(path) {
             _ if has_ending(path, ".xml") => Self::Map,
-            kind => kind.unwrap_or(Self::Tree),
+            Some(kind) => kind,
+            None => Source::read(path).map_or(Self::Tree, |source| tree_or_part(&source)),
         }
     }
 
@@ -90,6 +93,25 @@ impl FileKind {
 }
 
 fn of_ron(source: &Source) -> Option<FileKind> {
+    format_of(source).map(|kind| if kind == FileKind::Tree { tree_or_part(source) } else { kind })
+}
+
+fn tree_or_part(source: &Source) -> FileKind {
+    const DECLARATIONS: [&str; 5] = ["blackboard", "shared", "events", "branches", "include"];
+    let file = Syntax::parse(source);
+    let has = |field: &str| match &file {
+        Ok(file) => file.field(field).is_some(),
+        // In half-typed text, the word outside a comment is all there is to go by.
+        Err(_) => {
+            source.text().lines().any(|it| it.split("//").take(1).any(|it| it.contains(field)))
+        }
+    };
+    let is_part = !has("root") && !has("params") && DECLARATIONS.into_iter().any(has);
+    if is_part { FileKind::Part } else { FileKind::Tree }
+}
+
+/// A part counts as a tree here.
+fn format_of(source: &Source) -> Option<FileKind> {
     let named = |name: &str| NAMES.iter().find(|known| known.0 == name).map(|known| known.1);
     let like = |name: &str| named(nearest(name, NAMES.map(|known| known.0))?);
     let opening = opening(source.text());

@@ -174,9 +174,10 @@ impl Compiler<'_, '_> {
             _ => return self.reader.fail(event.span, "expected the name of an event", None),
         };
         let names = self.names;
-        self.reader.mention(event.span, Role::Refer, Referent::Event(&names.file, name));
-        match names.counts.get(name) {
-            Some(&key) => self.read(key),
+        let key = names.counts.get(name).copied();
+        self.reader.mention(event.span, Role::Refer, Referent::Event(names.file_of(key)?, name));
+        match key {
+            Some(key) => self.read(key),
             None if let Some(&key) = names.keys.get(name) => {
                 let ty = names.local(key).ty.as_ref()?;
                 let message = format!("expected an event, found a key of type {}", brief(ty));

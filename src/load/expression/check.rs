@@ -134,13 +134,14 @@ impl Compiler<'_, '_> {
                 let help = "it is the payload of a handler that declares one: `On(payload: Vec3, run: ...)`";
                 self.reader.fail(span, "there is no `event` here", Some(help.into()))
             }
+            _ if self.names.is_partial => None,
             _ if matches!(hint, Hint::Lost) && self.looks_like_variant(name) => None,
             _ => {
                 let (role, referent) = match hint {
                     Hint::Type(Type::Enum(all)) if self.looks_like_variant(name) => {
                         (Role::Refer, Referent::Variant(all.names(), name))
                     }
-                    _ => (Role::Read, Referent::Key(&self.names.file, name)),
+                    _ => (Role::Read, Referent::Key(self.names.file(), name)),
                 };
                 self.reader.mention(span, role, referent);
                 self.unknown_name(span, name, hint)
@@ -153,7 +154,7 @@ impl Compiler<'_, '_> {
     }
 
     pub(super) fn unknown_name<T>(&mut self, span: Span, name: &str, hint: Hint<'_>) -> Option<T> {
-        if self.reader.is_full() {
+        if self.reader.is_full() || self.names.is_partial {
             return None;
         }
         let names = self.names;
@@ -181,6 +182,8 @@ impl Compiler<'_, '_> {
             ("key", format!("text in an expression goes in single quotes: \"'{name}'\""))
         } else if names.counts.contains_key(name) {
             ("key", format!("`{name}` is an event: `count({name})` says how often it has come"))
+        } else if names.file() != self.reader.source.path() {
+            ("key", format!("declare it in the `blackboard` of {}", names.file().display()))
         } else {
             ("key", "declare it in this file's `blackboard`".into())
         };

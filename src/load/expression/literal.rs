@@ -42,6 +42,14 @@ impl Compiler<'_, '_> {
             (Form::Float(..), _) => {
                 self.reader.f32(syntax).map(|number| Shape::Literal(number.into()))
             }
+            // It may be a variant of a key whose declaration is missing.
+            _ if self.names.is_partial
+                && matches!(hint, Hint::Lost)
+                && (syntax.as_text().is_some() || syntax.as_word().is_some()) =>
+            {
+                self.mention_keys_in(syntax);
+                None
+            }
             // A variant that no expression can spell is still good as the whole string.
             (Form::Text(text), _)
                 if !is_identifier(text)
@@ -111,10 +119,16 @@ impl Compiler<'_, '_> {
     /// Mentions the keys in the strings that are given to an unknown node.
     pub(in crate::load) fn mention_keys_of_unknown(&mut self, node: &Syntax) {
         let named = node.fields().iter().map(|(_, value)| value);
-        for argument in node.positional().into_iter().flatten().chain(named) {
-            if let Some(text) = argument.as_text() {
-                self.mention_keys(&StringOffsets::of(self.reader.source, argument.span), text, 0);
-            }
+        node.positional()
+            .into_iter()
+            .flatten()
+            .chain(named)
+            .for_each(|it| self.mention_keys_in(it));
+    }
+
+    fn mention_keys_in(&mut self, argument: &Syntax) {
+        if let Some(text) = argument.as_text() {
+            self.mention_keys(&StringOffsets::of(self.reader.source, argument.span), text, 0);
         }
     }
 

@@ -164,8 +164,10 @@ impl<'a, 'r> Compiler<'a, 'r> {
     fn mention_key(&mut self, span: Span, role: Role, name: &str, key: Option<KeyId>) {
         // A second name for a key belongs to the test file that gives it.
         let is_alias = key.is_some_and(|key| self.names.local(key).name != name);
-        let file = if is_alias { self.reader.source.path() } else { &self.names.file };
-        self.reader.mention(span, role, Referent::Key(file, name));
+        let file = if is_alias { Some(self.reader.source.path()) } else { self.names.file_of(key) };
+        if let Some(file) = file {
+            self.reader.mention(span, role, Referent::Key(file, name));
+        }
     }
 
     /// Checks that the key named `at` can be written.

@@ -1,6 +1,8 @@
 //! Checking a tree's keys and events against those that the arena and the scene use.
 
-use ronwood::tools::{Form, Reader, Referent, Role, Source, Span, Syntax, model_of};
+use ronwood::tools::{
+    Form, KeyId, KeyRole, Reader, Referent, Role, Source, Span, Syntax, model_of,
+};
 use ronwood::{Tree, Type};
 use strum::VariantArray;
 
@@ -9,22 +11,22 @@ use crate::config::{BoundTree, Sense, TRIGGER, TreeEvent};
 /// Reports each of the arena's names that the tree declares with another type. `named_at` is
 /// where the scene names the tree.
 pub(super) fn bind(tree: Tree, reader: &mut Reader<'_>, named_at: Span) -> BoundTree {
-    let mut check = |section: &str, what: &str, name: &str, found: &Type, wanted: Type| {
+    let mut check = |role: KeyRole, what: &str, name: &str, found: &Type, wanted: Type| {
         if *found != wanted {
             let message = format!("in the arena, {what} `{name}` is of type {wanted}, not {found}");
             let help = Some("declare it so, or give it a name that the arena does not use".into());
-            let (source, span) = declaration(&tree, section, name)
-                .unwrap_or_else(|| (reader.source.clone(), named_at));
+            let (source, span) =
+                declaration(&tree, role, name).unwrap_or_else(|| (reader.source.clone(), named_at));
             reader.report.error(&source, span, message, help);
         }
     };
     let (mut senses, mut states, mut has_trigger) = (Vec::new(), Vec::new(), false);
     for (name, ty) in tree.keys() {
         if let Ok(sense) = name.parse::<Sense>() {
-            check("blackboard", "the key", name, ty, sense.ty());
+            check(KeyRole::Public, "the key", name, ty, sense.ty());
             senses.push(sense);
         } else if name == TRIGGER {
-            check("blackboard", "the key", name, ty, Type::Bool);
+            check(KeyRole::Public, "the key", name, ty, Type::Bool);
             has_trigger = true;
         } else if let Type::Enum(variants) = ty {
             states.push((name.into(), variants.clone()));
@@ -33,7 +35,7 @@ pub(super) fn bind(tree: Tree, reader: &mut Reader<'_>, named_at: Span) -> Bound
     let events = TreeEvent::VARIANTS.iter().map(|&event| {
         let event: &str = event.into();
         let (_, payload) = tree.events().find(|&(name, _)| name == event)?;
-        payload.inspect(|ty| check("events", "the payload of", event, ty, Type::Vec3));
+        payload.inspect(|ty| check(KeyRole::Count, "the payload of", event, ty, Type::Vec3));
         Some(payload.is_some())
     });
     let events = events.collect();
@@ -50,7 +52,8 @@ pub(super) fn key_type<'t>(
     if bound.senses.iter().any(|sense| sense.key() == name) {
         reader.warning(span, format!("the arena overwrites `{name}`"), None);
     }
-    reader.mention(span, Role::Write, Referent::Key(bound.tree.path(), name));
+    let file = declaring_file(&bound.tree, KeyRole::Public, name).path();
+    reader.mention(span, Role::Write, Referent::Key(file, name));
     let found = bound.tree.keys().find(|&(key, _)| key == name).map(|(_, ty)| ty);
     let known = || bound.tree.keys().map(|(key, _)| key).collect::<Vec<_>>();
     found.or_else(|| reader.unknown(span, "key", name, known()))
@@ -63,17 +66,29 @@ pub(super) fn payload_type<'t>(
     span: Span,
     name: &str,
 ) -> Option<Option<&'t Type>> {
-    reader.mention(span, Role::Refer, Referent::Event(bound.tree.path(), name));
+    let file = declaring_file(&bound.tree, KeyRole::Count, name).path();
+    reader.mention(span, Role::Refer, Referent::Event(file, name));
     let found = bound.tree.events().find(|&(event, _)| event == name).map(|(_, ty)| ty);
     let known = || bound.tree.events().map(|(event, _)| event).collect::<Vec<_>>();
     found.or_else(|| reader.unknown(span, "event", name, known()))
 }
 
-/// Where a tree's file declares a key or an event. A loaded tree does not keep that.
-fn declaration(tree: &Tree, section: &str, name: &str) -> Option<(Source, Span)> {
-    let source = model_of(tree).sources[0].clone();
+/// The file that declares a key or an event, or else the tree's own.
+fn declaring_file<'t>(tree: &'t Tree, role: KeyRole, name: &str) -> &'t Source {
+    let model = model_of(tree);
+    let key = model.keys.iter().position(|key| key.role == role && key.name == name);
+    key.map_or(&model.sources[0], |key| model.source_of(key as KeyId))
+}
+
+/// Where the type of a key or a payload is written. A loaded tree does not keep that.
+fn declaration(tree: &Tree, role: KeyRole, name: &str) -> Option<(Source, Span)> {
+    let source = declaring_file(tree, role, name).clone();
     let file = Syntax::parse(&source).ok()?;
-    let Form::Map(entries) = &file.field(section)?.form else { return None };
-    let (_, value) = entries.iter().find(|(key, _)| key.as_text() == Some(name))?;
+    let sections: &[_] =
+        if role == KeyRole::Count { &["events"] } else { &["blackboard", "shared"] };
+    let (_, value) = sections.iter().find_map(|section| {
+        let Form::Map(entries) = &file.field(section)?.form else { return None };
+        entries.iter().find(|(key, _)| key.as_text() == Some(name))
+    })?;
     Some((source, value.field("payload").unwrap_or(value).span))
 }

@@ -41,6 +41,44 @@ fn an_error_is_reported_once_however_many_files_lead_to_it() {
 }
 
 #[test]
+fn a_file_without_a_root_is_checked_as_far_as_it_can_be_alone_and_wholly_through_its_includers() {
+    let part = r#"Tree(blackboard: {"spare": Int}, branches: {
+        "flee": Sequence([MoveTo("home"), Set("mood", Scared), Emit("e", "count(Hit)"), Branch("hide")]),
+        "hurt": Set("spare", "event"),
+    })"#;
+    let tree = r#"Tree(
+        include: ["part.ron"],
+        blackboard: {"home": Vec3, "mood": Enum(["Scared"])},
+        events: {"Hit": On(payload: Int, run: Branch("hurt"))},
+        branches: {"hide": Idle},
+        root: Branch("flee"),
+    )"#;
+    let project = Project::with(&[("part.ron", part), ("t.ron", tree)]);
+    project.exits(0, "check . --deny-warnings").says("ok: 2 files");
+    project.exits(0, "check part.ron --deny-warnings");
+    project.exits(2, "view part.ron").says("view a tree that includes it");
+    project.write("part.ron", part.replace("home", "hme"));
+    project.exits(0, "check part.ron");
+    project.exits(1, "check .").says("--> part.ron:2:").says(" 1 error,");
+    project.write("part.ron", part.replace("Sequence", "Sequnce"));
+    project.exits(1, "check part.ron").says("did you mean `Sequence`?");
+}
+
+#[test]
+fn a_test_runs_a_file_with_a_node_parameter_but_cannot_give_the_node() {
+    let test = |with| {
+        format!(
+            r#"Tests(tree: "s.ron", with: {{{with}}}, cases: {{"a": Case(steps: [Tick(1), ExpectRoot(Failure)])}})"#
+        )
+    };
+    let tree = r#"Tree(params: [Node("body")], root: Invert(Branch("body")))"#;
+    let project = Project::with(&[("s.ron", tree), ("s.test.ron", &test(""))]);
+    project.exits(0, "test . --coverage").says("1 of 1 node");
+    project.write("s.test.ron", test(r#""body": Idle"#));
+    project.exits(1, "check .").says("cannot give the `Node` parameter `body`");
+}
+
+#[test]
 fn warnings_fail_only_when_they_are_denied() {
     let project = Project::with(&[("t.ron", UNUSED_KEY)]);
     project.exits(0, "check t.ron").says("warning").says("t.ron:1:19");

@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use ronwood::map::Map;
 use ronwood::tools::{
-    Links, Loader, ParsedFile, Reader, Report, TASKS_FILE, TestFile, check_tree, place_of,
-    read_error, read_tasks,
+    Links, Loader, ParsedFile, Reader, Report, TASKS_FILE, TestFile, check_part, check_tree,
+    place_of, read_error, read_tasks,
 };
 use ronwood::{Diagnostic, Error, Signatures, Tree};
 use ronwood_arena::Scene;
@@ -137,7 +137,10 @@ impl Session<'_> {
 
     fn reach(&self, path: &Path, kind: FileKind) -> Result<Rc<Document>, Error> {
         let contents = self.contents(path)?;
-        self.kinds.borrow_mut().entry(path.into()).or_insert(kind);
+        // What a tree names may be a part.
+        let is_part = || kind == FileKind::Tree && contents.kind() == Some(FileKind::Part);
+        let kind = || if is_part() { FileKind::Part } else { kind };
+        self.kinds.borrow_mut().entry(path.into()).or_insert_with(kind);
         Ok(contents)
     }
 
@@ -157,6 +160,7 @@ impl Session<'_> {
     fn check(&self, path: &Path, kind: FileKind) -> FileResult {
         Ok(match kind {
             FileKind::Tree => self.own_tree(path).map_err(|(error, _)| error)?.warnings().into(),
+            FileKind::Part => self.part(path)?,
             FileKind::Tasks => self.task_set(Some(path.into()))?.errors.clone(),
             FileKind::Map => self.map(path)?.warnings().into(),
             FileKind::Tests => {
@@ -231,6 +235,17 @@ impl Session<'_> {
         let root = open(path, &mut report).map_err(|error| (error, None))?;
         check_tree(root, tasks, Links::Ignore, &mut open, report)
             .map_err(|broken| (broken.error.clone(), broken.stand_in()))
+    }
+
+    fn part(&self, path: &Path) -> FileResult {
+        let set = self.tasks_for(path)?;
+        let (mut report, mentions) = listening();
+        set.errors.iter().for_each(|error| report.add(error.clone()));
+        let mut open = |path: &Path, report: &mut Report| self.open(path, FileKind::Tree, report);
+        let part = open(path, &mut report)?;
+        let warnings = check_part(part, &set.signatures, Links::Ignore, &mut open, report);
+        self.keep(mentions.take().all, Some(&set));
+        warnings
     }
 
     /// Checks a tree with the tasks of its nearest tasks file.

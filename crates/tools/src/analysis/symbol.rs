@@ -25,7 +25,7 @@ pub struct Symbol {
 pub enum SymbolKind {
     /// A key of the blackboard, a parameter, or a test file's second name for a parameter.
     Key,
-    /// A branch.
+    /// A branch, or a parameter that is a node.
     Branch,
     /// An event.
     Event,

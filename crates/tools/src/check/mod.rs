@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use ronwood::map::Map;
 use ronwood::tools::{
-    FoundFiles, KnownTasks, Report, Source, Span, TestFile, is_test, search_files,
+    FoundFiles, KnownTasks, Report, Source, Span, TestFile, is_test, load_part, search_files,
 };
 use ronwood::{Diagnostic, Error, Replay, Signatures, Tree};
 use ronwood_arena::Scene;
@@ -65,6 +65,7 @@ pub fn check(
 fn check_file(path: &Path, kind: FileKind, tasks: &KnownTasks) -> FileResult {
     Ok(match kind {
         FileKind::Tree => Tree::load(path, &*tasks.for_file(path)?)?.warnings().into(),
+        FileKind::Part => load_part(path, &*tasks.for_file(path)?)?,
         FileKind::Tasks => Signatures::load(path).map(|_| Vec::new())?,
         FileKind::Tests => test_warnings(&TestFile::load(path, tasks)?, || Source::read(path))?,
         FileKind::Map => Map::load(path)?.warnings().into(),

@@ -25,8 +25,8 @@ pub(super) fn branch_name(model: &Model, mut id: NodeId) -> Option<String> {
 }
 
 pub(super) fn called_file(model: &Model, subtree: NodeId) -> Option<String> {
-    let root = &model.nodes[*model.nodes[subtree as usize].children.first()? as usize];
-    Some(model.sources[root.source as usize].path().file_stem()?.to_string_lossy().into())
+    let file = model.nodes[subtree as usize].called?;
+    Some(model.sources[file as usize].path().file_stem()?.to_string_lossy().into())
 }
 
 pub(super) fn summary(model: &Model, id: NodeId) -> String {

@@ -6,6 +6,13 @@ use ronwood_tools::FileKind;
 fn a_file_is_told_by_its_name_its_first_word_or_its_fields() {
     for (path, text, kind) in [
         ("a.ron", "Tree(", Some(FileKind::Tree)),
+        ("a.ron", "// It has no root.\nTree(branches: {})", Some(FileKind::Part)),
+        ("a.ron", "(blackboard: {})", Some(FileKind::Part)),
+        ("a.ron", "Tree(include: [ // no root", Some(FileKind::Part)),
+        ("a.ron", "Tree(include: [], root: ", Some(FileKind::Tree)),
+        ("a.ron", "Tree(params: [], branches: {})", Some(FileKind::Tree)),
+        ("a.ron", "Tree()", Some(FileKind::Tree)),
+        ("a.ron", "(events: {})", None),
         ("a.ron", "(root: Idle)", Some(FileKind::Tree)),
         ("a.ron", "({\"Dig\": Task()})", Some(FileKind::Tasks)),
         ("a.ron", "(tasks: {\"Dig\": Task()})", Some(FileKind::Tasks)),

@@ -168,6 +168,92 @@ fn a_scene_uses_the_names_of_its_trees() {
     assert_eq!(occurrences(&files, "Hit")[1], "scene.ron:3 Refer Hit");
 }
 
+const PARTS: [(&str, &str); 5] = [
+    (
+        "ears.ron",
+        r#"Tree(blackboard: {"noise": Int, "total": Int},
+        events: {"Bang": On(run: Set("noise", "fear"))},
+        branches: {"listen": Branch("hide")})"#,
+    ),
+    (
+        "cat.ron",
+        r#"Tree(include: ["ears.ron"], blackboard: {"fear": Int}, branches: {"hide": Idle},
+        root: Subtree("slowly.ron", {"body": When("noise > count(Bang)", Branch("listen"))}))"#,
+    ),
+    ("slowly.ron", "Tree(params: [Node(\"body\")],\nroot: Sequence([Wait(1), Branch(\"body\")]))"),
+    (
+        "cat.test.ron",
+        r#"Tests(tree: "cat.ron", cases: {"a": Case(steps: [Send("Bang"), Expect("noise == 0"),
+        ExpectActive("listen"), ExpectActive("body")])})"#,
+    ),
+    (
+        "scene.ron",
+        r#"Scene(actors: [Bot(name: "a", at: (0, 0, 0), tree: "cat.ron", keys: {"noise": 1})],
+        script: [At(1, "a", Send("Bang"))])"#,
+    ),
+];
+
+fn in_the_parts(file: usize, needle: &str) -> Vec<String> {
+    for (path, file) in analyze(&PARTS).files() {
+        assert!(file.problems.is_empty(), "{path:?}: {:?}", file.problems);
+    }
+    let mut files = PARTS;
+    files.swap(0, file);
+    occurrences(&files, needle).iter().map(|it| it.replace(&format!(" {needle}"), "")).collect()
+}
+
+#[test]
+fn a_name_belongs_to_the_file_that_declares_it_on_either_side_of_an_include() {
+    let noise = [
+        "ears.ron:1 Declare",
+        "cat.ron:2 Read",
+        "cat.test.ron:1 Read",
+        "ears.ron:2 Write",
+        "scene.ron:1 Write",
+    ];
+    assert_eq!(in_the_parts(0, "noise"), noise);
+    let bang =
+        ["ears.ron:2 Declare", "cat.ron:2 Refer", "cat.test.ron:1 Refer", "scene.ron:2 Refer"];
+    assert_eq!(in_the_parts(0, "Bang"), bang);
+    let listen = ["ears.ron:3 Declare", "cat.ron:2 Refer", "cat.test.ron:2 Refer"];
+    assert_eq!(in_the_parts(0, "listen"), listen);
+    assert_eq!(in_the_parts(0, "fear"), ["cat.ron:1 Declare", "ears.ron:2 Read"]);
+    assert_eq!(in_the_parts(0, "hide"), ["cat.ron:1 Declare", "ears.ron:3 Refer"]);
+    assert_eq!(in_the_parts(1, "ears.ron"), ["cat.ron:1 Refer"]);
+}
+
+#[test]
+fn a_node_parameter_is_found_in_its_callers_and_their_tests() {
+    let body = [
+        "slowly.ron:1 DeclareParameter",
+        "cat.ron:2 Refer",
+        "cat.test.ron:2 Refer",
+        "slowly.ron:2 Refer",
+    ];
+    assert_eq!(in_the_parts(2, "body"), body);
+}
+
+#[test]
+fn a_syntax_error_in_an_included_file_is_the_only_problem() {
+    let mut files = PARTS;
+    let torn = PARTS[0].1.replace("\"noise\": Int,", "\"noise: Int,");
+    files[0].1 = &torn;
+    let analysis = analyze(&files[..3]);
+    let troubled = analysis.files().filter(|(_, file)| !file.problems.is_empty());
+    assert_eq!(
+        troubled.map(|(path, _)| path).collect::<Vec<_>>(),
+        ["ears.ron"].map(std::path::Path::new)
+    );
+}
+
+#[test]
+fn the_name_of_a_filters_elements_is_no_key() {
+    let tree = r#"Tree(blackboard: {"all": List(Int)}, root: Set("all", "filter(all, v, v > 0)"))"#;
+    let analysis = analyze(&[("t.ron", tree)]);
+    let found = analysis.file("t.ron").unwrap().occurrences.iter();
+    assert_eq!(found.map(|it| &*it.symbol.name).collect::<Vec<_>>(), ["all"; 3]);
+}
+
 #[test]
 fn names_are_found_in_a_broken_file() {
     let tree = "Tree(\n  blackboard: {\"hp\": Int\n  root: Race([\n    Check(\"hp > 1\"\n    Clear(\"hp\"),";
