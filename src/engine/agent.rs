@@ -2,8 +2,8 @@
 
 use super::{
     AgentId, AgentView, BoundTree, CompiledNode, EngineEvent, KeyStore, Listeners, Memory, NEVER,
-    Nanos, Plan, Poll, RandomStreams, Status, TaskState, Ticket, Tree, WakeConditions, flag,
-    key_bit, word,
+    Nanos, Plan, Poll, RandomStreams, Request, Scratch, Status, TaskState, Ticket, Tree,
+    WakeConditions, flag, key_bit, word,
 };
 use crate::expr::KeyId;
 use crate::model::NodeId;
@@ -33,6 +33,8 @@ pub(crate) struct Agent {
 pub(super) struct Queues {
     /// Waiting events with their payloads.
     pub events: Vec<(u32, Value)>,
+    /// How many of those, from the first, other agents have told.
+    pub told: usize,
     /// The state of each running task that has any.
     pub states: Vec<(NodeId, Box<dyn TaskState>)>,
     /// Outputs that came with finished tickets: node, port and value.
@@ -66,6 +68,7 @@ impl Clone for Agent {
         match (&mut *queues, &other.queues) {
             (Some(own), Some(other)) => {
                 own.events.clone_from(&other.events);
+                own.told = other.told;
                 own.states.clone_from(&other.states);
                 own.results.clone_from(&other.results);
             }
@@ -105,11 +108,18 @@ impl Agent {
         }
     }
 
-    /// For an agent that runs nothing.
+    /// For an agent that runs nothing. Its shared keys stay.
     pub(crate) fn reset(&mut self, tree: &Tree) {
-        self.memory.clone_from(&tree.plan().fresh);
+        let plan = tree.plan();
+        let written = tree.shared_keys().filter(|&(key, _)| self.is_written(plan, key));
+        let shared: Vec<_> = written.map(|(key, _)| (key, self.read(plan, key))).collect();
+        self.memory.clone_from(&plan.fresh);
+        shared.iter().for_each(|(key, value)| _ = self.write(plan, *key, value));
         (self.wake, self.status) = (WakeConditions::AWAKE, None);
-        self.queues.iter_mut().for_each(|queues| queues.events.clear());
+        if let Some(queues) = &mut self.queues {
+            queues.events.clear();
+            queues.told = 0;
+        }
     }
 
     /// Frees the memory of an agent that has been despawned.
@@ -168,6 +178,10 @@ impl Agent {
         self.write(tree.plan(), key, value)
     }
 
+    pub(crate) fn has_written(&self, tree: &Tree, key: KeyId) -> bool {
+        self.is_written(tree.plan(), key)
+    }
+
     /// Queues an event. False if [`Agent::EVENT_LIMIT`] are waiting.
     pub(crate) fn send(&mut self, event: u32, payload: Value) -> bool {
         let has_room = self.queues().events.len() < Self::EVENT_LIMIT;
@@ -178,10 +192,23 @@ impl Agent {
         has_room
     }
 
+    /// As `send`, but ahead of the game's events.
+    pub(crate) fn tell(&mut self, event: u32, payload: Value) -> bool {
+        let has_room = self.send(event, payload);
+        if has_room {
+            let Queues { events, told, .. } = self.queues();
+            events[*told..].rotate_right(1);
+            *told += 1;
+        }
+        has_room
+    }
+
     /// The tickets that can still be finished, each with its task's node.
     pub(crate) fn tickets<'a>(&'a self, tree: &'a Tree) -> impl Iterator<Item = (NodeId, Ticket)> {
         let plan = tree.plan();
-        let is_open = |&node: &NodeId| self.is_running(node) && !self.has(node, flag::FINISHED);
+        let is_open = |&node: &NodeId| {
+            self.is_running(node) && !self.has(node, flag::FINISHED | flag::SUSPENDED)
+        };
         plan.lasting.iter().copied().filter(is_open).map(|node| {
             (node, Ticket { agent: self.id, run: self.word(&plan.nodes[node as usize], word::RUN) })
         })
@@ -212,7 +239,7 @@ impl Agent {
     pub(crate) fn park_tasks(&mut self, tree: &Tree) {
         let plan = tree.plan();
         for &node in &plan.lasting {
-            if self.is_running(node) {
+            if self.is_running(node) && !self.has(node, flag::SUSPENDED) {
                 self.set_word(&plan.nodes[node as usize], word::NEXT_CALL, NEVER);
             }
         }
@@ -287,15 +314,26 @@ impl Agent {
     /// Writes a value of the key's type. Returns whether that changed it, or was its first write.
     #[inline]
     pub(super) fn write(&mut self, plan: &Plan, key: KeyId, value: &Value) -> bool {
+        self.change(plan, key, value) | self.mark_written(plan, key)
+    }
+
+    #[inline(always)]
+    fn change(&mut self, plan: &Plan, key: KeyId, value: &Value) -> bool {
         let slot = &plan.slots[key as usize];
         let changed = !self.memory.holds(slot, value);
         if changed {
             self.memory.store(slot, value);
             self.wake.changed |= key_bit(key);
         }
+        changed
+    }
+
+    /// Returns whether this is the key's first write.
+    #[inline(always)]
+    pub(super) fn mark_written(&mut self, plan: &Plan, key: KeyId) -> bool {
         let first = !self.is_written(plan, key);
         self.set_written(plan, key, true);
-        changed || first
+        first
     }
 
     /// As `write`, for a node.
@@ -306,10 +344,22 @@ impl Agent {
         plan: &Plan,
         key: KeyId,
         value: Value,
-        journal: &mut Vec<EngineEvent>,
+        scratch: &mut Scratch,
     ) {
-        if self.write(plan, key, &value) && self.listeners.any() {
-            journal.push(EngineEvent::Wrote { key, value, by: Some(node) });
+        let changed = self.change(plan, key, &value);
+        if changed {
+            self.share(plan, key, scratch);
+        }
+        if (changed | self.mark_written(plan, key)) && self.listeners.any() {
+            scratch.journal.push(EngineEvent::Wrote { key, value, by: Some(node) });
+        }
+    }
+
+    /// For a key that a node has changed.
+    #[inline(always)]
+    pub(super) fn share(&self, plan: &Plan, key: KeyId, scratch: &mut Scratch) {
+        if plan.is_shared(key) {
+            scratch.request_once(self.id, Request::Share(key));
         }
     }
 }

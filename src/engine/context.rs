@@ -175,7 +175,7 @@ impl<'a> Context<'a> {
         if let Op::Task { call: TaskCall { ports, .. } } = &self.compiled.op
             && let Some(key) = ports[port as usize].write
         {
-            self.agent.write_as(node, self.tree.plan(), key, value, &mut self.scratch.journal);
+            self.agent.write_as(node, self.tree.plan(), key, value, self.scratch);
         }
         Ok(())
     }

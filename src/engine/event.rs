@@ -1,11 +1,13 @@
 //! The engine's own record of what it did. Traces, tests, coverage and explanations read it.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use super::Nanos;
 use crate::expr::KeyId;
 use crate::model::NodeId;
-use crate::value::{Text, Value};
+use crate::value::{Entity, Text, Value};
 
 /// Who wants an agent's events, as bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,6 +34,20 @@ impl Listeners {
     }
 }
 
+/// A pool, as one agent knows it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pool {
+    pub name: Text,
+    /// Whether it is that of all groups, and not that of the agent's.
+    pub everyone: bool,
+}
+
+impl fmt::Display for Pool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} pool {:?}", if self.everyone { "everyone's" } else { "the" }, self.name)
+    }
+}
+
 /// `run` numbers an agent's task starts, from 1. `port` indexes the task's ports.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum EngineEvent {
@@ -52,6 +68,53 @@ pub enum EngineEvent {
     Sent {
         event: u32,
         payload: Value,
+    },
+    /// The group changed a shared key.
+    Received {
+        key: KeyId,
+        value: Value,
+    },
+    /// Another agent's `Tell` has arrived.
+    Heard {
+        event: u32,
+        payload: Value,
+    },
+    /// A `Claim` has been given its element, which it takes up in its next tick.
+    Granted {
+        node: NodeId,
+        pool: Pool,
+        element: Value,
+    },
+    /// A `Claim` has lost its element, or if that is unset its place.
+    Revoked {
+        node: NodeId,
+        pool: Pool,
+        element: Value,
+    },
+    /// A `Tell` ran.
+    Told {
+        node: NodeId,
+        event: Text,
+        payload: Value,
+        to: Option<Entity>,
+    },
+    /// A `Claim` has joined the queue. It wants nothing until a `Wanted` follows.
+    Asked {
+        node: NodeId,
+        pool: Pool,
+    },
+    /// A turn has ended with another list of the elements that a `Claim` would take. That is empty
+    /// while it is passed over.
+    Wanted {
+        node: NodeId,
+        pool: Pool,
+        elements: Value,
+    },
+    /// A `Claim` has given up its element, or if that is unset its place.
+    Released {
+        node: NodeId,
+        pool: Pool,
+        element: Value,
     },
     /// Followed at once by an `Argument` for each input that is not left out.
     TaskStarted {
@@ -111,6 +174,24 @@ pub enum EngineEvent {
         by: Option<NodeId>,
         cause: Cause,
     },
+    /// A `Pause` is about to set its child aside. The tasks that this halts have a `TaskEnded` and
+    /// later a `TaskStarted`, but their nodes run all along.
+    Paused {
+        node: NodeId,
+    },
+    /// A `Pause` is about to halt its `meanwhile`, and go on with its child.
+    Resumed {
+        node: NodeId,
+    },
+    /// A node has begun to stop its child, and waits for exits beyond this tick.
+    WindingDown {
+        node: NodeId,
+        cause: Cause,
+    },
+    /// A running node starts afresh: its wind-down is over, or it is a `Claim` that was revoked.
+    Restarted {
+        node: NodeId,
+    },
     Decided {
         node: NodeId,
         decision: Decision,
@@ -148,8 +229,25 @@ impl EngineEvent {
                 | Self::Succeeded { .. }
                 | Self::Failed { .. }
                 | Self::Halted { .. }
+                | Self::Paused { .. }
+                | Self::Resumed { .. }
+                | Self::WindingDown { .. }
+                | Self::Restarted { .. }
                 | Self::Decided { .. }
                 | Self::Began
+        )
+    }
+
+    /// Whether it was done to the agent between its turns, by the game or the group.
+    pub fn is_input(&self) -> bool {
+        matches!(
+            self,
+            Self::Wrote { by: None, .. }
+                | Self::Sent { .. }
+                | Self::Received { .. }
+                | Self::Heard { .. }
+                | Self::Granted { .. }
+                | Self::Revoked { .. }
         )
     }
 }
@@ -190,7 +288,8 @@ pub enum Cause {
     Unset(KeyId),
     /// An argument is undefined for another reason, such as a division by zero.
     Undefined,
-    /// A count, margin or weight is negative, or `need` or `weights` does not fit the children.
+    /// A count, margin or weight is negative, `need` or `weights` does not fit the children, or
+    /// `min` is above `max`.
     OutOfRange,
     Cooling,
     /// A `Timeout` ran out.
@@ -207,6 +306,16 @@ pub enum Cause {
     Decided(NodeId),
     /// A list is at its limit.
     Full,
+    /// A `Pause` has ended its pause.
+    Resumed,
+    /// A `Claim` has its element.
+    Granted,
+    /// A `Claim` has lost its element or its place.
+    Revoked,
+    /// The `meanwhile` of a `Claim` ended before any grant.
+    GaveUp,
+    /// The exits that a wind-down of an earlier tick waited for have ended.
+    WoundDown,
     /// The game despawned or reset the agent.
     Stopped,
     /// The tree was reloaded, and the edit touched the node.

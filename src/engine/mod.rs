@@ -11,7 +11,9 @@
 //! [`AgentView`] and as a [`SavedAgent`], and a tree through its model. None knows the layout.
 
 mod agent;
+mod claims;
 mod context;
+mod drift;
 #[allow(missing_docs, reason = "public only through `tools`")]
 mod event;
 mod host;
@@ -33,8 +35,8 @@ mod wake;
 mod walk;
 
 use layout::{
-    CompiledNode, KeyMask, KeyStore, Memory, Plan, REMEMBERED, SlotKind, Storage, flag, key_bit,
-    word,
+    CompiledNode, KeyMask, KeyStore, Memory, Plan, REMEMBERED, SlotKind, Storage, claim_value,
+    flag, key_bit, word,
 };
 use random::RandomStreams;
 use ticket::run_number;
@@ -43,14 +45,14 @@ use walk::Walk;
 
 pub(crate) use agent::Agent;
 pub use context::Context;
-pub use event::{Cause, Decision, Ending, EngineEvent};
+pub use event::{Cause, Decision, Ending, EngineEvent, Pool};
 pub(crate) use event::{ListEdit, Listeners};
 pub(crate) use host::{BoundTask, BoundTree, Host, Phase, TaskState};
 pub use id::AgentId;
 pub use output::Output;
 pub(crate) use random::mix;
 pub(crate) use saved::{Import, Imported, Matching, SavedAgent, SavedWakeConditions};
-pub(crate) use scratch::{Cost, Scratch};
+pub(crate) use scratch::{Cost, Message, Request, Scratch};
 pub use status::{Progress, Status};
 pub use ticket::Ticket;
 pub(crate) use time::{LATEST, NEVER, TOLERANCE, from_seconds, nanos};
@@ -59,5 +61,5 @@ pub use tree::Tree;
 pub(crate) use tree::name_hash;
 #[cfg(feature = "unstable-tools")]
 pub use view::inspect::GateState;
-pub use view::{AgentCopy, AgentView};
+pub use view::{AgentCopy, AgentView, ClaimView};
 pub(crate) use walk::{halt, tick};

@@ -28,6 +28,12 @@ impl RandomStreams {
         unit(draw(&mut self.tree, 0))
     }
 
+    /// From 0 to `most`, both included.
+    pub(crate) fn tree_up_to(&mut self, most: u64) -> u64 {
+        let bits = u128::from(draw(&mut self.tree, 0)) << 32 | u128::from(draw(&mut self.tree, 0));
+        ((bits * (u128::from(most) + 1)) >> 64) as u64
+    }
+
     pub(crate) fn task_bits(&mut self) -> u32 {
         draw(&mut self.tasks, 1)
     }

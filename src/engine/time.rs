@@ -26,3 +26,10 @@ pub(crate) fn nanos(time: Duration) -> Nanos {
 pub(crate) fn from_seconds(seconds: f32) -> Nanos {
     (f64::from(seconds) * 1e9).round() as Nanos
 }
+
+/// As [`from_seconds`], for a time that is added up again and again. An `f32` cannot hold 0.1, and
+/// its error would add up too, so whole microseconds are taken where they give the same `f32`.
+pub(super) fn period_from_seconds(seconds: f32) -> Nanos {
+    let micros = (f64::from(seconds) * 1e6).round();
+    if (micros / 1e6) as f32 == seconds { (micros * 1e3) as Nanos } else { from_seconds(seconds) }
+}

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use super::layout::Plan;
 use crate::expr::KeyId;
 use crate::hash::Fnv;
-use crate::model::{Fingerprint, KeyRole, Model, NodeId};
+use crate::model::{Fingerprint, KeyDef, KeyRole, Model, NodeId};
 use crate::source::{Diagnostic, Source};
 use crate::value::{Type, Value};
 
@@ -73,6 +73,20 @@ impl Tree {
     /// What `Clear` writes to a key.
     pub(crate) fn cleared_value(&self, key: KeyId) -> Value {
         self.plan().cleared[key as usize].clone()
+    }
+
+    #[inline]
+    pub(crate) fn shared_keys(&self) -> impl ExactSizeIterator<Item = (KeyId, &KeyDef)> {
+        self.plan().shared.iter().map(|&key| (key, &self.model().keys[key as usize]))
+    }
+
+    pub(crate) fn shared_key(&self, name: &str) -> Option<KeyId> {
+        self.key(name).filter(|&key| self.model().keys[key as usize].shared)
+    }
+
+    #[inline]
+    pub(crate) fn has_claims(&self) -> bool {
+        !self.plan().claims.is_empty()
     }
 
     /// Tells live trees apart.
@@ -141,7 +155,7 @@ impl Tree {
         self.model().sources.iter().map(Source::path)
     }
 
-    /// The keys that the game can read and write, as declared.
+    /// The keys that the game can read and write, as declared. The shared ones are among them.
     pub fn keys(&self) -> impl Iterator<Item = (&str, &Type)> {
         let public = self.model().keys.iter().filter(|key| key.role == KeyRole::Public);
         public.map(|key| (key.name.as_str(), &key.ty))

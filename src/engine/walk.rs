@@ -9,7 +9,7 @@ use super::{
 };
 use crate::expr::{Expr, KeyId, Scope};
 use crate::model::{NodeId, Op, TaskCall};
-use crate::value::Value;
+use crate::value::{Text, Value};
 
 /// A node's status. `Err` is a failure with a cause of its own.
 pub(super) type Outcome = Result<Status, Cause>;
@@ -22,7 +22,7 @@ pub(super) struct Walk<'a> {
     pub(super) scratch: &'a mut Scratch,
     pub(super) now: Nanos,
     /// What had changed when this walk began. Later changes gather in the agent's `wake`.
-    changed_before: KeyMask,
+    pub(super) changed_before: KeyMask,
     /// A polled task has already answered. The walk is only finding its way down to it, so the
     /// nodes that it passes must not see what the task wrote.
     pub(super) answered: Option<(NodeId, Progress)>,
@@ -112,6 +112,9 @@ impl<'a> Walk<'a> {
         }
         (wake.watch, wake.deadline, wake.poll) = (0, NEVER, Poll::NOTHING);
 
+        if self.plan.has_claim_or_drift && answered.is_none() {
+            self.move_drifting_keys();
+        }
         self.handle_events();
         if self.is_observed() && self.is_dirty(!REMEMBERED) {
             self.push_decision(0, Decision::Look);
@@ -125,6 +128,10 @@ impl<'a> Walk<'a> {
             let idle = fresh && self.effects == 0;
             self.agent.wake.watch = !0;
             self.agent.wake.poll = if idle { Poll::NOTHING } else { Poll::WALK };
+        }
+        if self.plan.has_claim_or_drift {
+            self.read_rates();
+            self.read_wanted_elements();
         }
         if self.agent.wake.watch & REMEMBERED != 0 {
             let cooling = self
@@ -142,6 +149,7 @@ impl<'a> Walk<'a> {
             return;
         };
         let mut events = std::mem::take(&mut queues.events);
+        queues.told = 0;
         for (index, payload) in events.drain(..) {
             let event = &self.bound.tree.model().events[index as usize];
             if self.is_observed() {
@@ -180,6 +188,14 @@ impl<'a> Walk<'a> {
             }
         }
         self.advance(node, compiled).unwrap_or(Status::Failure)
+    }
+
+    /// Ticks a child, and says whether it failed in its first tick without having started a task.
+    #[inline(always)]
+    pub(super) fn try_child(&mut self, child: NodeId, fresh: bool) -> (Status, bool) {
+        let runs = self.agent.runs;
+        let status = self.tick(child);
+        (status, fresh && status == Status::Failure && runs == self.agent.runs)
     }
 
     #[cold]
@@ -231,8 +247,12 @@ impl<'a> Walk<'a> {
             Op::Selector { .. } => Ok(self.series(compiled, fresh, Failure)),
             Op::MemorySequence { .. } => Ok(self.memory_sequence(compiled)),
             Op::Priority { .. } => Ok(self.priority(node, compiled, fresh)),
-            Op::ReactiveSequence { .. } => Ok(self.reactive(node, compiled, fresh, Success)),
-            Op::ReactiveSelector { .. } => Ok(self.reactive(node, compiled, fresh, Failure)),
+            Op::ReactiveSequence { halt_first, .. } => {
+                self.reactive(node, compiled, fresh, halt_first.as_ref(), Success)
+            }
+            Op::ReactiveSelector { halt_first, .. } => {
+                self.reactive(node, compiled, fresh, halt_first.as_ref(), Failure)
+            }
             Op::Parallel { need, .. } => self.parallel(node, compiled, fresh, need.as_ref()),
             Op::Race { .. } => Ok(self.race(node, compiled)),
             Op::If { .. } => Ok(self.branch_once(compiled, fresh)),
@@ -253,15 +273,28 @@ impl<'a> Walk<'a> {
             Op::Retry { attempts, .. } => self.counted(compiled, fresh, attempts.as_ref(), Failure),
             Op::Forever { .. } => self.rounds(compiled, |_| Ok(None), |_, _| None),
             Op::ForEach { list, item, .. } => self.for_each(node, compiled, fresh, list, *item),
-            Op::Timeout { seconds, .. } => self.timeout(node, compiled, fresh, seconds),
-            Op::Cooldown { seconds, on_halt, .. } => {
-                self.cooldown(node, compiled, fresh, seconds, on_halt.as_ref())
+            Op::Each { list, item, .. } => self.each(node, compiled, list, *item),
+            Op::Timeout { seconds, grace, .. } => {
+                self.timeout(node, compiled, fresh, seconds, grace.as_ref())
+            }
+            Op::Cooldown { seconds, on_halt, on_failure, .. } => {
+                self.cooldown(node, compiled, fresh, seconds, [on_halt, on_failure])
             }
             Op::Once { .. } => Ok(self.once(node, compiled)),
-            Op::Service { every, .. } => self.service(compiled, fresh, every),
+            Op::Service { every, steady, .. } => {
+                self.service(compiled, fresh, every, steady.as_ref())
+            }
             Op::Commit { .. } if fresh => Ok(self.tick(compiled.children[0])),
             Op::Commit { .. } => Ok(self.then(compiled, Self::end_commit)),
             Op::Finally { .. } => Ok(self.then(compiled, |walk| walk.clean_up(compiled))),
+            Op::Outro { .. } => Ok(self.outro(compiled, fresh)),
+            Op::Pause { .. } => Ok(self.pause(node, compiled, fresh)),
+            Op::Drift { key, rate, min, max, .. } => {
+                self.drift(node, compiled, fresh, *key, [rate, min, max])
+            }
+            Op::Claim { pool, from, item, everyone, .. } => {
+                self.claim(node, compiled, fresh, (pool, everyone.as_ref()), from, *item)
+            }
             Op::Branch { .. } => Ok(self.tick(compiled.children[0])),
             Op::Subtree { with, .. } => {
                 Ok(self.then(compiled, |walk| walk.end_subtree(node, with)))
@@ -270,6 +303,8 @@ impl<'a> Walk<'a> {
             Op::Success { .. } => Ok(Success),
             Op::Failure { .. } => Ok(Failure),
             Op::Idle { .. } => Ok(Running),
+            Op::Yield { .. } if fresh => Ok(self.run_until_next_tick()),
+            Op::Yield { .. } => Ok(Success),
             Op::Wait { seconds, jitter } => self.wait(compiled, fresh, seconds, jitter.as_ref()),
             Op::WaitUntil { .. }
                 if (fresh || self.is_dirty(compiled.watch)) && self.holds(compiled) =>
@@ -281,12 +316,18 @@ impl<'a> Walk<'a> {
             Op::Check { .. } => Err(Cause::False),
             Op::Chance { probability } => self.chance(probability),
             Op::Set { key, value } => self.set(node, *key, value),
+            Op::Roll { key, min, max } => self.roll(node, *key, min, max),
             Op::Clear { key } => Ok(self.clear(node, *key)),
             Op::Push { list, value } => self.push(node, *list, value),
             Op::Remove { list, value } => self.remove(node, *list, value),
             Op::Emit { name, value } => self.emit(node, name, value.as_ref()),
+            Op::Tell { event, payload, to } => {
+                self.tell(node, event, payload.as_ref(), to.as_ref())
+            }
             Op::Log { text: parts } => self.log(parts),
-            Op::Task { call: TaskCall { task, ports, .. } } if fresh => {
+            Op::Task { call: TaskCall { task, ports, .. } }
+                if fresh || self.take_suspension(node) =>
+            {
                 self.start_task(node, compiled, *task, ports)
             }
             Op::Task { call: TaskCall { task, ports, .. } } => {
@@ -316,19 +357,25 @@ impl<'a> Walk<'a> {
         use Op::*;
 
         match &compiled.op {
+            Task { .. } if self.take_suspension(node) => {}
             Task { .. } => self.halt_task(node, compiled),
             Cooldown { seconds, .. } => self.halt_cooldown(compiled, seconds),
             Commit { .. } => self.end_commit(),
             Finally { .. } => self.clean_up(compiled),
             Subtree { with, .. } => self.end_subtree(node, with),
-            | Sequence { .. } | Selector { .. } | MemorySequence { .. } | Priority { .. }
-            | ReactiveSequence { .. } | ReactiveSelector { .. } | Parallel { .. } | Race { .. }
-            | If { .. } | Switch { .. } | RandomSelector { .. } | Utility { .. } | When { .. }
-            | Watch { .. } | Invert { .. } | AlwaysSucceed { .. } | AlwaysFail { .. }
-            | Repeat { .. } | Retry { .. } | Forever { .. } | ForEach { .. } | Timeout { .. }
-            | Once { .. } | Service { .. } | Branch { .. } | Success { .. } | Failure { .. }
-            | Idle { .. } | Wait { .. } | WaitUntil { .. } | Check { .. } | Chance { .. }
-            | Set { .. } | Clear { .. } | Push { .. } | Remove { .. } | Emit { .. } | Log { .. } => {}
+            Claim { .. } => self.release(node),
+            Priority { .. } | Utility { .. } | Switch { .. } | When { .. } | Watch { .. } => {
+                self.agent.mark(node, flag::WINDING, false)
+            }
+            | Sequence { .. } | Selector { .. } | MemorySequence { .. } | ReactiveSequence { .. }
+            | ReactiveSelector { .. } | Parallel { .. } | Race { .. } | If { .. }
+            | RandomSelector { .. } | Invert { .. } | AlwaysSucceed { .. } | AlwaysFail { .. }
+            | Repeat { .. } | Retry { .. } | Forever { .. } | ForEach { .. } | Each { .. }
+            | Timeout { .. } | Once { .. } | Service { .. } | Outro { .. } | Pause { .. }
+            | Drift { .. } | Branch { .. } | Success { .. } | Failure { .. } | Idle { .. }
+            | Yield { .. } | Wait { .. } | WaitUntil { .. } | Check { .. } | Chance { .. }
+            | Set { .. } | Roll { .. } | Clear { .. } | Push { .. } | Remove { .. } | Emit { .. }
+            | Tell { .. } | Log { .. } => {}
         }
     }
 
@@ -357,6 +404,14 @@ impl<'a> Walk<'a> {
         if self.is_observed() {
             let decision = decision(self);
             self.push_decision(node, decision);
+        }
+    }
+
+    /// Tells an observer, if there is one, what no trace needs.
+    #[inline(always)]
+    pub(super) fn show(&mut self, event: EngineEvent) {
+        if self.is_observed() {
+            self.scratch.journal.push(event);
         }
     }
 
@@ -393,6 +448,12 @@ impl<'a> Walk<'a> {
     }
 
     #[inline]
+    pub(super) fn run_until_next_tick(&mut self) -> Status {
+        self.agent.wake.poll = Poll::WALK;
+        Status::Running
+    }
+
+    #[inline]
     pub(super) fn scope(&self) -> KeyStore<'_> {
         self.agent.scope(self.plan)
     }
@@ -426,6 +487,35 @@ impl<'a> Walk<'a> {
         self.argument(expr)?.number().ok_or(Cause::Undefined)
     }
 
+    pub(super) fn text(&self, expr: &Expr) -> Result<Text, Cause> {
+        match self.argument(expr)? {
+            Value::Text(text) => Ok(text),
+            _ => Err(Cause::Undefined),
+        }
+    }
+
+    /// A `Bool` argument that can be left out.
+    #[inline]
+    pub(super) fn bool_or(&self, expr: Option<&Expr>, default: bool) -> Result<bool, Cause> {
+        expr.map_or(Ok(default), |expr| Ok(self.argument(expr)? == Value::Bool(true)))
+    }
+
+    /// An option that is read at the start and kept in a word, if it is given at all.
+    #[inline(always)]
+    pub(super) fn option(
+        &mut self,
+        (compiled, word): (&CompiledNode, u32),
+        fresh: bool,
+        expr: Option<&Expr>,
+    ) -> Result<Option<bool>, Cause> {
+        let Some(expr) = expr else { return Ok(None) };
+        if fresh {
+            let is_on = self.argument(expr)? == Value::Bool(true);
+            self.agent.set_word(compiled, word, is_on.into());
+        }
+        Ok(Some(self.agent.word(compiled, word) != 0))
+    }
+
     pub(super) fn count(&self, expr: &Expr) -> Result<u64, Cause> {
         match self.argument(expr)? {
             Value::Int(count @ 0..) => Ok(count as u64),
@@ -435,7 +525,19 @@ impl<'a> Walk<'a> {
 
     #[inline]
     pub(super) fn write(&mut self, node: NodeId, key: KeyId, value: Value) {
-        self.agent.write_as(node, self.plan, key, value, &mut self.scratch.journal);
+        self.agent.write_as(node, self.plan, key, value, self.scratch);
+    }
+
+    /// Writes an element of a list to a key, as a `Float` if it is an `Int` and the key is not.
+    pub(super) fn write_item(
+        &mut self,
+        node: NodeId,
+        key: KeyId,
+        element: Value,
+    ) -> Result<(), Cause> {
+        let element = self.bound.tree.model().keys[key as usize].ty.admit(element);
+        self.write(node, key, element.map_err(|_| Cause::Undefined)?);
+        Ok(())
     }
 
     pub(super) fn draw(&mut self) -> f32 {

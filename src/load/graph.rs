@@ -237,7 +237,7 @@ impl<'s> NodeGraph<'s> {
             let mut note =
                 |name: &str, part: &Syntax| written.arguments.push((name.into(), part.span));
             match parameter.takes {
-                Takes::Node => children.push((syntax, None)),
+                Takes::Node | Takes::Lasting => children.push((syntax, None)),
                 Takes::Instant => {
                     children
                         .push((syntax, Some(format!("a `{}`'s `{}`", node.name, parameter.name))));

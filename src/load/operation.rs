@@ -44,13 +44,14 @@ pub(super) fn build(
     let written = |takes| {
         node.parameters.iter().zip(given).find(|it| it.0.takes == takes).and_then(|it| *it.1)
     };
-    // A node that adds or removes an element keeps the rest of the list.
-    let edits = node.parameters.iter().any(|parameter| parameter.takes == Takes::KeyElement);
-    let role = if edits { Role::ReadWrite } else { Role::Write };
+    let role = if node.reads_its_key() { Role::ReadWrite } else { Role::Write };
     let key = written(Takes::Key).and_then(|syntax| {
         compiler.key(syntax, role).and_then(|key| compiler.writable(key, syntax.span))
     });
     let key_type = key.and_then(|key| compiler.names.local(key).ty.as_ref());
+    let key_type = key_type
+        .zip(written(Takes::Key))
+        .and_then(|(ty, key)| check_key_type(compiler.reader, node, ty, key));
     let children = items(written(Takes::Nodes));
 
     // Every argument is checked, so that one run finds all the errors.
@@ -63,9 +64,10 @@ pub(super) fn build(
         let name = || format!("`{}`", parameter.name);
         let value = |expr: Option<Expr>| expr.map(Checked::Value);
         let argument = match parameter.takes {
-            Takes::Node | Takes::Instant | Takes::Nodes | Takes::Name | Takes::With => {
+            Takes::Node | Takes::Instant | Takes::Lasting | Takes::Nodes => {
                 Some(Checked::Structure)
             }
+            Takes::Name | Takes::With => Some(Checked::Structure),
             Takes::Bool | Takes::Condition => value(compiler.argument(syntax, &Type::Bool)),
             Takes::Count => {
                 not_negative(compiler.reader, syntax, &name(), Some("leave it out for no end"));
@@ -76,12 +78,13 @@ pub(super) fn build(
                 check_child_count(compiler.reader, children, syntax, &name());
                 value(count)
             }
-            Takes::Float => value(compiler.argument(syntax, &Type::Float)),
+            Takes::Float | Takes::KeyRate => value(compiler.argument(syntax, &Type::Float)),
             Takes::Margin => {
                 not_negative(compiler.reader, syntax, &name(), None);
                 value(compiler.argument(syntax, &Type::Float))
             }
             Takes::Text => value(compiler.argument(syntax, &Type::Text)),
+            Takes::Entity => value(compiler.argument(syntax, &Type::Entity)),
             Takes::Template => compiler.template(syntax).map(Checked::Template),
             Takes::Weights => {
                 let weights = compiler.elements(syntax, Some(&Type::Float));
@@ -90,12 +93,11 @@ pub(super) fn build(
             }
             Takes::Any | Takes::AnyOrUndefined => value(compiler.value(syntax, Hint::Any)),
             Takes::Key => key.map(Checked::Key),
-            Takes::KeyValue => value(compiler.value(syntax, key_type.into())),
+            Takes::KeyValue | Takes::KeyNumber => value(compiler.value(syntax, key_type.into())),
+            Takes::KeyValues if written(Takes::Key).is_none() => value(any_list(compiler, syntax)),
             Takes::KeyValues => value(compiler.elements(syntax, key_type)),
             Takes::KeyElement => {
-                let list = key_type.zip(written(Takes::Key));
-                let element =
-                    list.and_then(|(ty, key)| element_type(compiler.reader, node, ty, key));
+                let element = if let Some(Type::List(it)) = key_type { Some(&**it) } else { None };
                 value(compiler.value(syntax, element.into()))
             }
             Takes::Options => scores(compiler, syntax).map(Checked::Scores),
@@ -114,20 +116,32 @@ pub(super) fn build(
     (node.build)(&mut checked.into_iter()).map(Body::Plain)
 }
 
-fn element_type<'t>(
+/// Gives back the type of a node's key, if the node can work on it.
+fn check_key_type<'t>(
     reader: &mut Reader<'_>,
     node: &BuiltIn,
-    list: &'t Type,
+    ty: &'t Type,
     key: &Syntax,
 ) -> Option<&'t Type> {
-    if let Type::List(element) = list {
-        return Some(element);
+    let needed = node.parameters.iter().find_map(|parameter| match parameter.takes {
+        Takes::KeyElement if !matches!(ty, Type::List(_)) => Some("a list"),
+        Takes::KeyNumber if !matches!(ty, Type::Int | Type::Float) => Some("an Int or a Float"),
+        Takes::KeyRate if *ty != Type::Float => Some("a Float"),
+        _ => None,
+    });
+    let Some(needed) = needed else { return Some(ty) };
+    let message = format!("`{}` needs {needed}, but this key is {}", node.name, brief(ty));
+    reader.fail(key.span, message, None)
+}
+
+fn any_list(compiler: &mut Compiler<'_, '_>, syntax: &Syntax) -> Option<Expr> {
+    let list = compiler.value(syntax, Hint::Any)?;
+    if let Type::List(_) = list.ty() {
+        return Some(list);
     }
-    reader.fail(
-        key.span,
-        format!("`{}` needs a list, but this key is {}", node.name, brief(list)),
-        None,
-    )
+    let help = "for one element, put it in square brackets";
+    let message = format!("expected a list, found {}", brief(list.ty()));
+    compiler.reader.fail(syntax.span, message, Some(help.into()))
 }
 
 fn scores(compiler: &mut Compiler<'_, '_>, options: &Syntax) -> Option<Vec<Expr>> {

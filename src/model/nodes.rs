@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Op, Takes, TaskCall};
+use super::{Op, TaskCall};
 use crate::expr::KeyId;
 use crate::signature::Signature;
 use crate::source::{Diagnostic, Source, Span};
@@ -55,8 +55,8 @@ impl Model {
         let mut read = vec![false; self.keys.len()];
         for node in &self.nodes {
             node.op.each_argument(|_, _, expr| expr.each_key(&mut |key| read[key as usize] = true));
-            if node.op.built_in().parameters.iter().any(|it| it.takes == Takes::KeyElement) {
-                node.op.each_written_key(|list| read[list as usize] = true);
+            if node.op.built_in().reads_its_key() {
+                node.op.each_written_key(|key| read[key as usize] = true);
             }
         }
         read

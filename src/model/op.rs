@@ -151,6 +151,15 @@ impl Op {
         found
     }
 
+    /// Whether it waits for the exits below it when it stops its child.
+    pub fn winds_down(&self) -> bool {
+        use Op::*;
+        matches!(
+            self,
+            Priority { .. } | Utility { .. } | Switch { .. } | When { .. } | Watch { .. }
+        )
+    }
+
     /// The tag of its timer, unless it has none or a constant one.
     #[inline]
     pub fn computed_tag(&self) -> Option<&Expr> {

@@ -21,6 +21,13 @@ pub struct BuiltIn {
     pub(crate) build: fn(&mut dyn Iterator<Item = Checked>) -> Option<Op>,
 }
 
+impl BuiltIn {
+    /// Whether what it writes to its key depends on what the key held.
+    pub(crate) fn reads_its_key(&self) -> bool {
+        self.parameters.iter().any(|it| matches!(it.takes, Takes::KeyElement | Takes::KeyRate))
+    }
+}
+
 /// The kinds of built-in node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Group {
@@ -52,6 +59,8 @@ pub enum Takes {
     Node,
     /// A node that must be instant.
     Instant,
+    /// A node that must be lasting.
+    Lasting,
     Nodes,
     /// A node for each value of the argument before.
     Cases,
@@ -68,6 +77,7 @@ pub enum Takes {
     /// A `Float` that is not negative.
     Margin,
     Text,
+    Entity,
     /// Text with `{key}` in it.
     Template,
     /// A number for each child.
@@ -77,9 +87,13 @@ pub enum Takes {
     AnyOrUndefined,
     /// A value of the type of the node's key.
     KeyValue,
+    /// As `KeyValue`, where the key must be an `Int` or a `Float`.
+    KeyNumber,
+    /// The change in a second of the node's key, which must be a `Float`.
+    KeyRate,
     /// An element for the node's key, which is a list.
     KeyElement,
-    /// A list whose elements fit the node's key.
+    /// A list whose elements fit the node's key, if it has one.
     KeyValues,
     /// The name of a key that the node writes.
     Key,

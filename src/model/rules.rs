@@ -12,6 +12,10 @@ pub enum Children {
     Main(usize),
     /// The one at this index. The others are instant, and run while it does.
     MainBesideOthers(usize),
+    /// One, known by its position. The one at this index gives the result.
+    MainOrOther(usize),
+    /// The second, or else the first while the second is set aside.
+    MainOrMeanwhile,
     /// Its only one, round after round.
     Repeated,
     /// The first until it has succeeded, and from then on the second.
@@ -35,25 +39,32 @@ impl Children {
     /// Whether the node keeps the index of its running child.
     pub(crate) fn has_cursor(self) -> bool {
         use Children::*;
-        matches!(self, OneByPosition | OneInTurn | OneByPriority | OneAfterRetries | OneByScore)
+        matches!(self, MainOrOther(_) | MainOrMeanwhile | OneByPosition)
+            || matches!(self, OneInTurn | OneByPriority | OneAfterRetries | OneByScore)
     }
 
     /// Whether one child can be ticked while another is running.
     pub(crate) fn overlap(self) -> bool {
         use Children::*;
-        matches!(self, MainBesideOthers(_) | OneAfterRetries | All | AllUntilEnded)
+        matches!(
+            self,
+            MainBesideOthers(_) | MainOrMeanwhile | OneAfterRetries | All | AllUntilEnded
+        )
     }
 
     /// Whether a child's position says what it is for, so that an edit cannot move it.
     pub(crate) fn have_fixed_roles(self) -> bool {
         use Children::*;
-        matches!(self, Main(_) | MainBesideOthers(_) | Repeated | FirstThenSecond | OneByPosition)
+        self.main().is_some() || matches!(self, FirstThenSecond | OneByPosition)
     }
 
     /// The child that gives a decorator its result.
     pub fn main(self) -> Option<usize> {
         match self {
-            Self::Main(index) | Self::MainBesideOthers(index) => Some(index),
+            Self::Main(index) | Self::MainBesideOthers(index) | Self::MainOrOther(index) => {
+                Some(index)
+            }
+            Self::MainOrMeanwhile => Some(1),
             Self::Repeated => Some(0),
             _ => None,
         }
@@ -87,6 +98,8 @@ pub(crate) enum Watches<'a> {
     ArgumentsAndGates,
     /// This alone, which it does not read in its first tick.
     FromSecondTick(&'a Expr),
+    /// This alone, and only until its element is granted.
+    UntilGranted(&'a Expr),
 }
 
 /// What a node keeps when it is not running.
@@ -115,12 +128,20 @@ pub(crate) enum Word {
     Number,
     /// On another clock, it is as far ahead as it was.
     Deadline,
-    /// On another clock, it is as far behind as it was.
+    /// On another clock, it is as far behind as it was, but not before zero.
     PastTime,
+    /// On another clock, it is as far behind as it was. Before zero it wraps round.
+    Origin,
 }
 
 impl NodeState {
     pub(crate) const NONE: Self = Self::Words(&[]);
+
+    /// `words`, of which the last is there only for an option that is given. Snapshots from before
+    /// the option have no word for it.
+    pub(super) fn with_option(words: &'static [Word], option: &Option<Expr>) -> Self {
+        Self::Words(&words[..words.len() - usize::from(option.is_none())])
+    }
 
     pub(crate) fn len(self, children: usize) -> usize {
         if let Self::Words(words) = self { words.len() } else { children }
@@ -174,6 +195,11 @@ impl ChildEndings<'_> {
 
     pub(super) fn main_ends(self) -> bool {
         self.main.succeeds || self.main.fails
+    }
+
+    /// Whether there is a child at `index` that can end.
+    pub(super) fn ends(self, index: usize) -> bool {
+        self.all.get(index).is_some_and(|child| child.succeeds || child.fails)
     }
 
     pub(super) fn as_sequence(self) -> Endings {

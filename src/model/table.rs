@@ -25,6 +25,9 @@ const COND: &str = "Counts as false when undefined.";
 const KEY: &str = "The key to write.";
 const LIST: &str = "A key that is a list.";
 const ELEMENT: &str = "Of the elements' type.";
+const HALT_FIRST: &str =
+    "Whether the running child is halted before an earlier lasting task starts. True by default.";
+const ITEM: &str = "Receives each element.";
 const NEVER_HOLDS: &str = "the condition never holds";
 const NONE: fn(ChildEndings<'_>) -> Unreached = |_| Vec::new();
 
@@ -56,16 +59,24 @@ nodes! {
     }
     Composite ReactiveSequence
     "A `Sequence` that begins at its first child on every tick. For conditions that are tasks." {
-        arguments: [children: Structure = Nodes AT_LEAST_ONE],
+        arguments: [
+            children: Structure = Nodes AT_LEAST_ONE,
+            halt_first: Option<Expr> = Bool HALT_FIRST,
+        ],
         lasting: false, children: OneAfterRetries, gate: Gate::Open, watches: Watches::Nothing,
-        remembers: Remembers::Nothing, state: NodeState::NONE, on_edit: OnEdit::Restart,
+        remembers: Remembers::Nothing, state: NodeState::with_option(&[Number], halt_first),
+        on_edit: OnEdit::Restart,
         endings: |it| it.as_sequence(), unreached: |it| it.unreached_in_sequence(),
     }
     Composite ReactiveSelector
     "A `Selector` that begins at its first child on every tick. For conditions that are tasks." {
-        arguments: [children: Structure = Nodes AT_LEAST_ONE],
+        arguments: [
+            children: Structure = Nodes AT_LEAST_ONE,
+            halt_first: Option<Expr> = Bool HALT_FIRST,
+        ],
         lasting: false, children: OneAfterRetries, gate: Gate::Open, watches: Watches::Nothing,
-        remembers: Remembers::Nothing, state: NodeState::NONE, on_edit: OnEdit::Restart,
+        remembers: Remembers::Nothing, state: NodeState::with_option(&[Number], halt_first),
+        on_edit: OnEdit::Restart,
         endings: |it| it.as_selector(), unreached: |it| it.unreached_in_selector(),
     }
     Composite Parallel
@@ -206,17 +217,32 @@ nodes! {
     Decorator ForEach "Runs its child once for each element of a list, and fails when it fails." {
         arguments: [
             list: Expr = KeyValues "Read anew for each round.",
-            item: KeyId = Key "Receives each element.",
+            item: KeyId = Key ITEM,
             child: Structure = Node CHILD,
         ],
         lasting: true, children: Repeated, gate: Gate::Open, watches: Watches::Nothing,
         remembers: Remembers::Nothing, state: Words(&[Number]), on_edit: OnEdit::Restart,
         endings: |it| ends(true, it.main.fails), unreached: NONE,
     }
+    Decorator Each "Runs an instant child for each element of a list, all in one tick." {
+        arguments: [
+            list: Expr = KeyValues "Read once, at the start.",
+            item: KeyId = Key ITEM,
+            child: Structure = Instant "Its failure fails the `Each`.",
+        ],
+        lasting: false, children: Repeated, gate: Gate::Open, watches: Watches::Nothing,
+        remembers: Remembers::Nothing, state: NodeState::NONE, on_edit: OnEdit::Restart,
+        endings: |it| ends(true, it.main.fails), unreached: NONE,
+    }
     Decorator Timeout "Halts its child and fails when the time is up." {
-        arguments: [seconds: Expr = Float "The time allowed.", child: Structure = Node CHILD],
+        arguments: [
+            seconds: Expr = Float "The time allowed.",
+            child: Structure = Node CHILD,
+            grace: Option<Expr> = Bool "Whether the child has a last tick first. False by default.",
+        ],
         lasting: false, children: Main(0), gate: Gate::Child(0), watches: Watches::Nothing,
-        remembers: Remembers::Nothing, state: Words(&[Deadline]), on_edit: OnEdit::Restart,
+        remembers: Remembers::Nothing, state: NodeState::with_option(&[Deadline, Number], grace),
+        on_edit: OnEdit::Restart,
         endings: |it| ends(it.main.succeeds, true), unreached: NONE,
     }
     Decorator Cooldown "Fails for a while after its child has run." {
@@ -225,6 +251,7 @@ nodes! {
             child: Structure = Node CHILD,
             on_halt: Option<Expr> = Bool "Whether a halt starts the cooling too. True by default.",
             tag: Option<Tag> = Text "An agent's cooldowns with one tag share a timer.",
+            on_failure: Option<Expr> = Bool "Whether a failure starts the cooling. True by default.",
         ],
         lasting: false, children: Main(0), gate: Gate::Cooling, watches: Watches::Nothing,
         remembers: Remembers::Timer(tag.as_ref()), state: Words(&[Number]),
@@ -247,10 +274,13 @@ nodes! {
             every: Expr = Float "Seconds between runs.",
             run: Structure = Instant "Its result is ignored.",
             child: Structure = Node CHILD,
+            steady: Option<Expr> = Bool
+                "Whether runs are timed from the start, and not from the last. False by default.",
         ],
         lasting: false, children: MainBesideOthers(1), gate: Gate::Child(1),
         watches: Watches::Nothing,
-        remembers: Remembers::Nothing, state: Words(&[Deadline, Number]), on_edit: OnEdit::Restart,
+        remembers: Remembers::Nothing,
+        state: NodeState::with_option(&[Deadline, Number, Number], steady), on_edit: OnEdit::Restart,
         endings: |it| it.main, unreached: NONE,
     }
     Decorator Finally "Cleans up after its child, whether that ends or is halted." {
@@ -261,6 +291,59 @@ nodes! {
         lasting: false, children: Main(0), gate: Gate::Child(0), watches: Watches::Nothing,
         remembers: Remembers::Nothing, state: NodeState::NONE, on_edit: OnEdit::Restart,
         endings: |it| it.main, unreached: NONE,
+    }
+    Decorator Outro "Follows its child with an exit, for which an interruption waits." {
+        arguments: [
+            child: Structure = Node CHILD,
+            exit: Structure = Node "Runs when the child ends or is wound down. Its result is ignored.",
+        ],
+        lasting: false, children: MainOrOther(0), gate: Gate::Child(0), watches: Watches::Nothing,
+        remembers: Remembers::Nothing, state: Words(&[Number]), on_edit: OnEdit::Restart,
+        // A child that fails at once needs no exit.
+        endings: |it| ends(it.main.succeeds && it.ends(1), it.main.fails),
+        unreached: NONE,
+    }
+    Decorator Pause "Sets its child aside while a condition holds, and then goes on with it." {
+        arguments: [
+            cond: Expr = Condition COND,
+            meanwhile: Structure = Node "Runs once in each pause. Its result is ignored.",
+            child: Structure = Node CHILD,
+        ],
+        lasting: true, children: MainOrMeanwhile, gate: Gate::Open, watches: Watches::Arguments,
+        remembers: Remembers::Nothing, state: NodeState::NONE, on_edit: OnEdit::RunOn,
+        endings: |it| it.main, unreached: |_| match always(cond) {
+            true => vec![(1, "the condition always holds")],
+            false => unreached_if(never(cond), 0, NEVER_HOLDS),
+        },
+    }
+    Decorator Drift "Moves a key at a rate in time, while its child runs." {
+        arguments: [
+            key: KeyId = Key "A key that is a `Float`.",
+            rate: Expr = KeyRate "The change in a second. Read after every tick.",
+            min: Expr = Float "The lower bound.",
+            max: Expr = Float "The upper bound.",
+            child: Structure = Node CHILD,
+        ],
+        lasting: false, children: Main(0), gate: Gate::Child(0), watches: Watches::Arguments,
+        remembers: Remembers::Nothing,
+        state: Words(&[Origin, Number, Number, Number, Number, Number]), on_edit: OnEdit::Restart,
+        endings: |it| it.main, unreached: NONE,
+    }
+    Decorator Claim "Waits for an element that no other agent holds, and runs its child with it." {
+        arguments: [
+            pool: Expr = Text "In one pool, an element has one holder at most.",
+            from: Expr = KeyValues "The elements that will do, best first.",
+            child: Structure = Node "Runs while the element is held.",
+            item: Option<KeyId> = Key "Receives the element.",
+            meanwhile: Option<Structure> = Lasting
+                "Runs while it waits, and fails the `Claim` by ending. `Idle` by default.",
+            everyone: Option<Expr> = Bool "Whether the pool spans all groups. False by default.",
+        ],
+        lasting: true, children: MainOrOther(0), gate: Gate::Open,
+        watches: Watches::UntilGranted(from),
+        remembers: Remembers::Nothing, state: Words(&[Number, Number, Number]),
+        on_edit: OnEdit::Restart,
+        endings: |it| ends(it.main.succeeds, it.main.fails || it.ends(1)), unreached: NONE,
     }
     // The loader puts the branch in this node's place.
     Decorator Branch "Stands for a named branch." {
@@ -300,6 +383,12 @@ nodes! {
         remembers: Remembers::Nothing, state: NodeState::NONE, on_edit: OnEdit::Restart,
         endings: |_| ends(false, false), unreached: NONE,
     }
+    Leaf Yield "Runs for one tick, and succeeds in the next." {
+        arguments: [],
+        lasting: true, children: Leaf, gate: Gate::Open, watches: Watches::Nothing,
+        remembers: Remembers::Nothing, state: NodeState::NONE, on_edit: OnEdit::Restart,
+        endings: |_| ends(true, false), unreached: NONE,
+    }
     Leaf Wait "Succeeds after a time." {
         arguments: [
             seconds: Expr = Float "The time to wait.",
@@ -334,6 +423,16 @@ nodes! {
         remembers: Remembers::Nothing, state: NodeState::NONE, on_edit: OnEdit::Restart,
         endings: |_| ends(true, false), unreached: NONE,
     }
+    Leaf Roll "Writes a random number to a key." {
+        arguments: [
+            key: KeyId = Key "A key that is an `Int` or a `Float`.",
+            min: Expr = KeyNumber "The lowest number.",
+            max: Expr = KeyNumber "The highest number, which an `Int` can be.",
+        ],
+        lasting: false, children: Leaf, gate: Gate::Open, watches: Watches::Nothing,
+        remembers: Remembers::Nothing, state: NodeState::NONE, on_edit: OnEdit::Restart,
+        endings: |_| ends(true, false), unreached: NONE,
+    }
     Leaf Clear
     "Gives a key its type's start value: false, zero, empty, unset or the first variant." {
         arguments: [key: KeyId = Key KEY],
@@ -357,6 +456,16 @@ nodes! {
         arguments: [
             name: Expr = Text "What the game knows it by.",
             value: Option<Expr> = Any "Goes with it.",
+        ],
+        lasting: false, children: Leaf, gate: Gate::Open, watches: Watches::Nothing,
+        remembers: Remembers::Nothing, state: NodeState::NONE, on_edit: OnEdit::Restart,
+        endings: |_| ends(true, false), unreached: NONE,
+    }
+    Leaf Tell "Sends the other members of the group an event, for their next tick." {
+        arguments: [
+            event: Expr = Text "Those whose trees lack it are passed over.",
+            payload: Option<Expr> = Any "Goes with it.",
+            to: Option<Expr> = Entity "Sends it only to this agent, in any group.",
         ],
         lasting: false, children: Leaf, gate: Gate::Open, watches: Watches::Nothing,
         remembers: Remembers::Nothing, state: NodeState::NONE, on_edit: OnEdit::Restart,

@@ -2,6 +2,7 @@
 
 use super::Moment;
 use crate::engine::{Agent, AgentCopy, AgentView, SavedAgent, Tree};
+use crate::model::{Node, NodeId};
 
 /// An agent between ticks.
 #[derive(Clone, Copy)]
@@ -18,6 +19,14 @@ impl<'a> AgentRef<'a> {
 
     pub fn copy(self) -> AgentCopy {
         AgentCopy::new(self.agent, self.tree)
+    }
+
+    /// The nodes that are running and not set aside, in order.
+    pub(crate) fn active_nodes(self) -> impl Iterator<Item = (NodeId, &'a Node)> {
+        let view = self.view();
+        (0..)
+            .zip(&self.tree.model().nodes)
+            .filter(move |&(id, _)| view.is_running(id) && view.set_aside_by(id).is_none())
     }
 
     pub(crate) fn save(self) -> SavedAgent {

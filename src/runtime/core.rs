@@ -3,7 +3,7 @@
 use super::backlog::Backlog;
 use super::bookmark::{Serial, SnapshotBookmarks};
 use super::{
-    AgentRef, AgentStore, Bookmark, EarlierPoint, Jump, JumpCause, Observation, Recorder,
+    AgentRef, AgentStore, Bookmark, EarlierPoint, Jump, JumpCause, LogEntry, Observation, Recorder,
     StoredAgent, TickHistory, Worker,
 };
 use crate::engine::{Agent, AgentId, EngineEvent, Listeners, Output};
@@ -115,6 +115,7 @@ impl RuntimeCore {
         self.catch_up(index);
         self.store.agents[index as usize].agent.replace_with(new);
         self.restart(index, cause, |recorder| bookmark.earlier(recorder));
+        self.index_claims(index);
     }
 
     /// Replaces the whole store by `change`, which goes back to the time of `bookmark`. The
@@ -187,6 +188,14 @@ impl RuntimeCore {
             recorder.note_input(input);
         }
         self.consume(index);
+    }
+
+    /// Tells an agent's recorder the time, for an input whose effect depends on that.
+    pub(super) fn note_clock(&mut self, index: u32) {
+        self.catch_up(index);
+        if let Some(recorder) = &mut self.store.agents[index as usize].recorder {
+            recorder.log.add(&LogEntry::Clock(self.store.globals.now));
+        }
     }
 
     #[inline]

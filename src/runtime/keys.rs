@@ -9,7 +9,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::expr::KeyId;
 use crate::source::nearest;
 use crate::task::Game;
-use crate::value::{Data, Text, Value};
+use crate::value::{Data, Text, Type, Value};
 
 /// A key's name and Rust type. It belongs to no tree, so it serves many and survives a reload.
 ///
@@ -83,6 +83,7 @@ impl<S: AsRef<str> + ?Sized> sealed::Named for &S {
 
 impl<G: Game + ?Sized> Runtime<G> {
     /// Writes a key. The agent wakes only if the value differs and a running node watches it.
+    /// A shared key is written for every member of its group.
     ///
     /// # Errors
     ///
@@ -111,8 +112,9 @@ impl<G: Game + ?Sized> Runtime<G> {
     #[inline]
     pub fn get<T: Data>(&self, agent: AgentId, key: impl KeyName<T>) -> Result<T> {
         let value = self.core.get(agent, key.named())?;
-        T::from_value(value)
-            .ok_or_else(|| self.core.unreadable(agent, key.named(), std::any::type_name::<T>()))
+        T::from_value(value).ok_or_else(|| {
+            unreadable::<T>(key.name(), &self.core.get(agent, key.named()).unwrap_or_default())
+        })
     }
 
     /// Sends an event, whose handler runs on the agent's next tick. Give `()` for no payload.
@@ -125,11 +127,11 @@ impl<G: Game + ?Sized> Runtime<G> {
         self.core.send(agent, event, payload.into())
     }
 
-    /// The names of the branches that are running, outermost first.
+    /// The names of the branches that are running, outermost first. Those that a `Pause` has set
+    /// aside are left out.
     pub fn active_branches(&self, agent: AgentId) -> Result<Vec<Text>> {
-        let AgentRef { agent, tree, .. } = self.core.agent_ref(agent)?;
-        let running = (0..).zip(&tree.model().nodes).filter(|&(id, _)| agent.is_running(id));
-        Ok(running.flat_map(|(_, node)| node.labels.iter().cloned()).collect())
+        let nodes = self.core.agent_ref(agent)?.active_nodes();
+        Ok(nodes.flat_map(|(_, node)| node.labels.iter().cloned()).collect())
     }
 }
 
@@ -149,31 +151,36 @@ impl RuntimeCore {
             Some(value) => admit(tree, key, value)?,
             None => tree.cleared_value(key),
         };
+        let is_shared = tree.model().keys[key as usize].shared;
         if agent.set_key(tree, key, &value) {
-            let wakes = agent.has_changed_key();
-            if agent.listeners.any() {
-                self.note_input(index, EngineEvent::Wrote { key, value, by: None });
-            }
-            if wakes {
-                self.wake(index);
-            }
+            self.after_write(index, || EngineEvent::Wrote { key, value: value.clone(), by: None });
+        }
+        if is_shared {
+            self.set_shared(self.store.groups.of(id), name.0, &value);
         }
         Ok(())
+    }
+
+    /// For a key that has been written between turns. `input` is what listeners are told.
+    #[inline(always)]
+    pub(super) fn after_write(&mut self, index: u32, input: impl FnOnce() -> EngineEvent) {
+        let now = self.store.globals.now;
+        let (agent, tree) = self.store.agent_mut(index);
+        let (is_timed, wakes) = (agent.restart_drifts(tree, now.time), agent.has_changed_key());
+        if agent.listeners.any() {
+            if is_timed {
+                self.note_clock(index);
+            }
+            self.note_input(index, input());
+        }
+        if wakes {
+            self.wake(index);
+        }
     }
 
     fn get(&self, id: AgentId, name: (&str, u64)) -> Result<Value> {
         let AgentRef { agent, tree, .. } = self.agent_ref(id)?;
         Ok(agent.key(tree, find_key(tree, name)?))
-    }
-
-    #[cold]
-    fn unreadable(&self, id: AgentId, name: (&str, u64), wanted: &str) -> Error {
-        let value = self.get(id, name).unwrap_or_default();
-        let help = if value.is_set() { "" } else { "; read it as an `Option`" };
-        Error::new(
-            ErrorKind::WrongType,
-            format!("cannot read `{}` as `{wanted}`: it is {value}{help}", name.0),
-        )
     }
 
     pub(crate) fn send(&mut self, id: AgentId, name: &str, payload: Value) -> Result<()> {
@@ -211,9 +218,22 @@ pub(super) fn find_key(tree: &Tree, (name, hash): (&str, u64)) -> Result<KeyId> 
 #[inline]
 pub(super) fn admit(tree: &Tree, key: KeyId, value: Value) -> Result<Value> {
     let key = &tree.model().keys[key as usize];
-    key.ty.admit(value).map_err(|cause| {
-        Error::new(ErrorKind::WrongType, format!("cannot write `{}`: {cause}", key.name))
-    })
+    admit_as(&key.name, &key.ty, value)
+}
+
+#[inline]
+pub(super) fn admit_as(name: &str, ty: &Type, value: Value) -> Result<Value> {
+    let refused =
+        |cause| Error::new(ErrorKind::WrongType, format!("cannot write `{name}`: {cause}"));
+    ty.admit(value).map_err(refused)
+}
+
+#[cold]
+pub(super) fn unreadable<T>(name: &str, value: &Value) -> Error {
+    let wanted = std::any::type_name::<T>();
+    let help = if value.is_set() { "" } else { "; read it as an `Option`" };
+    let message = format!("cannot read `{name}` as `{wanted}`: it is {value}{help}");
+    Error::new(ErrorKind::WrongType, message)
 }
 
 #[cold]

@@ -14,6 +14,8 @@ pub(crate) enum LogEntry {
     /// The game halted the agent, to despawn or reset it. What the halts did follows.
     Stop(Moment),
     Did(EngineEvent),
+    /// The time of the input that follows.
+    Clock(Moment),
 }
 
 /// Entries, packed as bytes that never leave the process. With thousands of flight recorders the

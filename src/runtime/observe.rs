@@ -8,6 +8,7 @@ use crate::engine::{AgentCopy, AgentId, Cause, Ending, EngineEvent, Listeners, T
 use crate::error::Result;
 use crate::model::{KeyRole, NodeId};
 use crate::task::Game;
+use crate::value::Value;
 
 /// One thing that an observed agent did, or that the game did to it. `Display` gives a line such
 /// as ``dog.ron:9:53: MoveTo failed: `bone` is unset``.
@@ -117,6 +118,11 @@ impl Observation {
             Cause::NoCase => ": no case fits the value",
             Cause::Changed => ": the value changed",
             Cause::Full => ": the list is at its limit",
+            Cause::Resumed => ": the pause ended",
+            Cause::Granted => ": an element was granted",
+            Cause::Revoked => ": the claim was revoked",
+            Cause::GaveUp => ": `meanwhile` ended before an element was granted",
+            Cause::WoundDown => ": it had been wound down",
             Cause::Stopped => ": the game stopped the agent",
             Cause::Reloaded => ": the tree was reloaded",
         }
@@ -142,6 +148,12 @@ impl fmt::Display for Observation {
             EngineEvent::Handling { event: id, .. } => {
                 return write!(f, "handling `{}`", event(id));
             }
+            EngineEvent::Received { key: id, value } => {
+                return write!(f, "the group set `{}` to {value}", key(id));
+            }
+            EngineEvent::Heard { event: id, .. } => {
+                return write!(f, "it was told `{}`", event(id));
+            }
             EngineEvent::Began => return f.write_str("the record began"),
             EngineEvent::Decided { node, decision } => (node, format!("decided {decision:?}")),
             EngineEvent::Wrote { key: id, value, by: Some(node) } => {
@@ -165,6 +177,21 @@ impl fmt::Display for Observation {
                 (node, format!("ended run {run} with {how}"))
             }
             EngineEvent::Emitted { node, name, .. } => (node, format!("emitted {name:?}")),
+            EngineEvent::Told { node, event, .. } => (node, format!("told {event:?}")),
+            EngineEvent::Asked { node, pool } => (node, format!("queued in {pool}")),
+            EngineEvent::Wanted { node, elements, .. } => (node, format!("would take {elements}")),
+            EngineEvent::Granted { node, element, .. } => (node, format!("was granted {element}")),
+            EngineEvent::Revoked { node, .. } => (node, "was revoked".into()),
+            EngineEvent::Released { node, element: Value::Unset, .. } => {
+                (node, "left the queue".into())
+            }
+            EngineEvent::Released { node, element, .. } => (node, format!("released {element}")),
+            EngineEvent::Paused { node } => (node, "set its child aside".into()),
+            EngineEvent::Resumed { node } => (node, "resumed its child".into()),
+            EngineEvent::WindingDown { node, cause } => {
+                (node, format!("is waiting for exits{}", self.cause(*cause)))
+            }
+            EngineEvent::Restarted { node } => (node, "starts afresh".into()),
             EngineEvent::Started { node } => (node, "started".into()),
             EngineEvent::Succeeded { node } => (node, "succeeded".into()),
             EngineEvent::Failed { node, cause } => (node, format!("failed{}", self.cause(*cause))),

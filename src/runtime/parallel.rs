@@ -65,8 +65,11 @@ impl<G: Game + ?Sized> Runtime<G> {
             for other in others {
                 first.scratch.outputs.append(&mut other.scratch.outputs);
                 first.observations.append(&mut other.observations);
+                first.scratch.requests.append(&mut other.scratch.requests);
             }
         }
+        core.take_requests();
+        core.settle();
         Ok(())
     }
 }

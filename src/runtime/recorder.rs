@@ -91,7 +91,7 @@ impl Recorder {
         tick_history.since(self.next_tick, interval).map(|turns| turns.count).sum()
     }
 
-    /// Notes a write or an event from the game.
+    /// Notes what the game or the group has done to the agent.
     pub(super) fn note_input(&mut self, input: EngineEvent) {
         self.log.add(&LogEntry::Did(input));
         self.steps += 1;

@@ -14,11 +14,12 @@ pub struct Spawn {
     entity: Entity,
     seed: Option<u64>,
     interval: u16,
+    group: u64,
     keys: Vec<(String, u64, Value)>,
 }
 
 impl Spawn {
-    /// Entity 0, the declared keys, a turn on every tick, and a seed made from the runtime's seed
+    /// Entity 0, group 0, the declared keys, a turn on every tick, and a seed made from the runtime's seed
     /// and the number of agents spawned before.
     pub fn new() -> Self {
         Self::default()
@@ -43,7 +44,13 @@ impl Spawn {
         self
     }
 
-    /// Writes a key before its first tick.
+    /// Its group: the agents that it shares keys with, tells and takes turns with.
+    pub fn group(mut self, group: u64) -> Self {
+        self.group = group;
+        self
+    }
+
+    /// Writes a key before its first tick. A shared key is written for the whole group.
     pub fn key<T: Into<Value>>(mut self, key: impl KeyName<T>, value: T) -> Self {
         let (name, hash) = key.named();
         self.keys.push((name.to_owned(), hash, value.into()));
@@ -56,21 +63,31 @@ impl<G: Game + ?Sized> Runtime<G> {
     ///
     /// # Errors
     ///
-    /// If the tree needs a task that this runtime lacks, or one of the keys is refused.
+    /// If the tree needs a task that this runtime lacks, one of the keys is refused, or the group
+    /// has one of its shared keys with another type.
     pub fn spawn(&mut self, tree: &Tree, options: Spawn) -> Result<AgentId> {
         self.core.check()?;
         let store = &mut self.core.store;
         let seed =
             options.seed.unwrap_or(mix(store.globals.seed).wrapping_add(store.globals.spawned));
         let mut agent = Agent::new(options.entity, seed, tree);
+        let mut shared = Vec::new();
         for (name, hash, value) in options.keys {
             let key = find_key(tree, (&name, hash))?;
-            agent.set_key(tree, key, &admit(tree, key, value)?);
+            let value = admit(tree, key, value)?;
+            agent.set_key(tree, key, &value);
+            if tree.model().keys[key as usize].shared {
+                shared.push((name, value));
+            }
         }
+        store.check_join(options.group, tree)?;
         let place = store.trees.join(tree, &self.tasks.registry)?;
         agent.reserve(store.trees.get(place));
         let interval = store.next_interval(options.interval);
-        Ok(store.add(StoredAgent::new(agent, place, interval)))
+        let (id, index) = store.add(StoredAgent::new(agent, place, interval), options.group);
+        shared.iter().for_each(|(name, value)| self.core.set_shared(options.group, name, value));
+        self.core.take_groups_values(index);
+        Ok(id)
     }
 
     /// Halts what an agent runs, ends its recording, and removes it.
@@ -85,8 +102,8 @@ impl<G: Game + ?Sized> Runtime<G> {
     }
 
     /// Halts what an agent runs, and starts it anew: its keys are as declared, also those that
-    /// [`Spawn`] gave, and its events, cooldowns and memories are gone. It keeps its id and its
-    /// place in the order, and its random numbers go on.
+    /// [`Spawn`] gave, and its events, cooldowns and memories are gone. It keeps its id, its
+    /// place in the order, its group and its shared keys, and its random numbers go on.
     pub fn reset(&mut self, agent: AgentId, game: &mut G::Frame<'_>) -> Result<()> {
         let core = &mut self.core;
         let index = core.index(agent)?;

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use super::{Recorder, Schedule};
+use super::{Groups, Recorder, SavedGroups, Schedule};
 use crate::engine::{Agent, AgentId, BoundTree, Listeners, NEVER, Nanos, Tree};
 use crate::error::{Error, ErrorKind, Result};
 use crate::task::Registry;
@@ -154,6 +154,7 @@ pub(crate) struct AgentStore {
     pub trees: Trees,
     pub schedule: Schedule,
     pub globals: Globals,
+    pub groups: Groups,
 }
 
 impl Clone for AgentStore {
@@ -170,6 +171,7 @@ impl Clone for AgentStore {
         self.trees.clone_from(&other.trees);
         self.schedule.clone_from(&other.schedule);
         self.globals.clone_from(&other.globals);
+        self.groups.clone_from(&other.groups);
     }
 }
 
@@ -179,11 +181,17 @@ pub(crate) fn slot_of(id: AgentId) -> usize {
 
 impl AgentStore {
     /// `agents` are in spawn order, and with `globals.free` they use each slot once.
-    pub(crate) fn from_parts(agents: Vec<StoredAgent>, trees: Trees, globals: Globals) -> Self {
+    pub(crate) fn from_parts(
+        agents: Vec<StoredAgent>,
+        trees: Trees,
+        globals: Globals,
+        groups: &SavedGroups,
+    ) -> Result<Self> {
         let slots = vec![u32::MAX; agents.len() + globals.free.len()];
         let mut store = Self { agents, slots, trees, globals, ..Self::default() };
+        groups.restore(&mut store)?;
         store.reindex();
-        store
+        Ok(store)
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -200,14 +208,27 @@ impl AgentStore {
     }
 
     #[inline]
-    pub(crate) fn index(&self, id: AgentId) -> Result<u32> {
-        let index = self.slots.get(slot_of(id)).copied();
+    pub(crate) fn find(&self, id: AgentId) -> Option<u32> {
         let is_it = |&index: &u32| {
             self.agents.get(index as usize).is_some_and(|stored| stored.agent.id == id)
         };
-        index
-            .filter(is_it)
-            .ok_or_else(|| Error::new(ErrorKind::Stale, format!("{id} does not exist")))
+        self.slots.get(slot_of(id)).copied().filter(is_it)
+    }
+
+    #[inline]
+    pub(crate) fn index(&self, id: AgentId) -> Result<u32> {
+        self.find(id).ok_or_else(|| Error::new(ErrorKind::Stale, format!("{id} does not exist")))
+    }
+
+    #[inline]
+    pub(crate) fn agent_mut(&mut self, index: u32) -> (&mut Agent, &Tree) {
+        let stored = &mut self.agents[index as usize];
+        (&mut stored.agent, &self.trees.get(stored.tree).tree)
+    }
+
+    #[inline]
+    pub(crate) fn tree_at(&self, index: u32) -> &Tree {
+        self.tree_of(&self.agents[index as usize])
     }
 
     #[inline]
@@ -226,8 +247,8 @@ impl AgentStore {
         TickInterval { ticks: interval, phase }
     }
 
-    /// Gives an agent its id, and the last place in the order.
-    pub(crate) fn add(&mut self, mut stored: StoredAgent) -> AgentId {
+    /// Gives an agent its id, and the last place in the order, whose index it returns too.
+    pub(crate) fn add(&mut self, mut stored: StoredAgent, group: u64) -> (AgentId, u32) {
         let id = self.globals.free.pop().unwrap_or_else(|| {
             self.slots.push(0);
             AgentId(self.slots.len() as u64)
@@ -242,10 +263,12 @@ impl AgentStore {
         self.agents.push(stored);
         self.globals.spawned = self.globals.spawned.wrapping_add(1);
         self.schedule.wake(index);
-        id
+        self.join_group(index, group);
+        (id, index)
     }
 
     pub(crate) fn remove(&mut self, index: u32) {
+        self.leave_group(index);
         let stored = &mut self.agents[index as usize];
         self.globals.free.push(AgentId(stored.agent.id.0.wrapping_add(1 << 32)));
         self.trees.leave(stored.tree);
@@ -272,6 +295,7 @@ impl AgentStore {
     }
 
     fn reindex(&mut self) {
+        self.reindex_groups();
         self.schedule.clear();
         for index in self.indexes() {
             let stored = &mut self.agents[index as usize];

@@ -14,7 +14,8 @@ use crate::error::Result;
 use crate::task::Game;
 
 impl<G: Game + ?Sized> Runtime<G> {
-    /// Moves the clock on by `dt`, and ticks every agent that is due, in spawn order.
+    /// Moves the clock on by `dt`, and ticks every agent that is due, in spawn order. What they
+    /// ask of their groups is settled before it returns.
     ///
     /// # Errors
     ///
@@ -22,10 +23,12 @@ impl<G: Game + ?Sized> Runtime<G> {
     pub fn tick(&mut self, dt: Duration, game: &mut G::Frame<'_>) -> Result<()> {
         self.core.begin_tick(dt)?;
         self.core.run_due(&mut self.tasks.host(game));
+        self.core.settle();
         Ok(())
     }
 
     /// Moves the clock on and ticks nobody, for a game that calls [`Runtime::tick_agent`] itself.
+    /// First it settles what agents have asked of their groups since the last call.
     pub fn advance(&mut self, dt: Duration) -> Result<()> {
         self.core.advance(dt)
     }
@@ -152,6 +155,8 @@ impl Worker {
 
 impl RuntimeCore {
     fn advance(&mut self, dt: Duration) -> Result<()> {
+        self.check()?;
+        self.settle();
         let now = self.store.globals.now;
         self.advance_to(Moment {
             tick: now.tick + 1,
@@ -225,6 +230,7 @@ impl RuntimeCore {
         let fell_asleep = |index, timer| schedule.fall_asleep(index, timer);
         self.workers[0].run((0, agents), &self.due, trees, globals.now, host, fell_asleep);
         self.busy = false;
+        self.take_requests();
     }
 
     pub(crate) fn tick_agent(&mut self, agent: AgentId, host: &mut dyn Host) -> Result<()> {
@@ -265,6 +271,7 @@ impl RuntimeCore {
             (cause == Cause::Stopped).then_some(LogEntry::Stop(now)),
         );
         self.busy = false;
+        self.take_requests();
     }
 }
 

@@ -5,11 +5,11 @@ use std::hash::{BuildHasher, RandomState};
 use crate::engine::SavedAgent;
 use crate::error::Result;
 use crate::hash::Fnv;
-use crate::runtime::Runtime;
+use crate::runtime::{Runtime, SavedGroups};
 use crate::task::Game;
 
 impl<G: Game + ?Sized> Runtime<G> {
-    /// A hash of the clock and of every agent's tree and state. Lockstep peers that have given
+    /// A hash of the clock, the groups, and every agent's tree and state. Lockstep peers that have given
     /// their runtimes the same inputs get the same number.
     ///
     /// While a task's state cannot be serialized, nothing can show two runtimes to be alike. The
@@ -43,6 +43,6 @@ impl<G: Game + ?Sized> Runtime<G> {
             hash = saved
                 .state_hash(hash.number(current.tree.fingerprint().behaviour).number(interval));
         }
-        Ok(hash.number(core.store.len() as u64).finish())
+        Ok(SavedGroups::of(&core.store).hash(hash.number(core.store.len() as u64)).finish())
     }
 }

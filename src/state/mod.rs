@@ -2,6 +2,7 @@
 
 mod carryover;
 mod checkpoint;
+mod contents;
 mod hash;
 mod identify;
 mod reload;

@@ -19,7 +19,8 @@ impl<G: Game + ?Sized> Runtime<G> {
     ///
     /// # Errors
     ///
-    /// If `new` needs a task that this runtime lacks. Then nothing changes.
+    /// If `new` needs a task that this runtime lacks, or would give a shared key a second type in
+    /// some group. Then nothing changes.
     pub fn reload(
         &mut self,
         old: &Tree,
@@ -64,9 +65,12 @@ impl RuntimeCore {
         let bound = registry.bind(new)?;
         let matching = Matching::new(old.fingerprint(), new)
             .ok_or_else(|| Error::new(ErrorKind::Format, "the tree has no root"))?;
+        self.store.check_reload(agents, old, new)?;
+        let indexes: Vec<u32> = agents.iter().filter_map(|&id| self.store.find(id)).collect();
+        // All leave before any joins, so that a shared key can change its type.
+        indexes.iter().for_each(|&index| self.store.unlist(index));
         let mut report = Vec::with_capacity(agents.len());
-        for &id in agents {
-            let index = self.index(id)?;
+        for (&id, &index) in agents.iter().zip(&indexes) {
             self.catch_up(index);
             let (saved, mut imported) = self.carry(index, &matching, &bound);
             imported.agent.id = id;
@@ -89,6 +93,10 @@ impl RuntimeCore {
             self.store.trees.leave(left);
             self.replace(index, imported.agent, JumpCause::Reload, &bookmark);
             report.push(carryover);
+        }
+        for index in indexes {
+            self.store.relist(index);
+            self.take_groups_values(index);
         }
         Ok(report)
     }

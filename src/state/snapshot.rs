@@ -7,101 +7,47 @@ use std::path::Path;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Carryover;
+use super::contents::{Contents, SavedEntry, SavedGlobals, SavedTree, VERSION, damaged};
 use super::identify::{identify, path_text};
 use crate::engine::{
-    Agent, AgentId, BoundTree, Import, LATEST, Matching, Nanos, SavedAgent, SavedWakeConditions,
-    Tree,
+    Agent, AgentId, BoundTree, Import, Matching, Nanos, SavedAgent, SavedWakeConditions, Tree,
 };
 use crate::error::{Error, ErrorKind, Result};
-use crate::hash::Fnv;
-use crate::model::Fingerprint;
 use crate::runtime::{
-    AgentStore, Globals, JumpCause, Moment, Runtime, RuntimeCore, StoredAgent, TickInterval, Trees,
-    slot_of,
+    AgentStore, Globals, JumpCause, Moment, Runtime, RuntimeCore, SavedGroups, StoredAgent,
+    TickInterval, Trees, slot_of,
 };
 use crate::task::{Game, Registry};
-use crate::value::portable;
-
-/// Version 2 only adds forms to version 1, so one reader serves both.
-const VERSION: u32 = 2;
 
 /// The state of a runtime or of one agent, to be saved with any serde format.
 ///
 /// It names its trees but does not hold them. If a tree has been edited by the time that it is
 /// restored, the rules of [`Runtime::reload`] decide what carries over.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Snapshot {
-    #[serde(deserialize_with = "known_version")]
-    version: u32,
-    /// Of all that follows.
-    #[serde(with = "portable")]
-    checksum: u64,
-    #[serde(with = "portable")]
-    tick: u64,
-    #[serde(with = "portable")]
-    time: Nanos,
-    /// Absent from the snapshot of one agent.
-    runtime: Option<SavedGlobals>,
-    trees: Vec<SavedTree>,
-    agents: Vec<SavedEntry>,
-}
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(transparent)]
+pub struct Snapshot(Contents);
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename = "SavedLedger")]
-struct SavedGlobals {
-    #[serde(with = "portable")]
-    seed: u64,
-    #[serde(with = "portable")]
-    spawned: u64,
-    #[serde(with = "portable")]
-    free: Vec<AgentId>,
-    phases: Vec<(u16, u16)>,
-    cursor: u32,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct SavedTree {
-    path: String,
-    #[serde(rename = "outline")]
-    fingerprint: Fingerprint,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename = "SavedMember")]
-struct SavedEntry {
-    #[serde(with = "portable")]
-    id: AgentId,
-    tree: u32,
-    interval: u16,
-    phase: u16,
-    #[serde(rename = "owed")]
-    turn_pending: bool,
-    #[serde(rename = "rest")]
-    wake: SavedWakeConditions,
-    state: SavedAgent,
-}
-
-/// Refuses a newer snapshot before its other fields can fail in some less helpful way.
-fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
-    match u32::deserialize(deserializer)? {
-        1..=VERSION => Ok(VERSION),
-        0 => Err(serde::de::Error::custom("the snapshot is damaged: it has version 0")),
-        newer => Err(serde::de::Error::custom(format!(
-            "the snapshot has version {newer}, from a newer Ronwood; this one reads up to version {VERSION}"
-        ))),
+impl<'de> Deserialize<'de> for Snapshot {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Contents::read(from).map(Self)
     }
-}
-
-fn damaged(cause: &str) -> Error {
-    Error::new(ErrorKind::Format, format!("the snapshot is damaged: {cause}"))
 }
 
 impl Snapshot {
     /// The paths of its trees, as they were loaded.
     pub fn trees(&self) -> impl Iterator<Item = &Path> {
-        self.trees.iter().map(|tree| Path::new(&tree.path))
+        self.0.trees.iter().map(|tree| Path::new(&tree.path))
     }
 
+    /// Makes the checksum fit the contents, so that a fuzzer can get past it.
+    #[cfg(feature = "unstable-tools")]
+    #[doc(hidden)]
+    pub fn reseal(&mut self) {
+        self.0.checksum = self.0.sum();
+    }
+}
+
+impl Contents {
     fn new(core: &RuntimeCore, runtime: Option<SavedGlobals>, indexes: Range<u32>) -> Result<Self> {
         core.check()?;
         let Moment { tick, time } = core.store.globals.now;
@@ -110,6 +56,8 @@ impl Snapshot {
             checksum: 0,
             tick,
             time,
+            groups: runtime.as_ref().map(|_| SavedGroups::of(&core.store)).unwrap_or_default(),
+            told: Vec::new(),
             runtime,
             trees: Vec::new(),
             agents: Vec::new(),
@@ -129,6 +77,9 @@ impl Snapshot {
                 SavedAgent::whole((current.agent, current.tree, time), |state| state.save())?;
             let (id, TickInterval { ticks: interval, phase }, wake) =
                 (stored.agent.id, stored.interval, SavedWakeConditions::of(&stored.agent));
+            if state.told > 0 {
+                snapshot.told.push((snapshot.agents.len() as u32, state.told));
+            }
             snapshot.agents.push(SavedEntry {
                 id,
                 tree,
@@ -142,63 +93,6 @@ impl Snapshot {
         snapshot.checksum = snapshot.sum();
         core.bookmark_snapshot(snapshot.checksum, indexes);
         Ok(snapshot)
-    }
-
-    fn sum(&self) -> u64 {
-        let globals = |hash: Fnv, globals: &SavedGlobals| {
-            hash.each([globals.seed, globals.spawned, globals.cursor.into()], Fnv::number)
-                .each(&globals.free, |hash, id| hash.number(id.0))
-                .each(&globals.phases, |hash, &(interval, phase)| {
-                    hash.number(interval.into()).number(phase.into())
-                })
-        };
-        let tree = |hash: Fnv, SavedTree { path, fingerprint }: &SavedTree| {
-            hash.text(path)
-                .each([fingerprint.behaviour, fingerprint.layout], Fnv::number)
-                .each(&fingerprint.nodes, |hash, shape| shape.hash(hash))
-                .each(&fingerprint.events, |hash, event| hash.text(event))
-        };
-        let stored = |hash: Fnv, stored: &SavedEntry| {
-            let numbers = [
-                stored.id.0,
-                stored.tree.into(),
-                stored.interval.into(),
-                stored.phase.into(),
-                stored.turn_pending.into(),
-            ];
-            stored.state.checksum(stored.wake.hash(hash.each(numbers, Fnv::number)))
-        };
-        let hash = Fnv::new().number(self.tick).number(self.time);
-        hash.each(&self.runtime, globals)
-            .each(&self.trees, tree)
-            .each(&self.agents, stored)
-            .finish()
-    }
-
-    /// Makes the checksum fit the contents, so that a fuzzer can get past it.
-    #[cfg(feature = "unstable-tools")]
-    #[doc(hidden)]
-    pub fn reseal(&mut self) {
-        self.checksum = self.sum();
-    }
-
-    fn verify(&self) -> Result<()> {
-        if self.checksum != self.sum() {
-            return Err(damaged("its contents do not match its checksum"));
-        }
-        let is_sound = |stored: &SavedEntry| {
-            (stored.tree as usize) < self.trees.len() && stored.phase < stored.interval
-        };
-        if self.tick > LATEST || self.time > LATEST || !self.agents.iter().all(is_sound) {
-            return Err(damaged("a number in it is out of range"));
-        }
-        if self.trees.len() > self.agents.len() {
-            return Err(damaged("it has more trees than agents"));
-        }
-        if !self.agents.iter().all(|stored| stored.state.is_in_order()) {
-            return Err(damaged("the nodes of an agent are out of order"));
-        }
-        Ok(())
     }
 
     fn globals(&self) -> Result<Globals> {
@@ -259,7 +153,7 @@ impl SavedTree {
 
 impl<G: Game + ?Sized> Runtime<G> {
     /// Saves the clock and every agent in mid-run: keys, timers, random streams, waiting events,
-    /// task states and tickets. The budget, recordings and undrained outputs are not state.
+    /// task states, tickets, groups and claims. The budget, recordings and undrained outputs are not state.
     ///
     /// # Errors
     ///
@@ -274,13 +168,13 @@ impl<G: Game + ?Sized> Runtime<G> {
             phases: phases.into_iter().collect(),
             cursor: store.living_before_cursor(),
         };
-        Snapshot::new(&self.core, Some(globals), store.indexes())
+        Contents::new(&self.core, Some(globals), store.indexes()).map(Snapshot)
     }
 
     /// Saves one agent.
     pub fn snapshot_agent(&self, agent: AgentId) -> Result<Snapshot> {
         let index = self.core.index(agent)?;
-        Snapshot::new(&self.core, None, index..index + 1)
+        Contents::new(&self.core, None, index..index + 1).map(Snapshot)
     }
 
     /// Replaces the clock and all agents with a snapshot's, and reports what each kept. No task is
@@ -293,26 +187,26 @@ impl<G: Game + ?Sized> Runtime<G> {
     ///
     /// # Errors
     ///
-    /// If the snapshot is damaged, or a tree is missing, cannot be told from another, or needs a
-    /// task that this runtime lacks. Then nothing changes.
+    /// If the snapshot is damaged, or a tree is missing, cannot be told from another, needs a
+    /// task that this runtime lacks, or gives a shared key a second type. Then nothing changes.
     pub fn restore(&mut self, snapshot: &Snapshot, trees: &[Tree]) -> Result<Vec<Carryover>> {
-        self.core.restore(snapshot, trees, &self.tasks.registry)
+        self.core.restore(&snapshot.0, trees, &self.tasks.registry)
     }
 
     /// Replaces one agent's state with that from [`Runtime::snapshot_agent`]. No task is called.
     ///
-    /// The agent keeps its id, entity, interval and tree, so to bring a saved agent into another
+    /// The agent keeps its id, entity, interval, tree, group and shared keys, so to bring a saved agent into another
     /// runtime, spawn one and restore onto it. Timers have as long left as they had. A saved
     /// ticket holds the old id: make it anew with [`Ticket::from_bits`](crate::Ticket::from_bits).
     pub fn restore_agent(&mut self, agent: AgentId, snapshot: &Snapshot) -> Result<Carryover> {
-        self.core.restore_agent(agent, snapshot, &self.tasks.registry)
+        self.core.restore_agent(agent, &snapshot.0, &self.tasks.registry)
     }
 }
 
 impl RuntimeCore {
     fn restore(
         &mut self,
-        snapshot: &Snapshot,
+        snapshot: &Contents,
         given: &[Tree],
         registry: &Registry,
     ) -> Result<Vec<Carryover>> {
@@ -340,16 +234,15 @@ impl RuntimeCore {
         let bookmark = self
             .snapshots
             .get(snapshot.checksum, Moment { tick: snapshot.tick, time: snapshot.time });
-        self.replace_store(JumpCause::Restore, &bookmark, |store| {
-            *store = AgentStore::from_parts(agents, trees, globals)
-        });
+        let restored = AgentStore::from_parts(agents, trees, globals, &snapshot.groups)?;
+        self.replace_store(JumpCause::Restore, &bookmark, |store| *store = restored);
         Ok(report)
     }
 
     fn restore_agent(
         &mut self,
         id: AgentId,
-        snapshot: &Snapshot,
+        snapshot: &Contents,
         registry: &Registry,
     ) -> Result<Carryover> {
         snapshot.verify()?;
@@ -369,7 +262,9 @@ impl RuntimeCore {
         if saved.id == id {
             self.drop_undone(&bookmark, Some(id));
         }
-        self.replace(self.index(id)?, agent, JumpCause::Restore, &bookmark);
+        let index = self.index(id)?;
+        self.replace(index, agent, JumpCause::Restore, &bookmark);
+        self.take_groups_values(index);
         Ok(carryover)
     }
 }

@@ -49,6 +49,8 @@ pub(super) struct CaseRun<'a> {
     index: usize,
     case: &'a Case,
     game: TestGame,
+    /// What `Occupy` steps hold, by pool.
+    occupied: Vec<(Text, Value)>,
     observer: Observer<'a>,
 }
 
@@ -60,7 +62,8 @@ impl<'a> CaseRun<'a> {
         runtime.observe(id, true)?;
         let history = CallHistory::new(file.setup.iter().chain(&case.steps));
         let game = TestGame { map: file.map.clone(), ..TestGame::default() };
-        let mut run = Self { file, history, runtime, id, index, case, game, observer };
+        let mut run =
+            Self { file, history, runtime, id, index, case, game, occupied: Vec::new(), observer };
         for (key, value) in &file.with {
             let value = run.eval(value);
             run.runtime.set(id, run.key_name(*key), value)?;
@@ -115,6 +118,8 @@ impl<'a> CaseRun<'a> {
                     self.game.dead.insert(entity);
                 }
             }
+            Action::Occupy { pool, element } => self.occupy(pool, self.defined(element)?)?,
+            Action::Vacate { pool, element } => self.vacate(pool, self.defined(element)?)?,
             Action::Tick { count } => match self.defined(count)? {
                 Value::Int(count @ 0..) => self.tick_times(count as u64, |_| Ok(()))?,
                 other => return Err(Unmet::new("a count of 0 or more", other.to_string())),
@@ -127,7 +132,9 @@ impl<'a> CaseRun<'a> {
             Action::ExpectRunning { task, arguments } => self.expect_running(task, arguments)?,
             Action::ExpectNoStart { task } => self.expect_no_start(task)?,
             Action::ExpectActive { branch } => self.expect_active(branch)?,
-            Action::ExpectEmit { name, value } => self.expect_emit(name, value.as_ref())?,
+            Action::ExpectMessage { verb, name, value } => {
+                self.expect_message(*verb, name, value.as_ref())?
+            }
             Action::ExpectFor { cond, seconds } => {
                 let holds = |run: &Self| run.expect(cond, ", after every tick");
                 self.tick_times(self.ticks_in(seconds)?, holds)?;
@@ -148,6 +155,31 @@ impl<'a> CaseRun<'a> {
             return Err(Unmet::new(format!("a run of {task} to finish"), self.what_runs()));
         }
         self.game.finishes.extend(runs.map(|(&number, _)| (number, answer.clone())));
+        Ok(())
+    }
+
+    fn occupy(&mut self, pool: &Text, element: Value) -> StepResult {
+        let held = (pool.clone(), element);
+        if !self.occupied.contains(&held) && !self.runtime.core.occupy(pool, &held.1) {
+            return Err(Unmet::new(
+                format!("{} is free in {pool:?}", held.1),
+                "the agent holds it",
+            ));
+        }
+        self.occupied.push(held);
+        Ok(())
+    }
+
+    fn vacate(&mut self, pool: &Text, element: Value) -> StepResult {
+        let held = (pool.clone(), element);
+        if !self.occupied.contains(&held) {
+            return Err(Unmet::new(
+                format!("{} is occupied in {pool:?}", held.1),
+                "no `Occupy` holds it",
+            ));
+        }
+        self.occupied.retain(|other| *other != held);
+        self.runtime.core.vacate(pool, &held.1);
         Ok(())
     }
 
@@ -176,7 +208,9 @@ impl<'a> CaseRun<'a> {
             return Err(Unmet::new(limit, "this step needs more: try a larger `dt`"));
         }
         for _ in 0..count {
-            self.runtime.tick(Duration::from_nanos(nanos(self.case.dt)), &mut self.game)?;
+            // Unlike `tick`, this settles only as the next tick begins, after the steps in between.
+            self.runtime.advance(Duration::from_nanos(nanos(self.case.dt)))?;
+            self.runtime.tick_agent(self.id, &mut self.game)?;
             self.take_in();
             for output in self.runtime.drain() {
                 if let Output::Problem { error, .. } = output {
@@ -229,8 +263,8 @@ impl<'a> CaseRun<'a> {
     }
 
     fn running_nodes(&self) -> impl Iterator<Item = (NodeId, &'a Node)> {
-        let agent = self.agent();
-        (0..).zip(&self.file.tree.model().nodes).filter(|&(id, _)| agent.is_running(id))
+        let nodes = &self.file.tree.model().nodes;
+        agent_ref(&self.runtime, self.id).active_nodes().map(|(id, _)| (id, &nodes[id as usize]))
     }
 
     pub(super) fn active_branches(&self) -> Vec<&'a str> {

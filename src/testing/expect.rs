@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::case::{CaseRun, StepResult, Unmet};
-use super::step::{ExpectedCall, PortValue, WrittenCondition};
+use super::step::{ExpectedCall, MessageVerb, PortValue, WrittenCondition};
 use crate::Status;
 use crate::expr::Expr;
 use crate::value::{Text, Value};
@@ -94,28 +94,43 @@ impl CaseRun<'_> {
         Err(Unmet::new(format!("the branch {branch} is running"), happened))
     }
 
-    pub(super) fn expect_emit(&mut self, name: &Text, value: Option<&Expr>) -> StepResult {
+    pub(super) fn expect_message(
+        &mut self,
+        verb: MessageVerb,
+        name: &Text,
+        value: Option<&Expr>,
+    ) -> StepResult {
         let wanted = value.map(|value| self.eval(value));
-        if self.history.has_emitted(name, |value| wanted.as_ref().is_none_or(|it| alike(value, it)))
-        {
+        let fits = |value: &Value| wanted.as_ref().is_none_or(|it| alike(value, it));
+        if self.history.has_sent(verb, name, fits) {
             return Ok(());
         }
-        let recent = self.history.recent_emits.iter();
+        let recent = self.history.recent_messages.get(&verb).into_iter().flatten();
         let recent: Vec<_> = recent
             .map(|(tick, name, value)| {
-                format!("{} on tick {tick}", emit(name, Some(value).filter(|it| it.is_set())))
+                format!(
+                    "{} on tick {tick}",
+                    message(verb, name, Some(value).filter(|it| it.is_set()))
+                )
             })
             .collect();
-        let happened = match recent[..] {
-            [] => "nothing was emitted".into(),
-            _ => format!("no such emit; the latest emits:\n{}", recent.join("\n")),
+        let (noun, done) = match verb {
+            MessageVerb::Emit => ("emit", "emitted"),
+            MessageVerb::Tell => ("tell", "told"),
         };
-        Err(Unmet::new(emit(name, wanted.as_ref()), happened))
+        let happened = match recent[..] {
+            [] => format!("nothing was {done}"),
+            _ => format!("no such {noun}; the latest {noun}s:\n{}", recent.join("\n")),
+        };
+        Err(Unmet::new(message(verb, name, wanted.as_ref()), happened))
     }
 }
 
-fn emit(name: &str, value: Option<&Value>) -> String {
-    value.map_or_else(|| format!("Emit({name:?})"), |value| format!("Emit({name:?}, {value})"))
+fn message(verb: MessageVerb, name: &str, value: Option<&Value>) -> String {
+    value.map_or_else(
+        || format!("{verb:?}({name:?})"),
+        |value| format!("{verb:?}({name:?}, {value})"),
+    )
 }
 
 fn running(task: &str, ports: &[PortValue], values: &[Value]) -> String {

@@ -3,12 +3,12 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::step::{Action, CallVerb, ExpectedCall, Step};
+use super::step::{Action, CallVerb, ExpectedCall, MessageVerb, Step};
 use crate::engine::{Ending, EngineEvent};
 use crate::model::{Model, NodeId};
 use crate::value::{Text, Value};
 
-/// How many calls, or emits, a report shows beyond those that were expected.
+/// How many calls, or messages, a report shows beyond those that were expected.
 const SHOWN: usize = 12;
 
 #[derive(Default)]
@@ -23,9 +23,9 @@ pub(super) struct CallHistory {
     /// The tick and the node of each task's first start.
     pub first_starts: BTreeMap<Text, (u64, NodeId)>,
     /// For each name that the case expects, its values, without repeats in a row.
-    emits: BTreeMap<Text, Vec<Value>>,
-    /// The latest emits of any name, with their ticks.
-    pub recent_emits: VecDeque<(u64, Text, Value)>,
+    messages: BTreeMap<(MessageVerb, Text), Vec<Value>>,
+    /// The latest messages of any name, with their ticks.
+    pub recent_messages: BTreeMap<MessageVerb, VecDeque<(u64, Text, Value)>>,
 }
 
 pub(super) struct TaskRun {
@@ -42,8 +42,8 @@ impl CallHistory {
                 Action::ExpectCalls { calls } => {
                     history.most_calls = history.most_calls.max(calls.len() + SHOWN);
                 }
-                Action::ExpectEmit { name, .. } => {
-                    history.emits.entry(name.clone()).or_default();
+                Action::ExpectMessage { verb, name, .. } => {
+                    history.messages.entry((*verb, name.clone())).or_default();
                 }
                 _ => {}
             }
@@ -78,7 +78,12 @@ impl CallHistory {
                 };
                 self.call(verb, name(node));
             }
-            EngineEvent::Emitted { ref name, ref value, .. } => self.emitted(tick, name, value),
+            EngineEvent::Emitted { ref name, ref value, .. } => {
+                self.message(MessageVerb::Emit, tick, name, value)
+            }
+            EngineEvent::Told { ref event, ref payload, .. } => {
+                self.message(MessageVerb::Tell, tick, event, payload)
+            }
             _ => {}
         }
     }
@@ -91,18 +96,24 @@ impl CallHistory {
         }
     }
 
-    fn emitted(&mut self, tick: u64, name: &Text, value: &Value) {
-        if self.recent_emits.len() == SHOWN {
-            self.recent_emits.pop_front();
+    fn message(&mut self, verb: MessageVerb, tick: u64, name: &Text, value: &Value) {
+        let recent = self.recent_messages.entry(verb).or_default();
+        if recent.len() == SHOWN {
+            recent.pop_front();
         }
-        self.recent_emits.push_back((tick, name.clone(), value.clone()));
-        if let Some(values) = self.emits.get_mut(name).filter(|values| values.last() != Some(value))
-        {
+        recent.push_back((tick, name.clone(), value.clone()));
+        let values = self.messages.get_mut(&(verb, name.clone()));
+        if let Some(values) = values.filter(|values| values.last() != Some(value)) {
             values.push(value.clone());
         }
     }
 
-    pub(super) fn has_emitted(&self, name: &str, fits: impl Fn(&Value) -> bool) -> bool {
-        self.emits.get(name).is_some_and(|values| values.iter().any(fits))
+    pub(super) fn has_sent(
+        &self,
+        verb: MessageVerb,
+        name: &Text,
+        fits: impl Fn(&Value) -> bool,
+    ) -> bool {
+        self.messages.get(&(verb, name.clone())).is_some_and(|values| values.iter().any(fits))
     }
 }

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::step::{
-    Action, CallVerb, ExpectedCall, PortValue, Seconds, Step, TICK_LIMIT, WrittenCondition,
+    Action, CallVerb, ExpectedCall, MessageVerb, PortValue, Seconds, Step, TICK_LIMIT,
+    WrittenCondition,
 };
 use crate::expr::Expr;
 use crate::load::TreeScope;
@@ -16,13 +17,15 @@ use crate::value::{Text, Type, Value};
 use crate::{Status, Tree};
 
 /// Each step's name and arguments. A `?` marks one that may be left out.
-const STEPS: [(&str, &[&str]); 17] = [
+const STEPS: [(&str, &[&str]); 20] = [
     ("Set", &["key", "value"]),
     ("Clear", &["key"]),
     ("Send", &["event", "payload?"]),
     ("Stub", &["task", "status", "outputs?"]),
     ("Finish", &["task", "status", "outputs?"]),
     ("Kill", &["entity"]),
+    ("Occupy", &["pool", "element"]),
+    ("Vacate", &["pool", "element"]),
     ("Tick", &["count?"]),
     ("Run", &["seconds"]),
     ("RunUntil", &["cond", "within"]),
@@ -33,6 +36,7 @@ const STEPS: [(&str, &[&str]); 17] = [
     ("ExpectNoStart", &["task"]),
     ("ExpectActive", &["branch"]),
     ("ExpectEmit", &["name", "value?"]),
+    ("ExpectTell", &["event", "payload?"]),
     ("ExpectFor", &["cond", "seconds"]),
 ];
 
@@ -45,8 +49,9 @@ pub(super) struct StepReader<'a, 'r> {
     has_map: bool,
     /// The files that have a branch of each name.
     branches: BTreeMap<&'a str, BTreeSet<&'a Path>>,
-    /// The types that each constant name is emitted with. `None` stands for computed names.
-    emitted: BTreeMap<Option<&'a str>, Vec<&'a Type>>,
+    /// By the name of a node and its constant name or pool: the types of the values that go with
+    /// that. `None` stands for computed names.
+    types: BTreeMap<(&'static str, Option<&'a str>), Vec<&'a Type>>,
 }
 
 impl<'a, 'r> StepReader<'a, 'r> {
@@ -58,21 +63,29 @@ impl<'a, 'r> StepReader<'a, 'r> {
     ) -> Self {
         let model = tree.model();
         let mut branches = BTreeMap::<_, BTreeSet<_>>::new();
-        let mut emitted = BTreeMap::<_, Vec<_>>::new();
+        let mut types = BTreeMap::<_, Vec<_>>::new();
         for (label, source) in &model.branches {
             let file = model.sources[*source as usize].path();
             branches.entry(label.as_str()).or_default().insert(file);
         }
         for node in &model.nodes {
-            let Op::Emit { name, value } = &node.op else { continue };
+            let (name, ty) = match &node.op {
+                Op::Emit { name, value } | Op::Tell { event: name, payload: value, .. } => {
+                    (name, value.as_ref().map(Expr::ty))
+                }
+                Op::Claim { pool, from, .. } if let Type::List(ty) = from.ty() => {
+                    (pool, Some(&**ty))
+                }
+                _ => continue,
+            };
             let name = match name.as_constant() {
                 Some(Value::Text(name)) => Some(name.as_str()),
                 _ => None,
             };
-            let types = emitted.entry(name).or_default();
-            types.extend(value.as_ref().map(Expr::ty).filter(|ty| !types.contains(ty)));
+            let types = types.entry((node.op.built_in().name, name)).or_default();
+            types.extend(ty.filter(|ty| !types.contains(ty)));
         }
-        Self { reader, scope: TreeScope::new(tree), tree, signatures, has_map, branches, emitted }
+        Self { reader, scope: TreeScope::new(tree), tree, signatures, has_map, branches, types }
     }
 
     /// `None` if any step is wrong, once all have been reported.
@@ -99,6 +112,7 @@ impl<'a, 'r> StepReader<'a, 'r> {
             "Send" => self.send(first?, second)?,
             "Stub" | "Finish" => self.answer(name == "Stub", first?, second?, third)?,
             "Kill" => self.kill(step, first?)?,
+            "Occupy" | "Vacate" => self.occupy(name == "Occupy", first?, second?)?,
             "Tick" => Action::Tick { count: self.count(first)? },
             "Run" => Action::TaskRun { seconds: self.seconds(first?)? },
             "RunUntil" => {
@@ -118,7 +132,8 @@ impl<'a, 'r> StepReader<'a, 'r> {
             }
             "ExpectNoStart" => Action::ExpectNoStart { task: self.task(first?)?.name().into() },
             "ExpectActive" => Action::ExpectActive { branch: self.branch(first?)? },
-            "ExpectEmit" => self.emit(first?, second)?,
+            "ExpectEmit" => self.message((MessageVerb::Emit, "Emit"), first?, second)?,
+            "ExpectTell" => self.message((MessageVerb::Tell, "Tell"), first?, second)?,
             _ => {
                 let (cond, seconds) = (self.condition(first?), self.seconds(second?));
                 Action::ExpectFor { cond: cond?, seconds: seconds? }
@@ -189,23 +204,55 @@ impl<'a, 'r> StepReader<'a, 'r> {
         Some(Action::Kill { entity })
     }
 
-    fn emit(&mut self, name: &Syntax, value: Option<&Syntax>) -> Option<Action> {
-        let name = self.reader.text(name)?;
-        let Some(value) = value else {
-            return Some(Action::ExpectEmit { name: name.into(), value: None });
+    fn occupy(&mut self, is_held: bool, pool: &Syntax, element: &Syntax) -> Option<Action> {
+        let name = self.reader.text(pool)?;
+        let types = self.types_of("Claim", name);
+        let element = match types[..] {
+            [] => {
+                let known =
+                    self.types.keys().filter(|key| key.0 == "Claim").filter_map(|key| key.1);
+                return self.reader.unknown(pool.span, "pool", name, known);
+            }
+            [only] => self.argument(element, only)?,
+            _ => self.value_of_any(&types, element)?,
         };
-        // A bare variant needs a type, and only the tree's `Emit` nodes can give one.
-        let types = [Some(name), None].into_iter().filter_map(|name| self.emitted.get(&name));
-        let types: Vec<&Type> = types.flatten().copied().collect();
+        let pool = name.into();
+        Some(if is_held {
+            Action::Occupy { pool, element }
+        } else {
+            Action::Vacate { pool, element }
+        })
+    }
+
+    fn message(
+        &mut self,
+        (verb, node): (MessageVerb, &'static str),
+        name: &Syntax,
+        value: Option<&Syntax>,
+    ) -> Option<Action> {
+        let name = self.reader.text(name)?;
+        let value = match value {
+            Some(value) => Some(self.value_of_any(&self.types_of(node, name), value)?),
+            None => None,
+        };
+        Some(Action::ExpectMessage { verb, name: name.into(), value })
+    }
+
+    fn types_of(&self, node: &'static str, name: &str) -> Vec<&'a Type> {
+        let types = [Some(name), None].into_iter().filter_map(|name| self.types.get(&(node, name)));
+        types.flatten().copied().collect()
+    }
+
+    /// A bare variant needs a type, and only the tree's nodes can give one.
+    fn value_of_any(&mut self, types: &[&Type], value: &Syntax) -> Option<Expr> {
         let mut unheard = Report::default();
         let mut quiet = Reader::new(self.reader.source, &mut unheard);
         let mut hints = types.iter().copied().map(Some).chain([None]);
-        let value = match hints.find(|&ty| self.scope.value(&mut quiet, value, ty).is_some()) {
-            Some(ty) => self.scope.value(self.reader, value, ty)?,
-            None if types.contains(&&Type::Text) => self.argument(value, &Type::Text)?,
-            None => self.scope.value(self.reader, value, types.first().copied())?,
-        };
-        Some(Action::ExpectEmit { name: name.into(), value: Some(value) })
+        match hints.find(|&ty| self.scope.value(&mut quiet, value, ty).is_some()) {
+            Some(ty) => self.scope.value(self.reader, value, ty),
+            None if types.contains(&&Type::Text) => self.argument(value, &Type::Text),
+            None => self.scope.value(self.reader, value, types.first().copied()),
+        }
     }
 
     fn call(&mut self, call: &Syntax) -> Option<ExpectedCall> {

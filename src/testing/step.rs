@@ -23,6 +23,8 @@ pub(crate) enum Action {
     Stub { task: Text, status: Status, outputs: Vec<PortValue> },
     Finish { task: Text, status: Status, outputs: Vec<PortValue> },
     Kill { entity: Expr },
+    Occupy { pool: Text, element: Expr },
+    Vacate { pool: Text, element: Expr },
     Tick { count: Expr },
     TaskRun { seconds: Seconds },
     RunUntil { cond: WrittenCondition, within: Seconds },
@@ -32,7 +34,7 @@ pub(crate) enum Action {
     ExpectRunning { task: Text, arguments: Vec<PortValue> },
     ExpectNoStart { task: Text },
     ExpectActive { branch: Text },
-    ExpectEmit { name: Text, value: Option<Expr> },
+    ExpectMessage { verb: MessageVerb, name: Text, value: Option<Expr> },
     ExpectFor { cond: WrittenCondition, seconds: Seconds },
 }
 
@@ -46,10 +48,19 @@ impl Action {
                 | Self::Stub { .. }
                 | Self::Finish { .. }
                 | Self::Kill { .. }
+                | Self::Occupy { .. }
+                | Self::Vacate { .. }
                 | Self::Tick { .. }
                 | Self::TaskRun { .. }
         )
     }
+}
+
+/// The node that sends a name with a value. `Debug` gives the node's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum MessageVerb {
+    Emit,
+    Tell,
 }
 
 pub(crate) struct WrittenCondition {

@@ -18,7 +18,8 @@ pub use access::model_of;
 
 // An agent's state, and the engine's record of what it did.
 pub use crate::engine::{
-    AgentCopy, AgentView, Cause, Decision, Ending, EngineEvent, GateState, Nanos, reached,
+    AgentCopy, AgentView, Cause, ClaimView, Decision, Ending, EngineEvent, GateState, Nanos, Pool,
+    reached,
 };
 pub use crate::runtime::{AgentRef, JumpCause, Moment};
 pub use crate::trace::ReplayEvent;

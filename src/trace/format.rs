@@ -5,12 +5,12 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Ending, EngineEvent, ListEdit, SavedAgent, Status, Tree};
+use crate::engine::{Ending, EngineEvent, ListEdit, Pool, SavedAgent, Status, Tree};
 use crate::model::{KeyRole, NodeId};
 use crate::runtime::Jump;
 use crate::value::{Text, Value};
 
-/// Version 2 adds `jump`, and the acts `Root`, `Push` and `Remove`.
+/// Version 2 adds `jump`, the acts `Root`, `Push` and `Remove`, and all that groups and `Drift` need.
 pub(super) const VERSION: u32 = 2;
 
 /// The most ticks on one `Quiet` line, so that a short file cannot ask for endless work.
@@ -33,9 +33,24 @@ pub(super) enum Line {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         jump: Option<Jump>,
         agent: Box<SavedAgent>,
+        /// [`SavedAgent::told`].
+        #[serde(default, skip_serializing_if = "is_zero")]
+        told: u32,
     },
     Set(Text, Value),
     Send(Text, Value),
+    /// The group's value of a shared key.
+    Shared(Text, Value),
+    /// An event from another agent.
+    Told(Text, Value),
+    Grant(Pool, Value),
+    /// With the element that the claim held, which is unset if it was waiting.
+    Revoke(Pool, Value),
+    /// The time of the input that follows, where a `Drift` counts from it.
+    Clock {
+        tick: u64,
+        ns: u64,
+    },
     Tick {
         tick: u64,
         ns: u64,
@@ -59,6 +74,10 @@ pub(super) enum Line {
     },
 }
 
+fn is_zero(number: &u32) -> bool {
+    *number == 0
+}
+
 /// One thing that an agent did. The number is a task's run, and the text after it the task or a
 /// port. Nothing here names a node, so a refactor leaves it all as it was.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,6 +90,13 @@ pub(super) enum Act {
     Failure(u64, Text),
     Halt(u64, Text),
     Emit(Text, Value),
+    /// With the payload, and the entity that it is for. Each is unset if there is none.
+    Tell(Text, Value, Value),
+    Ask(Pool),
+    /// The elements that a waiting claim would take from now on.
+    Want(Pool, Value),
+    /// With the element, which is unset if the claim was waiting.
+    Release(Pool, Value),
     /// The tick's last write of a whole top-level key.
     Key(Text, Value),
     /// What was done to a top-level list after that.
@@ -92,7 +118,7 @@ impl Line {
     /// How many of the steps that a [`Jump`] counts back over this holds.
     pub(super) fn steps(&self) -> u64 {
         match self {
-            Self::Trace { .. } | Self::Source(..) | Self::End { .. } => 0,
+            Self::Trace { .. } | Self::Source(..) | Self::Clock { .. } | Self::End { .. } => 0,
             Self::Quiet { count, .. } => *count,
             _ => 1,
         }
@@ -143,6 +169,16 @@ pub(super) fn acts<'a>(tree: &Tree, events: impl Iterator<Item = &'a EngineEvent
             EngineEvent::Emitted { node, ref name, ref value } => {
                 acts.push(by(node, Act::Emit(name.clone(), value.clone())));
             }
+            EngineEvent::Told { node, ref event, ref payload, to } => {
+                acts.push(by(node, Act::Tell(event.clone(), payload.clone(), to.into())));
+            }
+            EngineEvent::Asked { node, ref pool } => acts.push(by(node, Act::Ask(pool.clone()))),
+            EngineEvent::Wanted { node, ref pool, ref elements } => {
+                acts.push(by(node, Act::Want(pool.clone(), elements.clone())));
+            }
+            EngineEvent::Released { node, ref pool, ref element } => {
+                acts.push(by(node, Act::Release(pool.clone(), element.clone())));
+            }
             EngineEvent::Wrote { key, ref value, by: Some(node) }
                 if let Some(name) = public(key) =>
             {
@@ -188,6 +224,16 @@ impl fmt::Display for Act {
             Self::Halt(_, task) => write!(f, "halt {task}"),
             Self::Emit(name, Value::Unset) => write!(f, "emit {name}"),
             Self::Emit(name, value) => write!(f, "emit {name} with {value}"),
+            Self::Tell(event, payload, to) => {
+                write!(f, "tell {event}")?;
+                let parts = [("with", payload), ("to", to)];
+                let mut given = parts.into_iter().filter(|(_, value)| value.is_set());
+                given.try_for_each(|(word, value)| write!(f, " {word} {value}"))
+            }
+            Self::Ask(pool) => write!(f, "queue in {pool}"),
+            Self::Want(pool, elements) => write!(f, "wait in {pool} for one of {elements}"),
+            Self::Release(pool, Value::Unset) => write!(f, "leave the queue of {pool}"),
+            Self::Release(pool, element) => write!(f, "release {element} in {pool}"),
             Self::Key(key, value) => write!(f, "`{key}` is {value}"),
             Self::Push(key, value) => write!(f, "push {value} onto `{key}`"),
             Self::Remove(key, value) => write!(f, "remove {value} from `{key}`"),

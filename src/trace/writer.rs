@@ -6,6 +6,7 @@ use ron::ser::PrettyConfig;
 
 use super::format::{Act, Line, QUIET_LIMIT, VERSION, acts};
 use crate::engine::{EngineEvent, SavedAgent, Tree};
+use crate::model::Model;
 use crate::runtime::{AgentRef, EventLog, Jump, LogEntry, Moment, TickRange};
 use crate::signature::Signatures;
 use crate::source::relative;
@@ -16,11 +17,13 @@ pub(super) struct TraceWriter {
     /// The tree whose sources were written last.
     tree: Option<Tree>,
     ticks: u64,
+    /// The clock of a replay that has come this far.
+    now: Moment,
 }
 
 impl TraceWriter {
     pub(super) fn new(tree_path: String, tasks: &Signatures) -> io::Result<Self> {
-        let mut writer = Self { text: String::new(), tree: None, ticks: 0 };
+        let mut writer = Self { text: String::new(), tree: None, ticks: 0, now: Moment::default() };
         writer.line(&Line::Trace { version: VERSION, tree: tree_path })?;
         // A faulty task is one that no tree can use, and must not spoil the trace.
         let mut usable = Signatures::new();
@@ -49,7 +52,9 @@ impl TraceWriter {
             }
         }
         let agent = Box::new(SavedAgent::for_trace(current.agent, tree, current.now.time));
-        self.line(&Line::State { tick: current.now.tick, ns: current.now.time, jump, agent })
+        self.now = current.now;
+        let (Moment { tick, time }, told) = (current.now, agent.told);
+        self.line(&Line::State { tick, ns: time, jump, agent, told })
     }
 
     pub(super) fn entries(&mut self, log: &EventLog) -> io::Result<()> {
@@ -67,29 +72,26 @@ impl TraceWriter {
             };
             match entry {
                 LogEntry::Quiet(turns) => self.quiet(&turns)?,
-                LogEntry::Turn(Moment { tick, time }, root) => {
-                    self.ticks += 1;
+                LogEntry::Turn(now, root) => {
+                    (self.ticks, self.now) = (self.ticks + 1, now);
                     let mut did = did();
                     did.extend(root.map(Act::Root));
-                    self.line(&Line::Tick { tick, ns: time, did })?;
+                    self.line(&Line::Tick { tick: now.tick, ns: now.time, did })?;
                 }
-                LogEntry::Stop(Moment { tick, time }) => {
-                    self.line(&Line::Stop { tick, ns: time, did: did() })?
+                LogEntry::Stop(now) => {
+                    self.now = now;
+                    self.line(&Line::Stop { tick: now.tick, ns: now.time, did: did() })?
                 }
-                LogEntry::Did(EngineEvent::Wrote { key, value, .. }) => {
-                    self.line(&Line::Set(model.keys[key as usize].name.clone(), value))?;
-                }
-                LogEntry::Did(EngineEvent::Sent { event, payload }) => {
-                    self.line(&Line::Send(model.events[event as usize].name.clone(), payload))?;
-                }
-                LogEntry::Did(_) => {}
+                LogEntry::Clock(now) if std::mem::replace(&mut self.now, now) == now => {}
+                LogEntry::Clock(now) => self.line(&Line::Clock { tick: now.tick, ns: now.time })?,
+                LogEntry::Did(event) => input(model, event).map_or(Ok(()), |it| self.line(&it))?,
             }
         }
         Ok(())
     }
 
     fn quiet(&mut self, turns: &TickRange) -> io::Result<()> {
-        self.ticks += turns.count;
+        (self.ticks, self.now) = (self.ticks + turns.count, turns.last());
         for done in (0..turns.count).step_by(QUIET_LIMIT as usize) {
             let (first, count) = (turns.nth(done), QUIET_LIMIT.min(turns.count - done));
             let stride = if count == 1 { Moment::default() } else { turns.stride };
@@ -119,11 +121,27 @@ impl TraceWriter {
     }
 }
 
-/// What the agent did, as against what the game did to it.
+/// What the agent did, as against what was done to it.
 fn by_agent(entry: &LogEntry) -> Option<&EngineEvent> {
-    match entry {
-        LogEntry::Did(EngineEvent::Wrote { by: None, .. } | EngineEvent::Sent { .. }) => None,
-        LogEntry::Did(event) => Some(event),
-        _ => None,
+    if let LogEntry::Did(event) = entry
+        && !event.is_input()
+    {
+        Some(event)
+    } else {
+        None
     }
+}
+
+fn input(model: &Model, input: EngineEvent) -> Option<Line> {
+    let key = |key: u32| model.keys[key as usize].name.clone();
+    let event = |event: u32| model.events[event as usize].name.clone();
+    Some(match input {
+        EngineEvent::Wrote { key: id, value, .. } => Line::Set(key(id), value),
+        EngineEvent::Received { key: id, value } => Line::Shared(key(id), value),
+        EngineEvent::Sent { event: id, payload } => Line::Send(event(id), payload),
+        EngineEvent::Heard { event: id, payload } => Line::Told(event(id), payload),
+        EngineEvent::Granted { pool, element, .. } => Line::Grant(pool, element),
+        EngineEvent::Revoked { pool, element, .. } => Line::Revoke(pool, element),
+        _ => return None,
+    })
 }

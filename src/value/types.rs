@@ -114,6 +114,11 @@ impl Type {
         }
     }
 
+    /// Whether a value is of this type as it stands.
+    pub(crate) fn fits(&self, value: &Value) -> bool {
+        self.admit(value.clone()).is_ok_and(|admitted| admitted == *value)
+    }
+
     fn convert(&self, value: Value) -> Result<Value, String> {
         match (self, &value) {
             (Self::Float, &Value::Int(number)) => Ok(Value::Float(number as f32)),

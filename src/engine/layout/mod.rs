@@ -6,4 +6,6 @@ mod memory;
 mod plan;
 
 pub(super) use memory::{KeyStore, Memory, SlotKind};
-pub(super) use plan::{CompiledNode, KeyMask, Plan, REMEMBERED, Storage, flag, key_bit, word};
+pub(super) use plan::{
+    CompiledNode, KeyMask, Plan, REMEMBERED, Storage, claim_value, flag, key_bit, word,
+};

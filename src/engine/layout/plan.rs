@@ -37,6 +37,12 @@ pub(crate) mod flag {
     /// A task whose ticket has been finished, and with which result.
     pub(crate) const FINISHED: u8 = 64;
     pub(crate) const FINISHED_WELL: u8 = 128;
+
+    // These two use bits that their nodes have no other need of.
+    /// A task that a pause has halted. Its node is running, and starts it anew when next ticked.
+    pub(crate) const SUSPENDED: u8 = QUIET;
+    /// A node that is waiting for the exits below it.
+    pub(crate) const WINDING: u8 = FINISHED;
 }
 
 /// The index of each word in the `state` column of the table of nodes.
@@ -51,18 +57,50 @@ pub(crate) mod word {
     pub(crate) const ROUNDS_LEFT: u32 = 0;
     /// Of a `ForEach`: the index of the element.
     pub(crate) const ELEMENT: u32 = 0;
-    /// Of a `Cooldown`: whether a halt starts the cooling.
-    pub(crate) const COOLS_ON_HALT: u32 = 0;
+    /// Of a `Cooldown`: which endings start the cooling.
+    pub(crate) const COOLS: u32 = 0;
+    /// Of a reactive node.
+    pub(crate) const HALT_FIRST: u32 = 0;
+    /// Of a `Timeout`.
+    pub(crate) const GRACE: u32 = 1;
+    /// Of an `Outro`, during its exit: whether its child succeeded.
+    pub(crate) const SUCCEEDED: u32 = 0;
 
     /// Of a `Service`.
     pub(crate) const NEXT_RUN: u32 = 0;
     pub(crate) const INTERVAL: u32 = 1;
+    pub(crate) const STEADY: u32 = 2;
+
+    /// Of a `Drift`: the time from which it counts. The others are the bits of an `f32`.
+    pub(crate) const ORIGIN: u32 = 0;
+    /// The key's value at that time.
+    pub(crate) const START: u32 = 1;
+    pub(crate) const RATE: u32 = 2;
+    pub(crate) const MIN: u32 = 3;
+    pub(crate) const MAX: u32 = 4;
+    /// The key's value as the `Drift` last left it.
+    pub(crate) const LAST: u32 = 5;
+
+    /// Of a `Claim`: the tick in which it asked.
+    pub(crate) const ASKED: u32 = 0;
+    pub(crate) const EVERYONE: u32 = 1;
+    pub(crate) const REVOKED: u32 = 2;
 
     /// Of a lasting task: the `run` of its ticket.
     pub(crate) const RUN: u32 = 0;
     pub(crate) const LAST_CALL: u32 = 1;
     /// When it next wants an update: zero for every tick, `NEVER` while it is parked.
     pub(crate) const NEXT_CALL: u32 = 2;
+}
+
+/// The index of each of a `Claim`'s `values`.
+pub(crate) mod claim_value {
+    pub(crate) const POOL: usize = 0;
+    /// The elements that it would take now. None while it is passed over, and once it has one.
+    pub(crate) const WANTED: usize = 1;
+    /// Unset until the grant.
+    pub(crate) const ELEMENT: usize = 2;
+    pub(crate) const COUNT: usize = 3;
 }
 
 /// All that the engine needs of one node.
@@ -83,8 +121,8 @@ pub(crate) struct CompiledNode {
     /// The offset of `word_count` numbers of 64 bits, whose meaning depends on the node.
     pub words: u32,
     pub word_count: u32,
-    /// For a task, where each port's value is. For `Watch`, its one value, and for a
-    /// `Cooldown` its tag if that is computed.
+    /// For a task, where each port's value is. For `Watch`, its one value; for a `Cooldown`, its
+    /// tag if that is computed; for a `Claim`, those of [`claim_value`].
     pub values: Box<[Storage]>,
     /// For `Cooldown`, the offset of its timer.
     pub timer: u32,
@@ -93,6 +131,8 @@ pub(crate) struct CompiledNode {
     pub end: NodeId,
     /// Whether a `Commit` is below it.
     pub has_commit: bool,
+    /// Whether an `Outro` is below it.
+    pub has_outro: bool,
 }
 
 pub(crate) enum Storage {
@@ -113,6 +153,14 @@ pub(crate) struct Plan {
     pub commits: Vec<NodeId>,
     pub lasting: Vec<NodeId>,
     pub reset_by_subtree: Vec<NodeId>,
+    /// Each `Claim`, with the keys that its `from` reads.
+    pub claims: Vec<(NodeId, KeyMask)>,
+    /// Each `Drift` with its key, by key and then in order.
+    pub drifts: Vec<(KeyId, NodeId)>,
+    /// Whether it has any of those two, which have work at the ends of a turn.
+    pub has_claim_or_drift: bool,
+    /// The shared keys, in order.
+    pub shared: Vec<KeyId>,
     /// The most lasting tasks that run at once.
     pub lasting_tasks: u32,
     /// The memory of a new agent.
@@ -160,6 +208,10 @@ impl Plan {
             commits: Vec::new(),
             lasting: Vec::new(),
             reset_by_subtree: Vec::new(),
+            claims: Vec::new(),
+            drifts: Vec::new(),
+            has_claim_or_drift: false,
+            shared: (0..).zip(&model.keys).filter(|(_, key)| key.shared).map(|it| it.0).collect(),
             lasting_tasks: 0,
             fresh: Memory::default(),
         };
@@ -167,6 +219,8 @@ impl Plan {
             plan.add_node(model, id, &mut next);
         }
         plan.link();
+        plan.drifts.sort_unstable();
+        plan.has_claim_or_drift = !plan.claims.is_empty() || !plan.drifts.is_empty();
 
         // Handlers run while the root's nodes keep their state, but never with each other.
         let after_root = plan.place(model, 0, next);
@@ -208,6 +262,7 @@ impl Plan {
             parent: None,
             end: id + 1,
             has_commit: false,
+            has_outro: false,
         };
         match node.op.remembers() {
             Remembers::Nothing => {}
@@ -236,8 +291,12 @@ impl Plan {
         }
         match &node.op {
             Op::Commit { .. } => self.commits.push(id),
+            &Op::Drift { key, .. } => self.drifts.push((key, id)),
             Op::Task { call } if call.lasting => self.lasting.push(id),
             _ => {}
+        }
+        if let Watches::UntilGranted(from) = node.op.watches() {
+            self.claims.push((id, mask(from)));
         }
         self.nodes.push(compiled);
     }
@@ -267,6 +326,7 @@ impl Plan {
                 };
                 compiled.end = below.end;
                 compiled.has_commit |= below.has_commit || matches!(below.op, Op::Commit { .. });
+                compiled.has_outro |= below.has_outro || matches!(below.op, Op::Outro { .. });
                 all_gates |= gates[child as usize];
                 all_touched |= touched[child as usize];
             }
@@ -292,7 +352,7 @@ impl Plan {
                 }
             };
             compiled.watch = match compiled.op.watches() {
-                Watches::Nothing => 0,
+                Watches::Nothing | Watches::UntilGranted(_) => 0,
                 Watches::Arguments => reads,
                 Watches::ArgumentsAndGates => reads | all_gates,
                 // `REMEMBERED` is how it asks for a second tick when this holds from the start.
@@ -322,6 +382,11 @@ impl Plan {
                 .map(|port| port.read.as_ref().map_or(absent(Value::Unset), &mut hold))
                 .collect();
         }
+        if let Op::Claim { .. } = compiled.op {
+            compiled.values = (0..claim_value::COUNT)
+                .map(|_| Storage::Slot(next.slot(SlotKind::Shared)))
+                .collect();
+        }
 
         let mut most = next;
         for &child in &model.nodes[id as usize].children {
@@ -333,6 +398,11 @@ impl Plan {
     /// For each node, its `watch` and its `before`.
     pub(crate) fn wake_masks(&self) -> impl Iterator<Item = [KeyMask; 2]> {
         self.nodes.iter().map(|compiled| [compiled.watch, compiled.before])
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_shared(&self, key: KeyId) -> bool {
+        !self.shared.is_empty() && self.shared.binary_search(&key).is_ok()
     }
 
     /// Those of `sorted` that are below `node`.

@@ -13,6 +13,9 @@ impl Walk<'_> {
         compiled: &CompiledNode,
         fresh: bool,
     ) -> Status {
+        let Some(fresh) = self.after_wind_down(node, compiled, fresh) else {
+            return Status::Running;
+        };
         let mut from = if fresh { 0 } else { self.agent.cursor(compiled) };
         if !fresh
             && let Some(&running) = compiled.children.get(from)
@@ -26,7 +29,9 @@ impl Walk<'_> {
                 if self.is_observed() {
                     self.record_opening(node, gate);
                 }
-                self.halt(running, Some(node), Cause::Opened(gate));
+                if !self.wind_down(node, compiled, Cause::Opened(gate)) {
+                    return Status::Running;
+                }
                 from = index;
             }
         }
@@ -53,7 +58,6 @@ impl Walk<'_> {
             }
             node = above;
         }
-        self.record(priority, |_| Decision::Interrupt(Cause::Opened(gate)));
     }
 
     pub(in crate::engine) fn utility(
@@ -64,6 +68,9 @@ impl Walk<'_> {
         scores: &[Expr],
         margin: Option<&Expr>,
     ) -> Outcome {
+        let Some(fresh) = self.after_wind_down(node, compiled, fresh) else {
+            return Ok(Status::Running);
+        };
         let mut committed = !fresh && self.is_committed(node, compiled);
         let mut choice = if fresh {
             let margin = margin.map_or(Ok(0.0), |margin| self.number(margin))?;
@@ -71,7 +78,11 @@ impl Walk<'_> {
             self.forget_results(compiled);
             self.choose(compiled, self.best(compiled, scores))
         } else if self.is_dirty(compiled.watch) && !committed {
-            self.reconsider(node, compiled, scores)
+            let (choice, cause) = self.reconsider(node, compiled, scores);
+            if cause.is_some_and(|cause| !self.wind_down(node, compiled, cause)) {
+                return Ok(Status::Running);
+            }
+            choice
         } else {
             Some(self.agent.cursor(compiled))
         };
@@ -91,13 +102,13 @@ impl Walk<'_> {
         Ok(Status::Failure)
     }
 
-    /// The option that a running `Utility` goes on with. Halts the old one if that is another.
+    /// The option that a running `Utility` goes on with, and if that is another, why.
     fn reconsider(
         &mut self,
         node: NodeId,
         compiled: &CompiledNode,
         scores: &[Expr],
-    ) -> Option<usize> {
+    ) -> (Option<usize>, Option<Cause>) {
         self.readmit(compiled);
         let running = self.agent.cursor(compiled);
         let margin = self.view().margin(node);
@@ -108,12 +119,9 @@ impl Walk<'_> {
                 self.record(compiled.children[running], |_| Decision::Score(own));
                 Cause::Outscored(compiled.children[index])
             }
-            (Ok(_), _) => return Some(running),
+            (Ok(_), _) => return (Some(running), None),
         };
-        let choice = self.choose(compiled, best);
-        self.record(node, |_| Decision::Interrupt(cause));
-        self.halt(compiled.children[running], Some(node), cause);
-        choice
+        (self.choose(compiled, best), Some(cause))
     }
 
     #[inline]

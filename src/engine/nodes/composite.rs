@@ -47,8 +47,10 @@ impl Walk<'_> {
         node: NodeId,
         compiled: &CompiledNode,
         fresh: bool,
+        halt_first: Option<&Expr>,
         proceed: Status,
-    ) -> Status {
+    ) -> Outcome {
+        let halt_first = self.option((compiled, word::HALT_FIRST), fresh, halt_first)?;
         let old =
             if fresh { None } else { compiled.children.get(self.agent.cursor(compiled)).copied() };
         let skip = old.is_some_and(|old| {
@@ -59,7 +61,7 @@ impl Walk<'_> {
         for (index, &child) in compiled.children.iter().enumerate().skip(from) {
             let (effects, resumed) = (self.effects, self.agent.is_running(child));
             let later = old.filter(|&old| old > child);
-            if let Some(old) = later {
+            if let Some(old) = later.filter(|_| halt_first.unwrap_or(true)) {
                 self.displaced = Some((old, child));
             }
             let status = self.tick(child);
@@ -81,9 +83,9 @@ impl Walk<'_> {
                     self.agent.wake.poll = Poll::WALK;
                 }
             }
-            return status;
+            return Ok(status);
         }
-        proceed
+        Ok(proceed)
     }
 
     pub(in crate::engine) fn parallel(
@@ -165,13 +167,17 @@ impl Walk<'_> {
         value: &Expr,
         cases: &[Value],
     ) -> Outcome {
+        let Some(fresh) = self.after_wind_down(node, compiled, fresh) else {
+            return Ok(Status::Running);
+        };
         if fresh || self.is_dirty(compiled.watch) {
             let index = match self.argument(value) {
                 Ok(value) => cases.iter().position(|case| *case == value).unwrap_or(cases.len()),
-                Err(cause) => return self.give_up(node, compiled, cause),
+                Err(cause) => return self.wind_down_and_fail(node, compiled, cause),
             };
-            if !fresh && index != self.agent.cursor(compiled) {
-                self.interrupt(node, compiled, Cause::Changed);
+            let changed = !fresh && index != self.agent.cursor(compiled);
+            if changed && !self.wind_down(node, compiled, Cause::Changed) {
+                return Ok(Status::Running);
             }
             self.agent.set_cursor(compiled, index);
         }

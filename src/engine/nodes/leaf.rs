@@ -4,37 +4,14 @@ use std::fmt::Write;
 
 use crate::engine::walk::Outcome;
 use crate::engine::{
-    Cause, CompiledNode, EngineEvent, ListEdit, Listeners, Output, SlotKind, Status, Walk, key_bit,
-    reached, word,
+    Cause, EngineEvent, ListEdit, Listeners, Message, Output, Request, SlotKind, Status, Walk,
+    key_bit,
 };
 use crate::expr::{Expr, KeyId, Scope};
 use crate::model::{LogPart, NodeId};
-use crate::value::{List, Text, Value};
+use crate::value::{List, Value};
 
 impl Walk<'_> {
-    pub(in crate::engine) fn wait(
-        &mut self,
-        compiled: &CompiledNode,
-        fresh: bool,
-        seconds: &Expr,
-        jitter: Option<&Expr>,
-    ) -> Outcome {
-        if fresh {
-            let mut seconds = self.number(seconds)?;
-            let jitter = jitter.map_or(Ok(0.0), |jitter| self.number(jitter))?;
-            if jitter > 0.0 {
-                seconds += (2.0 * self.draw() - 1.0) * jitter;
-            }
-            self.agent.set_word(compiled, word::DEADLINE, self.after(seconds));
-        }
-        let deadline = self.agent.word(compiled, word::DEADLINE);
-        if reached(self.now, deadline) {
-            return Ok(Status::Success);
-        }
-        self.wake_at(deadline);
-        Ok(Status::Running)
-    }
-
     pub(in crate::engine) fn chance(&mut self, probability: &Expr) -> Outcome {
         let probability = self.number(probability)?;
         Ok((self.draw() < probability).into())
@@ -42,6 +19,29 @@ impl Walk<'_> {
 
     pub(in crate::engine) fn set(&mut self, node: NodeId, key: KeyId, value: &Expr) -> Outcome {
         self.write(node, key, self.argument(value)?);
+        Ok(Status::Success)
+    }
+
+    pub(in crate::engine) fn roll(
+        &mut self,
+        node: NodeId,
+        key: KeyId,
+        min: &Expr,
+        max: &Expr,
+    ) -> Outcome {
+        let value = match (self.argument(min)?, self.argument(max)?) {
+            (Value::Int(min), Value::Int(max)) if min <= max => {
+                self.effects += 1;
+                let above_min = self.agent.random.tree_up_to(max.abs_diff(min));
+                Value::Int(min.wrapping_add_unsigned(above_min))
+            }
+            (Value::Float(min), Value::Float(max)) if min <= max => {
+                let (min, max) = (f64::from(min), f64::from(max));
+                Value::Float((min + f64::from(self.draw()) * (max - min)) as f32)
+            }
+            _ => return Err(Cause::OutOfRange),
+        };
+        self.write(node, key, value);
         Ok(Status::Success)
     }
 
@@ -102,12 +102,12 @@ impl Walk<'_> {
         let changed = list.len() != before;
         if changed {
             self.agent.wake.changed |= key_bit(key);
+            self.agent.share(self.plan, key, self.scratch);
         }
-        if wants_value && (changed || !self.agent.is_written(self.plan, key)) {
+        if (changed | self.agent.mark_written(self.plan, key)) && wants_value {
             let value = self.agent.read(self.plan, key);
             self.scratch.journal.push(EngineEvent::Wrote { key, value, by: Some(node) });
         }
-        self.agent.set_written(self.plan, key, true);
     }
 
     pub(in crate::engine) fn emit(
@@ -147,11 +147,26 @@ impl Walk<'_> {
         self.output(Output::Log { agent: self.agent.id, text })
     }
 
-    fn text(&self, expr: &Expr) -> Result<Text, Cause> {
-        match self.argument(expr)? {
-            Value::Text(text) => Ok(text),
-            _ => Err(Cause::Undefined),
+    pub(in crate::engine) fn tell(
+        &mut self,
+        node: NodeId,
+        event: &Expr,
+        payload: Option<&Expr>,
+        to: Option<&Expr>,
+    ) -> Outcome {
+        let event = self.text(event)?;
+        let payload = payload.map_or(Ok(Value::Unset), |payload| self.argument(payload))?;
+        let to = match to.map(|to| self.argument(to)).transpose()? {
+            Some(Value::Entity(entity)) => Some(entity),
+            _ => None,
+        };
+        if self.agent.listeners.any() {
+            let (event, payload) = (event.clone(), payload.clone());
+            self.scratch.journal.push(EngineEvent::Told { node, event, payload, to });
         }
+        self.effects += 1;
+        self.scratch.requests.push((self.agent.id, Request::Tell(Message { event, payload, to })));
+        Ok(Status::Success)
     }
 
     fn output(&mut self, output: Output) -> Outcome {

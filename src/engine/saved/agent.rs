@@ -33,6 +33,9 @@ pub(crate) struct SavedAgent {
     pub counts: Vec<(Text, Value)>,
     #[serde(with = "portable")]
     pub events: Vec<(Text, Value)>,
+    /// How many of `events` were told. Version 1 has no room for it, so each file stores it apart.
+    #[serde(skip)]
+    pub told: u32,
     /// When each tagged cooldown ends.
     #[serde(with = "portable")]
     pub tags: Vec<(Text, u64)>,
@@ -50,7 +53,7 @@ pub(super) struct SavedNode {
     pub timer: u64,
     #[serde(with = "portable")]
     pub words: Vec<u64>,
-    /// A task's inputs, one for each port, or a `Watch`'s value.
+    /// A task's inputs, one for each port; a `Watch`'s value; or a `Claim`'s values.
     #[serde(with = "portable")]
     pub values: Vec<Value>,
     /// A task's own state.
@@ -92,6 +95,7 @@ impl SavedAgent {
                     (model.events[*event as usize].name.clone(), payload.clone())
                 })
                 .collect(),
+            told: queues.map_or(0, |queues| queues.told as u32),
             tags: tags.map(|(tag, until)| (tag.clone(), until)).collect(),
             nodes: Vec::new(),
         };
@@ -120,7 +124,9 @@ impl SavedAgent {
                 node.cursor = if compiled.cursor == 0 { 0 } else { agent.cursor(compiled) as u32 };
                 node.words
                     .extend((0..compiled.word_count).map(|index| agent.word(compiled, index)));
-                node.values.extend(compiled.values.iter().map(load));
+                if !(agent.has(id, flag::SUSPENDED) && model.signature(id).is_some()) {
+                    node.values.extend(compiled.values.iter().map(load));
+                }
                 let results = queues
                     .iter()
                     .flat_map(|queues| &queues.results)
@@ -226,6 +232,7 @@ impl SavedAgent {
                 .each(&node.state, |hash, state| hash.text(state))
                 .each(&node.results, |hash, (port, value)| hash.number((*port).into()).value(value))
         };
+        let hash = if self.told == 0 { hash } else { hash.number(self.told.into()) };
         [self.entity.0, self.runs, self.random.0, self.random.1]
             .into_iter()
             .fold(hash, Fnv::number)

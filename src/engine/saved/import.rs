@@ -6,9 +6,11 @@
 use std::collections::BTreeSet;
 
 use super::{Matching, SavedAgent, SavedNode, SavedWakeConditions};
+use crate::engine::drift::DriftState;
+use crate::engine::nodes::{claim, pause};
 use crate::engine::{
     Agent, BoundTask, BoundTree, CompiledNode, NEVER, Nanos, RandomStreams, Storage, TaskState,
-    WakeConditions, flag,
+    WakeConditions, claim_value, flag,
 };
 use crate::expr::KeyId;
 use crate::model::{Children, NodeId, Op, Remembers, Word};
@@ -58,13 +60,19 @@ impl Import<'_> {
         for node in &saved.nodes {
             self.remembered(&mut out.agent, node);
         }
-        self.resume(&mut out, 0, 0, states);
+        self.resume(&mut out, (0, 0), false, states);
+        out.agent.restart_drifts(&self.bound.tree, self.clocks.1);
 
         let all_run_on = out.stopped(saved).next().is_none();
         let agent = &mut out.agent;
         let wake = self.wake.map(SavedWakeConditions::restored).filter(|wake| {
-            let is_task =
-                |node| self.bound.tree.plan().lasting.contains(&node) && agent.is_running(node);
+            let is_task = |node| {
+                let tree = &self.bound.tree;
+                tree.plan().lasting.contains(&node)
+                    && agent.is_running(node)
+                    && !agent.has(node, flag::SUSPENDED)
+                    && agent.view(tree, 0).is_active(node)
+            };
             self.matching.exact && all_run_on && wake.poll.task().is_none_or(is_task)
         });
         agent.wake = wake.map_or(WakeConditions::AWAKE, |wake| WakeConditions {
@@ -95,7 +103,7 @@ impl Import<'_> {
         let (saved, tree) = (self.saved, &self.bound.tree);
         let (model, plan) = (tree.model(), tree.plan());
         let mut keep = |key: Option<KeyId>, value: &Value| {
-            let key = key.filter(|&key| fits(&model.keys[key as usize].ty, value));
+            let key = key.filter(|&key| model.keys[key as usize].ty.fits(value));
             key.inspect(|&key| {
                 // Not `write`, which would leave a declared 0.0 in place of a saved -0.0.
                 out.agent.memory.store(&plan.slots[key as usize], value);
@@ -114,11 +122,12 @@ impl Import<'_> {
         for (name, count) in &saved.counts {
             keep(tree.event(name).map(|event| model.events[event as usize].count), count);
         }
-        for (name, payload) in saved.events.iter().take(Agent::EVENT_LIMIT) {
+        for (index, (name, payload)) in (0..).zip(&saved.events).take(Agent::EVENT_LIMIT) {
             if let Some(event) = tree.event(name)
                 && let Ok(payload) = tree.admit_old_payload(event, payload.clone())
             {
                 out.agent.queues().events.push((event, payload));
+                out.agent.queues().told += usize::from(index < saved.told);
             }
         }
         let tags = saved.tags.iter().map(|(tag, until)| (tag, self.shift(*until)));
@@ -136,7 +145,7 @@ impl Import<'_> {
         );
         let mut restore_value = |ty: &Type| {
             if let ([Storage::Slot(slot)], [value]) = (&*compiled.values, &saved.values[..])
-                && fits(ty, value)
+                && ty.fits(value)
             {
                 agent.memory.store(slot, value);
             }
@@ -168,8 +177,14 @@ impl Import<'_> {
     }
 
     /// Sets `new` running if `old` was and can go on. Either may have `Subtree`s that the other
-    /// has not.
-    fn resume(&self, out: &mut Imported, old: NodeId, new: NodeId, states: StateLoader<'_>) {
+    /// has not. `aside` says that a `Pause` has set it aside.
+    fn resume(
+        &self,
+        out: &mut Imported,
+        (old, new): (NodeId, NodeId),
+        aside: bool,
+        states: StateLoader<'_>,
+    ) {
         if self.matching.position[old as usize].is_none() {
             return;
         }
@@ -184,7 +199,7 @@ impl Import<'_> {
         }
         let saved = self.saved.node(inner_old).filter(|saved| saved.flags & flag::RUNNING != 0);
         if saved.is_some_and(|saved| {
-            self.new_node(inner_old).is_some() && self.run_on(out, saved, inner_new, states)
+            self.new_node(inner_old).is_some() && self.run_on(out, saved, inner_new, aside, states)
         }) {
             out.runs_on[old as usize..=inner_old as usize].fill(true);
             (new..=inner_new).for_each(|node| out.agent.mark(node, flag::RUNNING, true));
@@ -196,6 +211,7 @@ impl Import<'_> {
         out: &mut Imported,
         saved: &SavedNode,
         node: NodeId,
+        aside: bool,
         states: StateLoader<'_>,
     ) -> bool {
         let compiled = self.compiled(node);
@@ -205,8 +221,28 @@ impl Import<'_> {
         if saved.words.len() != compiled.word_count as usize {
             return false;
         }
-        if let Op::Task { call } = &compiled.op {
-            return self.run_task_on(&mut out.agent, saved, node, call.task, states);
+        match &compiled.op {
+            Op::Task { call } if saved.flags & flag::SUSPENDED != 0 => {
+                out.agent.mark(node, flag::SUSPENDED, call.lasting);
+                (0..compiled.word_count).for_each(|index| out.agent.set_word(compiled, index, 0));
+                return call.lasting;
+            }
+            Op::Task { call } => {
+                return !aside && self.run_task_on(&mut out.agent, saved, node, call.task, states);
+            }
+            Op::Drift { .. }
+                if !DriftState::from_words(|at| saved.words[at as usize]).is_sound() =>
+            {
+                return false;
+            }
+            Op::Claim { from, .. }
+                if !restore_claim(&mut out.agent, saved, compiled, from.ty()) =>
+            {
+                return false;
+            }
+            // With the last `Outro` gone, nothing would end the wind-down.
+            _ if saved.flags & flag::WINDING != 0 && !compiled.has_outro => return false,
+            _ => {}
         }
         let (children, at) = (compiled.op.children(), saved.cursor as usize);
         let cursor = match children {
@@ -218,6 +254,7 @@ impl Import<'_> {
                 return false;
             }
             Children::OneByPosition => at,
+            Children::MainOrOther(_) | Children::MainOrMeanwhile => at.min(1),
             Children::OneByScore if moved.is_none() => return false,
             Children::OneByScore
             | Children::OneInTurn
@@ -227,8 +264,9 @@ impl Import<'_> {
         if children.has_cursor() {
             out.agent.set_cursor(compiled, cursor);
         }
-        self.words(&mut out.agent, saved, compiled);
+        self.words(&mut out.agent, saved, compiled, aside);
         out.agent.mark(node, saved.flags & flag::QUIET, self.matching.exact);
+        out.agent.mark(node, saved.flags & flag::WINDING, compiled.op.winds_down());
 
         for (index, &old) in olds.iter().enumerate() {
             let Some(position) =
@@ -249,7 +287,9 @@ impl Import<'_> {
                 _ => position == cursor,
             };
             if may_run {
-                self.resume(out, old, child, states);
+                self.resume(out, (old, child), aside, states);
+            } else if children == Children::MainOrMeanwhile && position == pause::CHILD {
+                self.resume(out, (old, child), true, states);
             } else if children == Children::OneByPriority
                 && position < cursor
                 && index >= saved.cursor as usize
@@ -262,11 +302,13 @@ impl Import<'_> {
         true
     }
 
-    fn words(&self, agent: &mut Agent, saved: &SavedNode, compiled: &CompiledNode) {
+    fn words(&self, agent: &mut Agent, saved: &SavedNode, compiled: &CompiledNode, aside: bool) {
         let (state, (then, now)) = (compiled.op.state(), self.clocks);
         for (index, &word) in saved.words.iter().enumerate() {
             let word = match state.word(index) {
+                _ if aside => word,
                 Word::Number => word,
+                Word::Origin => word.wrapping_add(now).wrapping_sub(then),
                 Word::Deadline => self.shift(word),
                 Word::PastTime => now.saturating_sub(then.saturating_sub(word)),
             };
@@ -287,7 +329,7 @@ impl Import<'_> {
         let inputs_fit = saved.values.len() == compiled.values.len()
             && signature.ports.iter().zip(&saved.values).zip(&compiled.values).all(
                 |((port, value), storage)| match storage {
-                    Storage::Slot(_) if value.is_set() => fits(port.value_type(), value),
+                    Storage::Slot(_) if value.is_set() => port.value_type().fits(value),
                     Storage::Slot(_) => port.optional,
                     Storage::Constant(_) => true,
                 },
@@ -306,7 +348,7 @@ impl Import<'_> {
                 agent.memory.store(slot, value);
             }
         }
-        self.words(agent, saved, compiled);
+        self.words(agent, saved, compiled, false);
         if saved.flags & flag::FINISHED != 0 {
             agent.mark(node, saved.flags & (flag::FINISHED | flag::FINISHED_WELL), true);
             // The engine's work on these is not linear, so only a port's last write is kept.
@@ -319,7 +361,26 @@ impl Import<'_> {
     }
 }
 
-/// Whether a value is of a type as it stands.
-fn fits(ty: &Type, value: &Value) -> bool {
-    ty.admit(value.clone()).is_ok_and(|admitted| admitted == *value)
+/// False if the saved values are not those of a `Claim` from a list of this type.
+fn restore_claim(
+    agent: &mut Agent,
+    saved: &SavedNode,
+    compiled: &CompiledNode,
+    list: &Type,
+) -> bool {
+    let Ok(values) = <&[Value; claim_value::COUNT]>::try_from(&saved.values[..]) else {
+        return false;
+    };
+    let (wanted, element) = (&values[claim_value::WANTED], &values[claim_value::ELEMENT]);
+    let is_sound = Type::Text.fits(&values[claim_value::POOL])
+        && match (wanted, element) {
+            (Value::Unset, Value::Unset) => saved.cursor as usize != claim::CHILD,
+            (_, Value::Unset) => saved.cursor as usize != claim::CHILD && list.fits(wanted),
+            (Value::Unset, _) => list.fits(&Value::List([element.clone()].into_iter().collect())),
+            _ => false,
+        };
+    if is_sound {
+        (0..).zip(values).for_each(|(index, value)| agent.set_claim_value(compiled, index, value));
+    }
+    is_sound
 }

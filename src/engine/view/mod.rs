@@ -1,15 +1,19 @@
 //! Reading an agent without knowing its bytes.
 
+mod claims;
 #[cfg(feature = "unstable-tools")]
 pub(super) mod inspect;
 
 use std::fmt;
 use std::slice;
 
+use super::nodes::{outro, pause};
 use super::{Agent, CompiledNode, KeyStore, Memory, Nanos, Plan, Tree, flag, reached, word};
 use crate::expr::{KeyId, Scope};
-use crate::model::{Gate, NodeId};
+use crate::model::{Gate, NodeId, Op};
 use crate::value::{Entity, Value};
+
+pub use claims::ClaimView;
 
 /// An agent at one moment.
 #[derive(Clone, Copy)]
@@ -49,10 +53,48 @@ impl<'a> AgentView<'a> {
         f32::from_bits(self.memory.u64(self.compiled(utility).words + 8 * word::MARGIN) as u32)
     }
 
-    /// A running `Commit` below a node.
+    /// A running `Commit` below a node, other than one that is set aside.
     #[inline]
     pub fn running_commit(self, node: NodeId) -> Option<NodeId> {
-        self.plan.below(node, &self.plan.commits).iter().copied().find(|&id| self.is_running(id))
+        let mut commits = self.plan.below(node, &self.plan.commits).iter().copied();
+        commits.find(|&id| self.is_running(id) && self.set_aside_by(id).is_none())
+    }
+
+    /// Whether a running `Pause` has set its child aside.
+    pub fn is_paused(self, pause: NodeId) -> bool {
+        self.memory.u32(self.compiled(pause).cursor) as usize == pause::MEANWHILE
+    }
+
+    /// Each node above a running node, from its parent up, with the child that leads down to it.
+    fn ancestors(self, node: NodeId) -> impl Iterator<Item = (NodeId, NodeId)> {
+        let step = move |child| Some((self.compiled(child).parent?, child));
+        std::iter::successors(step(node), move |&(parent, _)| step(parent))
+    }
+
+    /// The nearest `Pause` that has set a running node aside.
+    pub fn set_aside_by(self, node: NodeId) -> Option<NodeId> {
+        let pauses = |&(above, child): &(NodeId, NodeId)| {
+            let compiled = self.compiled(above);
+            matches!(compiled.op, Op::Pause { .. })
+                && child == compiled.children[pause::CHILD]
+                && self.is_paused(above)
+        };
+        self.ancestors(node).find(pauses).map(|(above, _)| above)
+    }
+
+    /// The nearest node whose wind-down a running node waits in. An exit runs, and does not wait.
+    pub fn wound_down_by(self, node: NodeId) -> Option<NodeId> {
+        let is_exit = |&(above, child): &(NodeId, NodeId)| {
+            let compiled = self.compiled(above);
+            matches!(compiled.op, Op::Outro { .. }) && child == compiled.children[outro::EXIT]
+        };
+        let mut below_exit = self.ancestors(node).take_while(|step| !is_exit(step));
+        below_exit.find(|&(above, _)| self.has(above, flag::WINDING)).map(|(above, _)| above)
+    }
+
+    /// Whether a running node is still ticked: it is neither set aside nor waiting in a wind-down.
+    pub fn is_active(self, node: NodeId) -> bool {
+        self.set_aside_by(node).is_none() && self.wound_down_by(node).is_none()
     }
 
     /// When a `Cooldown` stops, or stopped, cooling. Zero if it never cooled.

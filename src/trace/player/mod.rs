@@ -1,5 +1,7 @@
 //! Playing a trace's lines on an agent.
 
+mod inputs;
+
 use std::path::Path;
 
 use super::compare::{Comparator, Difference, running_tips, when};
@@ -19,7 +21,7 @@ use crate::runtime::{
 };
 use crate::signature::Signatures;
 use crate::source::beside;
-use crate::value::{Text, Value};
+use crate::value::Text;
 
 /// What a replay tells whoever follows it.
 #[derive(Clone, Copy)]
@@ -96,7 +98,8 @@ impl<'a> Player<'a> {
                     let added = sources.add(beside(path, &name), text);
                     added.map_err(|limit| self.reader.error(ErrorKind::Limit, limit))?;
                 }
-                Line::State { tick, ns, jump, agent } => {
+                Line::State { tick, ns, jump, mut agent, told } => {
+                    agent.told = told;
                     let is_first = recorded.is_none();
                     if !sources.is_empty() {
                         self.reloaded_at = (!is_first).then_some(tick);
@@ -119,6 +122,11 @@ impl<'a> Player<'a> {
                 Line::Trace { .. } => return Err(self.reader.damaged("it has a second header")),
                 Line::Set(key, value) => self.set(&key, value)?,
                 Line::Send(event, payload) => self.send(&event, payload)?,
+                Line::Shared(key, value) => self.receive(&key, value)?,
+                Line::Told(event, payload) => self.hear(&event, payload)?,
+                Line::Grant(pool, element) => self.grant(&pool, &element)?,
+                Line::Revoke(pool, element) => self.revoke(&pool, &element)?,
+                Line::Clock { tick, ns } => self.move_to(Moment { tick, time: ns })?,
                 Line::Tick { tick, ns, did } => {
                     self.ticks += 1;
                     self.turn(Moment { tick, time: ns }, &did)?;
@@ -254,40 +262,6 @@ impl<'a> Player<'a> {
         self.runtime.core.advance_to(next)
     }
 
-    /// A write that the tree refuses is passed over if its key is gone, or no node reads it.
-    fn set(&mut self, key: &Text, value: Value) -> Result<()> {
-        self.comparator.expect(key, &value);
-        let what = format!("set `{key}` to {value}");
-        let tree = self.runtime.tree(self.agent)?;
-        let matters = |tree: &Tree| tree.key(key).is_some_and(|key| tree.reads(key));
-        let (tree, written) = (tree.clone(), self.runtime.set(self.agent, key, value));
-        let refusal = written.err().filter(|_| matters(&tree));
-        self.input(what, refusal.map(|error| error.message().into()))
-    }
-
-    /// An event that the tree no longer has is passed over.
-    fn send(&mut self, name: &Text, payload: Value) -> Result<()> {
-        let what = match &payload {
-            Value::Unset => format!("send `{name}`"),
-            payload => format!("send `{name}` with {payload}"),
-        };
-        let tree = self.runtime.tree(self.agent)?;
-        let payload = tree
-            .event(name)
-            .map(|event| tree.admit_old_payload(event, payload.clone()).unwrap_or(payload));
-        let sent = payload.map_or(Ok(()), |payload| self.runtime.send(self.agent, name, payload));
-        self.input(what, sent.err().map(|error| error.message().into()))
-    }
-
-    fn input(&mut self, what: String, refusal: Option<String>) -> Result<()> {
-        if let Some(refusal) = refusal {
-            self.take_observations();
-            return self.diverge(&Difference::new(what, refusal, None));
-        }
-        self.comparator.input(self.now().tick + 1, what);
-        self.count_steps(1)
-    }
-
     fn turn(&mut self, now: Moment, recorded: &[Act]) -> Result<()> {
         self.move_to(now)?;
         let mut script = Script::new(recorded);
@@ -342,6 +316,7 @@ impl<'a> Player<'a> {
 
     fn take_observations(&mut self) {
         self.runtime.drain().for_each(drop);
+        self.runtime.core.drop_messages();
         self.observations.extend(self.runtime.all_observations());
     }
 
