@@ -23,6 +23,8 @@ for file in $(git ls-files '*.ron' | grep -v '^fuzz/'); do
     esac
 done
 { sed 's/part.ron/1.ron/' fuzz/seeds/every_node.ron; printf '\f'; cat fuzz/seeds/part.ron; } | put tree
+{ cat fuzz/seeds/reuse.ron; printf '\f'; cat fuzz/seeds/included.ron; printf '\f'
+  cat fuzz/seeds/node_parameter.ron; } | put tree
 for file in $(git ls-files '*.xml'); do put map <"$file"; done
 iconv -f UTF-8 -t UTF-16 trees/tests.xml >fuzz/corpus/map/utf-16
 put test <fuzz/seeds/steps.ron

@@ -239,8 +239,10 @@ impl<'s> NodeGraph<'s> {
             match parameter.takes {
                 Takes::Node | Takes::Lasting => children.push((syntax, None)),
                 Takes::Instant => {
-                    children
-                        .push((syntax, Some(format!("a `{}`'s `{}`", node.name, parameter.name))));
+                    let article =
+                        if node.name.starts_with(['A', 'E', 'I', 'O']) { "an" } else { "a" };
+                    let place = format!("{article} `{}`'s `{}`", node.name, parameter.name);
+                    children.push((syntax, Some(place)));
                 }
                 Takes::Nodes | Takes::Cases | Takes::Options => {
                     for (label, child) in shape::members(node, parameter.takes, syntax, reader) {

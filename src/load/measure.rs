@@ -23,6 +23,8 @@ pub(super) struct Measure {
     pub lasting: Option<WrittenId>,
     /// The first `Each` in it.
     pub each: Option<WrittenId>,
+    /// Whether it holds a `Node` parameter, or a node that could not be read.
+    pub is_open: bool,
 }
 
 /// Cuts each cycle that it reports. `None` if the tree is too large to expand.
@@ -34,13 +36,15 @@ pub(super) fn measure(graph: &mut NodeGraph<'_>, report: &mut Report) -> Option<
         let written = &graph.all[id];
         let is_node = written.is_node();
         let (lasting, each) = (is_lasting(written).then_some(id), written.is("Each").then_some(id));
-        let mut measure = Measure { lasting, each, ..Measure::default() };
+        let mut measure =
+            Measure { lasting, each, is_open: is_open(written), ..Measure::default() };
         for child in written.children.iter().map(|&child| measures[child]) {
             measure.nodes = measure.nodes.saturating_add(child.nodes);
             measure.levels = measure.levels.max(child.levels);
             measure.aliases = if is_node { 0 } else { child.aliases + 1 };
             measure.lasting = measure.lasting.or(child.lasting);
             measure.each = measure.each.or(child.each);
+            measure.is_open |= child.is_open;
         }
         measure.nodes = measure.nodes.saturating_add(is_node.into());
         measure.levels += usize::from(is_node);
@@ -68,6 +72,14 @@ fn is_lasting(written: &WrittenNode<'_>) -> bool {
         NodeKind::Unknown | NodeKind::Branch(_) | NodeKind::Parameter(_) | NodeKind::Subtree(_) => {
             false
         }
+    }
+}
+
+fn is_open(written: &WrittenNode<'_>) -> bool {
+    match written.kind {
+        NodeKind::Unknown | NodeKind::Parameter(_) => true,
+        NodeKind::Branch(_) | NodeKind::Subtree(_) => written.children.is_empty(),
+        NodeKind::BuiltIn(_) | NodeKind::Task(..) => false,
     }
 }
 

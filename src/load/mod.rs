@@ -19,6 +19,7 @@ mod fields;
 mod files;
 mod foreign;
 mod graph;
+mod holders;
 mod limits;
 mod measure;
 mod names;
@@ -163,7 +164,10 @@ pub fn check_tree(
     let model = NodeGraph::of(&files, tasks, false, &mut report).and_then(|mut graph| {
         let measurements = measure::measure(&mut graph, &mut report)?;
         let model = expand::expand(&mut graph, &mut report)?;
-        // Most warnings about a tree with errors would be caused by those errors.
+        // Most of what these would find in a tree with errors is caused by those errors.
+        if report.errors() == 0 {
+            placement::check_expanded(&model, &mut report);
+        }
         if report.errors() == 0 {
             warnings::warn(&graph, &measurements, &model, &mut report);
         }

@@ -53,6 +53,7 @@ pub(super) fn build(
         .zip(written(Takes::Key))
         .and_then(|(ty, key)| check_key_type(compiler.reader, node, ty, key));
     let children = items(written(Takes::Nodes));
+    check_bounds(compiler.reader, node, given);
 
     // Every argument is checked, so that one run finds all the errors.
     let mut checked: Vec<Option<Checked>> = Vec::new();
@@ -163,6 +164,23 @@ fn check_child_count(
             format!("{name} must be from 1 to {}, the number of children", children.len());
         reader.error(count.span, message, None);
     }
+}
+
+/// As with a negative number, bounds in strings fail when they are run.
+fn check_bounds(reader: &mut Reader<'_>, node: &BuiltIn, given: &[Option<&Syntax>]) -> Option<()> {
+    let named = |name| given[node.parameters.iter().position(|it| it.name == name)?];
+    let (min, max) = (named("min")?, named("max")?);
+    let is_above = match (&min.form, &max.form) {
+        (Form::Int(min), Form::Int(max)) => min > max,
+        (&Form::Int(min), &Form::Float(_, max)) => min as f32 > max,
+        (&Form::Float(_, min), &Form::Int(max)) => min > max as f32,
+        (Form::Float(_, min), Form::Float(_, max)) => min > max,
+        _ => false,
+    };
+    if is_above {
+        reader.error(min.span, "`min` is above `max`", Some("give the lower bound first".into()));
+    }
+    Some(())
 }
 
 fn check_weights(reader: &mut Reader<'_>, children: Option<&[Syntax]>, syntax: &Syntax) {

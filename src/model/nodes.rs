@@ -86,7 +86,6 @@ impl Node {
     pub(crate) const STAND_IN: &str = "Branch";
 
     /// Whether it stands for a `Node` parameter of a file that is loaded alone.
-    #[cfg(feature = "unstable-tools")]
     pub fn is_stand_in(&self) -> bool {
         self.name == Self::STAND_IN && matches!(self.op, Op::Success {})
     }

@@ -12,6 +12,7 @@ mod reuse;
 mod suggestions;
 mod syntax;
 mod tasks_file;
+mod warnings;
 
 use std::io;
 use std::path::Path;

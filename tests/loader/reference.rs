@@ -14,7 +14,9 @@ fn every_built_in_node_loads_by_name_and_by_position_and_is_in_the_manual() {
         );
         let example = |name, takes| match (name, takes) {
             ("file", _) => "\"s.ron\"",
-            ("list", _) => "\"list\"",
+            ("list" | "from", _) => "\"list\"",
+            ("meanwhile", _) => "Idle",
+            ("to", _) => "Entity(1)",
             (_, "key" | "string" | "Text") => "\"n\"",
             (_, "node" | "instant node") => "Success",
             (_, "[node, ...]") => "[Success]",
@@ -31,7 +33,7 @@ fn every_built_in_node_loads_by_name_and_by_position_and_is_in_the_manual() {
                 format!("{label}{}, ", example(each.name, takes_text(each)))
             });
             let text = format!(
-                r#"Tree(blackboard: {{"n": Int, "list": List(Int)}}, branches: {{"n": Idle}}, root: {}({}))"#,
+                r#"Tree(blackboard: {{"n": Float, "list": List(Int)}}, branches: {{"n": Idle}}, root: {}({}))"#,
                 node.name,
                 arguments.collect::<String>(),
             );

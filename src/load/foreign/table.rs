@@ -48,18 +48,17 @@ pub const LIBRARIES: &[Library] = &[
 
 const MILLISECONDS: &str = "The time is in seconds, not milliseconds";
 const CONDITION: &str = "The condition is an expression, not a node";
-const INSTANT: &str = "`scan` should be instant: a lasting task there restarts `a` in every tick";
+const HALT_FIRST: &str = "`false` is `halt_first`. It can be left out if `scan` is instant";
 const LAST_RESULT: &str = "It always succeeds, where theirs ends as the last round did";
-const LAST_TICK: &str = "The child gets no tick at the deadline";
 
 #[rustfmt::skip]
 const BEHAVIOR_TREE_CPP: &[Advice] = &[
     row("Sequence", "", "Sequence([a, b])", ""),
     row("Fallback", "", "Selector([a, b])", ""),
-    row("AsyncSequence", "", "Sequence([a, b])", "It does not yield between children"),
-    row("AsyncFallback", "", "Selector([a, b])", "It does not yield between children"),
-    row("ReactiveSequence", "", "ReactiveSequence([scan, a])", INSTANT),
-    row("ReactiveFallback", "", "ReactiveSelector([scan, a])", INSTANT),
+    row("AsyncSequence", "", "Sequence([a, b])", "It does not yield between children, unless you put a `Yield` there"),
+    row("AsyncFallback", "", "Selector([a, b])", "It does not yield between children, unless you put an `AlwaysFail(Yield)` there"),
+    row("ReactiveSequence", "", "ReactiveSequence([scan, a], false)", HALT_FIRST),
+    row("ReactiveFallback", "", "ReactiveSelector([scan, a], false)", HALT_FIRST),
     row("SequenceWithMemory SequenceStar", "", "MemorySequence([a, b])", ""),
     row("Parallel", "", "Parallel([a, b])", ""),
     row("Parallel", "with `success_count` 1", "Race([a, b])", "This is for the default `failure_count`, 1"),
@@ -83,7 +82,7 @@ const BEHAVIOR_TREE_CPP: &[Advice] = &[
     row("RetryUntilSuccessful", "", "Retry(3, a)", ""),
     row("RetryUntilSuccessful", "with `num_attempts` -1", "Retry(child: a)", ""),
     row("KeepRunningUntilFailure", "", "Repeat(child: a)", ""),
-    row("LoopInt LoopBool LoopDouble LoopString", "", r#"ForEach("list", "item", a)"#, "It leaves the list as it is"),
+    row("LoopInt LoopBool LoopDouble LoopString", "", r#"ForEach("list", "item", a)"#, "It leaves the list as it is. `Each` runs an instant child for all elements in one tick"),
     row("Timeout", "", "Timeout(2, a)", "The time is in seconds, not milliseconds, and 0 does not turn it off"),
     row("Sleep", "", "Wait(2)", MILLISECONDS),
     row("Delay", "", "Sequence([Wait(2), a])", MILLISECONDS),
@@ -99,7 +98,7 @@ const BEHAVIOR_TREE_CPP: &[Advice] = &[
     row("AlwaysSuccess", "", "Success", ""),
     row("AlwaysFailure", "", "Failure", ""),
     row("SubTree", "", r#"Subtree("part.ron", {"total": "n"})"#, "Its own keys start afresh in each run"),
-    row("SubTree", "with `_autoremap`", r#"Branch("part")"#, "A branch is in the same file"),
+    row("SubTree", "with `_autoremap`", r#"Branch("part")"#, "A branch is in the same file or an included one"),
 ];
 
 #[rustfmt::skip]
@@ -126,7 +125,7 @@ const UNREAL: &[Advice] = &[
         "`scan` must be instant. It always runs at the start, and there is no Random Deviation"),
     row("Wait", "", "Wait(2, 1)", "The second number is the Random Deviation"),
     row("WaitBlackboardTime", "", r#"Wait("n")"#, ""),
-    row("RunBehavior", "", r#"Branch("part")"#, "A branch is in the same file. A `Subtree` sees only the keys that it is given"),
+    row("RunBehavior", "", r#"Branch("part")"#, "A branch is in the same file or an included one. A `Subtree` sees only the keys that it is given"),
     row("MoveTo", "", r#"MoveTo("target")"#, "It always follows a target that changes, and has no Allow Partial Path"),
     row("RotateToFaceBBEntry", "", r#"FaceTowards("target")"#, "There is no Precision"),
     row("PlayAnimation", "", r#"PlayAnimationToEnd("wave")"#, ""),
@@ -137,8 +136,8 @@ const UNREAL: &[Advice] = &[
 const LIMBO: &[Advice] = &[
     row("Sequence", "", "Sequence([a, b])", ""),
     row("Selector", "", "Selector([a, b])", ""),
-    row("DynamicSequence", "", "ReactiveSequence([scan, a])", INSTANT),
-    row("DynamicSelector", "", "ReactiveSelector([scan, a])", INSTANT),
+    row("DynamicSequence", "", "ReactiveSequence([scan, a], false)", HALT_FIRST),
+    row("DynamicSelector", "", "ReactiveSelector([scan, a], false)", HALT_FIRST),
     row("RandomSelector", "", "RandomSelector([a, b])", ""),
     row("ProbabilitySelector", "", "RandomSelector([a, b], [3, 1])", "There is no `abort_on_failure`"),
     row("Parallel", "", "Race([a, b])", "When a child ends, the later ones get no last tick"),
@@ -153,16 +152,17 @@ const LIMBO: &[Advice] = &[
     row("RepeatUntilFailure", "", "Invert(Repeat(child: a))", ""),
     row("RepeatUntilSuccess", "", "Retry(child: a)", ""),
     row("ForEach", "", r#"ForEach("list", "item", a)"#, ""),
-    row("Cooldown", "", r#"Sequence([Cooldown(0, a, false, "rest"), Cooldown(2, Success, false, "rest")])"#,
-        "The two share a timer, so that only a success cools. Give each pair a tag of its own"),
+    row("Cooldown", "", "Cooldown(seconds: 2, child: a, on_halt: false, on_failure: false)",
+        "So only a success cools"),
     row("Cooldown", "with `trigger_on_failure`", "Cooldown(2, a, false)",
         "A child that fails at once, without starting a task, causes no cooling"),
     row("RunLimit", "", r#"Sequence([Check("runs < 3"), a, Set("runs", "runs + 1")])"#,
         "`runs` is an `Int` key. It counts successes, as the default `count_policy` does"),
     row("Probability", "", "Sequence([Chance(0.3), a])", ""),
-    row("TimeLimit", "", "Timeout(2, a)", LAST_TICK),
+    row("TimeLimit", "", "Timeout(seconds: 2, child: a, grace: true)", ""),
     row("Delay", "", "Sequence([Wait(2), a])", ""),
     row("Wait", "", "Wait(2)", ""),
+    row("WaitTicks", "", "Repeat(2, Yield)", "For one tick, write `Yield` alone"),
     row("RandomWait", "", "Wait(2, 1)", "This is 1 to 3 seconds: give the middle of the range, and half its width"),
     row("CheckVar", "", r#"Check("cond")"#, ""),
     row("CheckTrigger", "", r#"Sequence([Check("cond"), Set("cond", false)])"#, ""),
@@ -177,9 +177,9 @@ const LIMBO: &[Advice] = &[
 const BONSAI: &[Advice] = &[
     row("Action", "", "a", "A task is written by its name alone"),
     row("Sequence", "", "Sequence([a, b])", ""),
-    row("Sequence", "with `memory(false)`", "ReactiveSequence([scan, a])", INSTANT),
+    row("Sequence", "with `memory(false)`", "ReactiveSequence([scan, a], false)", HALT_FIRST),
     row("Select", "", "Selector([a, b])", ""),
-    row("Select", "with `memory(false)`", "ReactiveSelector([scan, a])", INSTANT),
+    row("Select", "with `memory(false)`", "ReactiveSelector([scan, a], false)", HALT_FIRST),
     row("If", "", r#"If("cond", a, b)"#, CONDITION),
     row("WhenAll", "", "Parallel([a, b])", ""),
     row("WhenAny", "", "Parallel([a, b], 1)", ""),
@@ -190,7 +190,7 @@ const BONSAI: &[Advice] = &[
         "`cond` is true where their condition would be running. It succeeds however the loop ends, where theirs can fail"),
     row("Invert", "", "Invert(a)", ""),
     row("AlwaysSucceed", "", "AlwaysSucceed(a)", ""),
-    row("Timeout", "", "Timeout(2, a)", LAST_TICK),
+    row("Timeout", "", "Timeout(seconds: 2, child: a, grace: true)", ""),
     row("Wait", "", "Wait(2)", ""),
     row("WaitForever", "", "Idle", ""),
 ];

@@ -13,6 +13,10 @@ pub const CASES: &[(&str, &str, &str, &str)] = &[
         "scan=SSF", "scan+ a|scan+ a|scan- a! F", "Sequence([scan, a])"),
     ("be/ReactiveFallback; li/DynamicSelector; bo/Select with memory(false)",
         "scan=FFS", "scan- a|scan- a|scan+ a! S", "Selector([scan, a])"),
+    ("be/ReactiveSequence; li/DynamicSequence; bo/Sequence with memory(false)",
+        "scan=SSF lasting=", "scan+ a|scan+ a|scan- a! F", "ReactiveSequence([scan, a])"),
+    ("be/ReactiveFallback; li/DynamicSelector; bo/Select with memory(false)",
+        "scan=FFS lasting=", "scan- a|scan- a|scan+ a! S", "ReactiveSelector([scan, a])"),
     ("be/SequenceWithMemory", "a=SS b=FS", "a+ b- F|b+ S|a+ b", "Sequence([a, b])"),
     ("be/TryCatch", "a=SS b=FS c=RS", "a+ b- c|c+ F|a+ b+ S", "Selector([Sequence([a, b]), c])"),
 
@@ -76,10 +80,12 @@ pub const CASES: &[(&str, &str, &str, &str)] = &[
     ("un/TagCooldown", "a=F twice=", "a- F|F|a", "Cooldown(2, a)"),
     ("li/Cooldown", "a=FS", "a- F|a+ S|F|a", "Cooldown(2, a)"),
     ("li/Cooldown with trigger_on_failure", "a=FS", "a- F|F|a+ S|F|a",
-        r#"Sequence([Cooldown(0, a, false, "rest"), Cooldown(2, Success, false, "rest")])"#),
+        "Cooldown(2, a, false, None, false)"),
 
     // Time.
-    ("be/Timeout; un/TimeLimit; li/TimeLimit; bo/Timeout", "a=RRS", "a|a|a! F|a+ S", "Race([a, Invert(Wait(2))])"),
+    ("be/Timeout; un/TimeLimit", "a=RRS", "a|a|a! F|a+ S", "Race([a, Invert(Wait(2))])"),
+    ("li/TimeLimit; bo/Timeout", "a=RRS", "a|a|a+ S|a|a|a a! F", "Timeout(2, a)"),
+    ("li/WaitTicks", "", "||S", "Yield"),
     ("be/Sleep; li/Wait; bo/Wait", "", "||S", "Wait(2000)"),
     ("be/Delay; li/Delay", "a=RF", "||a|a- F", "Wait(2)"),
     ("un/WaitBlackboardTime", "n=21", "||S", "Wait(1)"),

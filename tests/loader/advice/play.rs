@@ -57,12 +57,12 @@ impl Task<Game> for Scripted {
     }
 }
 
-fn tasks() -> Tasks<Game> {
+fn tasks(is_scan_instant: bool) -> Tasks<Game> {
     let mut tasks = Tasks::<Game>::new();
     let own = ["a", "b", "c", "scan"].map(Signature::new);
     for signature in Signatures::standard().iter().cloned().chain(own) {
         let name = signature.name().to_owned();
-        if signature.is_instant() || name == "scan" {
+        if signature.is_instant() || name == "scan" && is_scan_instant {
             tasks.instant(signature, move |_, game| game.answer(&name));
         } else {
             tasks.lasting(signature, Scripted(name));
@@ -76,6 +76,7 @@ fn tasks() -> Tasks<Game> {
 /// - `a=RSF`: the task answers Running, Success and Failure to its calls, and from then on Running.
 /// - `cond=TF.`, `n=12.`, `target=7`: the key's value before each tick. A dot leaves it alone.
 /// - `show=n`: the number is told after each tick.
+/// - `lasting=`: `scan` is a lasting task, and not an instant one.
 /// - `twice=`: the form is both children of a `Selector`.
 ///
 /// The ticks are told with `|` between them. `a` is a call that answers Running, `a+` a success,
@@ -84,7 +85,7 @@ pub fn play(form: &str, inputs: &str, ticks: usize, seed: u64) -> String {
     let inputs: HashMap<_, _> = inputs.split(' ').filter_map(|it| it.split_once('=')).collect();
     let twice = format!("Selector([{form}, {form}])");
     let text = TREE.replace("FORM", if inputs.contains_key("twice") { &twice } else { form });
-    let mut runtime = Runtime::with_seed(tasks(), seed);
+    let mut runtime = Runtime::with_seed(tasks(!inputs.contains_key("lasting")), seed);
     let tree = Tree::load_from("tree.ron", runtime.signatures(), |path| {
         Ok(if path.ends_with("part.ron") { PART } else { &text }.into())
     });

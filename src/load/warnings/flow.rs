@@ -1,56 +1,15 @@
-//! What loads, but is unlikely to do what its author meant.
-//!
-//! A warning is given only where it is sure. Whatever depends on a key or a task may go either way.
+//! What follows from how each written node can end, and from its gates.
 
-use std::collections::HashSet;
-
-use super::graph::{GraphFile, NodeGraph, NodeKind, WrittenId, WrittenNode};
-use super::measure::Measurements;
-use super::names::Local;
-use crate::expr::KeyId;
-use crate::model::{ChildEndings, Endings, Gate, Model, Op, always, never};
+use crate::load::graph::{NodeGraph, NodeKind, WrittenId, WrittenNode};
+use crate::load::measure::Measurements;
+use crate::model::{ChildEndings, Endings, Gate, Op, always, never};
 use crate::source::Report;
 
-pub(super) fn warn(
-    graph: &NodeGraph<'_>,
-    measurements: &Measurements,
-    model: &Model,
-    report: &mut Report,
-) {
-    unused(graph, report);
+pub(super) fn warn(graph: &NodeGraph<'_>, measurements: &Measurements, report: &mut Report) {
     let mut flow =
         Flow { graph, measurements, report, facts: vec![Facts::default(); graph.all.len()] };
     for &id in &measurements.order {
         flow.visit(id);
-    }
-    cleanups(model, report);
-}
-
-/// What an included file declares may be for the others that include it.
-fn unused(graph: &NodeGraph<'_>, report: &mut Report) {
-    for GraphFile { source, fields, usage, branches, called_params, .. } in &graph.files {
-        let (top, params) = (fields.names.top, fields.params.as_ref().map_or(0, Vec::len));
-        for (key, Local { name, span, source: file, .. }) in fields.names.named().enumerate() {
-            if *file == top && !usage.keys.contains(&(key as KeyId)) {
-                let what = if key < params { "parameter" } else { "key" };
-                let help = Some("no node in this file reads or writes it".into());
-                report.warning(source, *span, format!("unused {what} `{name}`"), help);
-            }
-        }
-        let mut not_run = |what: &str, name: &str, span| {
-            let help = Some(format!("run it with `Branch(\"{name}\")`, or remove it"));
-            report.warning(source, span, format!("unused {what} `{name}`"), help);
-        };
-        for (index, (name, span)) in fields.node_params.iter().enumerate() {
-            if !called_params.contains(&index) {
-                not_run("parameter", name, *span);
-            }
-        }
-        for (&(file, entry), &(_, is_called)) in fields.branches.iter().zip(branches) {
-            if file == top && !is_called {
-                not_run("branch", entry.name, entry.span);
-            }
-        }
     }
 }
 
@@ -158,16 +117,21 @@ impl Flow<'_, '_> {
                     }
                 }
             }
-            Op::ReactiveSequence { .. } => {
+            Op::ReactiveSequence { halt_first, .. } => {
                 for (&child, _) in earlier {
                     let Some(lasting) = self.measurements.measures[child].lasting else { continue };
-                    let name = &self.graph.all[lasting].name;
+                    let WrittenNode { name, kind, .. } = &self.graph.all[lasting];
+                    let is_task = matches!(kind, NodeKind::Task(..));
+                    if is_task && !halt_first.as_ref().is_none_or(always) {
+                        continue;
+                    }
                     let message = format!(
                         "`{name}` is lasting, but is not in the last child of the `ReactiveSequence`"
                     );
                     let help =
                         "it starts again on every tick after it ends: move it into the last child";
-                    self.warn(child, &message, help.into());
+                    let or = ", or give `halt_first: false` if it ends as it starts";
+                    self.warn(child, &message, format!("{help}{}", if is_task { or } else { "" }));
                 }
             }
             _ => {}
@@ -184,41 +148,5 @@ fn reopens(op: &Op, below: &[Facts]) -> bool {
         Gate::Condition(cond) => !never(cond) && (!always(cond) || child(0)),
         Gate::Cooling => true,
         Gate::Change(value) => value.as_constant().is_none() || child(0),
-    }
-}
-
-/// Finds a `cleanup` that writes a key that a `Watch` above its `Finally` reads. This looks at the
-/// expanded tree, where a parameter and the caller's key are one.
-fn cleanups(model: &Model, report: &mut Report) {
-    let nodes = &model.nodes;
-    // One past each node's last descendant.
-    let mut ends = vec![0; nodes.len()];
-    for (id, node) in nodes.iter().enumerate().rev() {
-        ends[id] = node.children.last().map_or(id + 1, |&last| ends[last as usize]);
-    }
-    // The latest outermost `Watch` of each key, and the innermost `Finally` that a node cleans up for.
-    let mut watches: Vec<Option<usize>> = vec![None; model.keys.len()];
-    let mut cleans: Vec<Option<usize>> = vec![None; nodes.len()];
-    // Finding a column takes as long as its line, so it is not done more often than it is shown.
-    let mut told = HashSet::new();
-    for (id, node) in nodes.iter().enumerate() {
-        node.children.iter().for_each(|&child| cleans[child as usize] = cleans[id]);
-        match &node.op {
-            Op::Finally { .. } => cleans[node.children[1] as usize] = Some(id),
-            Op::Watch { value, .. } => value.each_key(&mut |key| {
-                let watch = &mut watches[key as usize];
-                *watch = watch.filter(|&outer| id < ends[outer]).or(Some(id));
-            }),
-            op => op.each_written_key(|key| {
-                let (Some(watch), Some(finally)) = (watches[key as usize], cleans[id]) else { return };
-                if watch < finally && id < ends[watch] && told.len() < Report::LIMIT && told.insert((node.source, node.span, key)) {
-                    let (name, watch) = (&model.keys[key as usize].name, &nodes[watch]);
-                    let message = format!("this cleanup writes `{name}`, which the `Watch` above it watches");
-                    let at = model.sources[watch.source as usize].place(watch.span.start);
-                    let help = format!("each restart would overwrite the new value: put the `Finally` around the `Watch` at {at}");
-                    report.warning(&model.sources[node.source as usize], node.span, message, Some(help));
-                }
-            }),
-        }
     }
 }
