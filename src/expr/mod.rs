@@ -56,7 +56,7 @@ pub enum Term {
     List(Vec<Expr>),
     /// The element of the innermost `filter` or `rank`. Its name is only for showing it, so one
     /// expression can be put inside another whatever names they use.
-    Element(Text),
+    Element(#[cfg_attr(not(feature = "unstable-tools"), expect(dead_code))] Text),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -58,3 +58,27 @@ fn a_reload_sees_an_edit_at_the_very_end_of_each_copy_at_a_linear_cost() {
         assert_eq!(['a', 'b'].map(timeouts_stopped), [0, copies]);
     });
 }
+
+#[test]
+fn included_files_and_passed_nodes_cost_in_proportion_to_their_number() {
+    assert_linear(100, |count, meter| {
+        let each = |text: &str| {
+            (0..count).map(|index| text.replace('@', &index.to_string())).collect::<String>()
+        };
+        let (paths, calls) = (each("\"@\","), each(r#"Subtree("s", {"body": Branch("b@")}),"#));
+        let read = |path: &std::path::Path| {
+            Ok(match path.to_str().unwrap() {
+                "t" => format!("Tree(include: [{paths}], root: Race([{calls}]))"),
+                "s" => format!(
+                    r#"Tree(params: [Node("body")], root: Branch("body"), branches: {{{}}})"#,
+                    each(r#""c@": Branch("body"),"#)
+                ),
+                index => format!(
+                    r#"Tree(include: ["0"], blackboard: {{"k{index}": Int}}, branches: {{"b{index}": Wait("k{index}")}})"#
+                ),
+            }
+            .into())
+        };
+        meter.measure(|| ronwood::Tree::load_from("t", &ronwood::Signatures::new(), read).unwrap());
+    });
+}

@@ -302,3 +302,15 @@ fn every_tree_that_calls_a_saved_subtree_is_reloaded_once() {
     assert!(waiting.iter().all(|tree| replaced.contains(tree)));
     desk.assert_quiet();
 }
+
+#[test]
+fn an_included_file_is_watched_also_while_it_is_missing() {
+    let mut desk = Desk::new();
+    let part = desk.path("game/ai/tricks.ron");
+    desk.save(r#"Branch("trick"), include: ["tricks.ron"]"#);
+    assert!(desk.next().is_err());
+    for volume in [2, 30] {
+        fs::write(&part, format!(r#"Tree(branches: {{"trick": Bark({volume})}})"#)).unwrap();
+        assert_eq!(desk.reloaded(), [format!("bark {volume}")]);
+    }
+}
