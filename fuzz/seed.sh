@@ -25,6 +25,8 @@ done
 { sed 's/part.ron/1.ron/' fuzz/seeds/every_node.ron; printf '\f'; cat fuzz/seeds/part.ron; } | put tree
 { cat fuzz/seeds/reuse.ron; printf '\f'; cat fuzz/seeds/included.ron; printf '\f'
   cat fuzz/seeds/node_parameter.ron; } | put tree
+put tree <fuzz/seeds/every_group_node.ron
+{ cat fuzz/seeds/group_steps.ron; printf '\f'; cat fuzz/seeds/every_group_node.ron; } | put test
 for file in $(git ls-files '*.xml'); do put map <"$file"; done
 iconv -f UTF-8 -t UTF-16 trees/tests.xml >fuzz/corpus/map/utf-16
 put test <fuzz/seeds/steps.ron

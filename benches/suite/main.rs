@@ -1,5 +1,6 @@
 //! Ronwood's own benchmarks. `benches/README.md` gives the method.
 
+mod groups;
 mod loading;
 mod state;
 mod ticking;
@@ -48,6 +49,7 @@ fn main() {
         .measurement_time(std::time::Duration::from_secs(2))
         .configure_from_args();
     ticking::run(&mut criterion);
+    groups::run(&mut criterion);
     loading::run(&mut criterion);
     traces::run(&mut criterion);
     state::run(&mut criterion);

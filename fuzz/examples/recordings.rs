@@ -5,23 +5,25 @@ use std::fs;
 
 use ronwood::Spawn;
 use ronwood_fuzz::game::{self, Game};
-use ronwood_fuzz::saves::VERSIONS;
+use ronwood_fuzz::saves::{HANDMADE, VERSIONS};
 use ronwood_fuzz::{folder, repository};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let corpus = repository("fuzz/corpus");
-    let first = std::iter::repeat_n(&VERSIONS[0], 8);
-    for (index, versions) in first.chain(&VERSIONS[1..]).enumerate() {
+    let (handmade, random) = VERSIONS.split_at(HANDMADE.len());
+    let handmade = handmade.iter().flat_map(|versions| std::iter::repeat_n(versions, 9));
+    for (index, versions) in handmade.chain(random).enumerate() {
         let (tree, mut runtime, mut game) = (&versions[0], game::runtime(), Game::new(index));
         let agent = runtime.spawn(tree, Spawn::new())?;
         let gone = runtime.spawn(tree, Spawn::new().interval(2))?;
+        runtime.spawn(tree, Spawn::new().group(index as u64 % 2))?;
         game.play(&mut runtime, index % 4);
         let trace = corpus.join(format!("trace/{index}"));
         runtime.record(agent, &trace)?;
         game.play(&mut runtime, 6);
         runtime.stop_recording(agent)?;
         runtime.despawn(gone, &mut game)?;
-        if index % 3 == 1 && index >= 8 {
+        if index % 3 == 1 && index >= 9 * HANDMADE.len() {
             let today = repository("tests/conformance/random").join(tree.path());
             let parts = [fs::read(&trace)?, fs::read(today)?];
             fs::write(trace, parts.join(&folder::SEPARATOR))?;

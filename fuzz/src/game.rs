@@ -62,7 +62,13 @@ impl Game {
                 self.meddle(runtime, agent);
             }
             let dt = Duration::from_millis(self.pick(&[0, 16, 100, 100, 100, 500, 3000]));
-            shown(runtime.tick(dt, self));
+            if self.below(4) == 0 {
+                // This leaves requests unsettled, for a snapshot to find.
+                shown(runtime.advance(dt));
+                agents.iter().rev().for_each(|&agent| drop(shown(runtime.tick_agent(agent, self))));
+            } else {
+                shown(runtime.tick(dt, self));
+            }
             for output in runtime.drain() {
                 if let Output::Problem { error, .. } = output {
                     black_box(error.to_string());
@@ -86,6 +92,9 @@ impl Game {
             (0, Some(ticket)) => drop(shown(runtime.wake(ticket))),
             (1 | 2, Some(ticket)) => drop(shown(runtime.finish(ticket, self.below(2) == 0))),
             (_, ticket) => self.tickets.extend(ticket),
+        }
+        if self.below(16) == 0 {
+            shown(runtime.set_group(agent, self.pick(&[0, 1, u64::MAX])));
         }
         black_box(runtime.active_branches(agent).unwrap());
     }
@@ -156,11 +165,12 @@ pub fn runtime() -> Runtime<Game> {
     Runtime::new(ALL_TASKS.clone())
 }
 
-/// Takes an agent of `tree` through a short life, with a save and a reload in the middle of it.
+/// Takes two agents of `tree` through a short life, with a save and a reload in the middle of it.
 pub fn live(tree: &Tree, seed: usize, ticks: usize) {
     show(tree.warnings());
     let (mut runtime, mut game) = (runtime(), Game::new(seed));
     let agent = runtime.spawn(tree, Spawn::new()).unwrap();
+    runtime.spawn(tree, Spawn::new().entity(Entity(1))).unwrap();
     runtime.observe(agent, seed.is_multiple_of(2)).unwrap();
     game.play(&mut runtime, ticks);
 

@@ -8,6 +8,9 @@ use ronwood::Tree;
 
 use crate::{game, repository};
 
+/// The first trees, which between them have every node.
+pub const HANDMADE: [&str; 2] = ["fuzz/seeds/every_node.ron", "fuzz/seeds/every_group_node.ron"];
+
 const COUNT: usize = 24;
 
 /// Each is applied to a tree's text by itself. Those after which it still loads make a version.
@@ -19,12 +22,17 @@ const EDITS: &[(&str, &str)] = &[
     ("Parallel(", "Sequence("),
     ("Idle", "Wait(1)"),
     ("0.", "1."),
+    ("[1, 2]", "[2, 3]"),
+    ("\"n\": Int", "\"n\": Float"),
 ];
 
 /// The versions of each tree, all under one path: itself, its edits, and a different tree.
 pub static VERSIONS: LazyLock<Vec<Vec<Tree>>> = LazyLock::new(|| {
-    let random = (0..COUNT).map(|index| format!("tests/conformance/random/random_{index:03}.ron"));
-    let files = ["fuzz/seeds/every_node.ron".to_owned()].into_iter().chain(random);
+    let random = (0..COUNT).map(|index| {
+        let folder = if index % 3 == 0 { "cast/random" } else { "random" };
+        format!("tests/conformance/{folder}/random_{index:03}.ron")
+    });
+    let files = HANDMADE.map(String::from).into_iter().chain(random);
     let files: Vec<PathBuf> = files.map(|file| repository(&file)).collect();
     let others = files.iter().cycle().skip(1);
     files.iter().zip(others).map(|(file, other)| versions(file, other)).collect()

@@ -2,32 +2,40 @@
 
 mod agents;
 mod allocation;
+mod claims;
 #[path = "../cost/mod.rs"]
 mod cost;
 mod cost_checks;
 mod damaged_snapshots;
 mod deep_trees;
+mod drifting;
 mod explanations;
 mod faults;
 mod formats;
 mod golden;
+mod group_traces;
 mod kennel;
 mod keys;
 mod large_snapshots;
 mod pacing;
+mod pack;
+mod pausing;
 mod pins;
 mod reloading;
 mod repeated_branches;
 mod replaying;
 mod restoring_trees;
 mod rolling_back;
+mod shared_keys;
 mod snapshots;
 mod task_states;
 mod tasks;
+mod telling;
 mod trace_files;
 mod trace_lines;
 mod verdicts;
 mod watching;
+mod winding_down;
 
 /// `count` items, with commas between them.
 fn many(count: usize, each: impl Fn(usize) -> String) -> String {

@@ -2,6 +2,7 @@
 
 mod failures;
 mod files;
+mod groups;
 mod mistakes;
 mod steps;
 

@@ -9,7 +9,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use ronwood::{KeyName, Spawn, Value};
 
-use crate::runtime_scope::halt_removed;
+use crate::runtime_scope::apply_changes;
 use crate::{Agents, MapAsset, TreeAsset};
 
 /// Makes an entity run a tree, from the first tick on which the tree has loaded.
@@ -82,6 +82,6 @@ fn on_insert(mut world: DeferredWorld<'_>, hook: HookContext) {
 
 fn on_discard(mut world: DeferredWorld<'_>, hook: HookContext) {
     if world.get_resource_mut::<Agents>().is_some_and(|mut agents| agents.remove(hook.entity)) {
-        world.commands().queue(halt_removed);
+        world.commands().queue(apply_changes);
     }
 }

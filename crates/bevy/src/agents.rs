@@ -26,6 +26,8 @@ pub struct Agents {
     pub(crate) waiting: Vec<Entity>,
     /// Agents that have lost their component and are still to be halted.
     pub(crate) removed: Vec<(Entity, AgentId)>,
+    /// Agents that are still to be moved, each with its new group.
+    pub(crate) regrouped: Vec<(Entity, u64)>,
     pub(crate) deferred: EntityHashMap<DeferredInputs>,
     /// The running agents that have deferred inputs.
     pub(crate) with_deferred: Vec<Entity>,
@@ -64,6 +66,7 @@ impl Agents {
             states: EntityHashMap::default(),
             waiting: Vec::new(),
             removed: Vec::new(),
+            regrouped: Vec::new(),
             deferred: EntityHashMap::default(),
             with_deferred: Vec::new(),
             finished: Vec::new(),
@@ -71,7 +74,8 @@ impl Agents {
     }
 
     /// Writes a key. `None` unsets a `Vec3` or an `Entity`. Writing the value that it already has
-    /// wakes nobody, so a sensing system may write on every tick.
+    /// wakes nobody, so a sensing system may write on every tick. A shared key is written for the
+    /// whole [`Group`](crate::Group).
     ///
     /// # Errors
     ///
@@ -188,6 +192,16 @@ impl Agents {
     pub(crate) fn add(&mut self, entity: Entity) {
         self.states.insert(entity, AgentState::Waiting { refused: None });
         self.waiting.push(entity);
+    }
+
+    /// Whether there is an agent to move. One that could not start tries again.
+    pub(crate) fn regroup(&mut self, entity: Entity, group: u64) -> bool {
+        match self.states.get_mut(&entity) {
+            Some(AgentState::Running(_)) => self.regrouped.push((entity, group)),
+            Some(AgentState::Waiting { refused }) => *refused = None,
+            None => {}
+        }
+        !self.regrouped.is_empty()
     }
 
     /// Whether there is anything to halt.

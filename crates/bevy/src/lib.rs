@@ -4,7 +4,7 @@
 //
 // 1. `frame`, `output`, `assets`: Bevy's world as tasks see it, messages, and loading.
 // 2. `agents`: the resource that holds the runtime. `runtime_scope` takes it out to run tasks.
-// 3. `agent`: the components that a game adds.
+// 3. `agent`, `group`: the components that a game adds.
 // 4. `doing`, `system`, `standard`: the kinds of task.
 // 5. `tick` and `plugin`: the systems, and their place in the app.
 
@@ -13,6 +13,7 @@ mod agents;
 mod assets;
 mod doing;
 mod frame;
+mod group;
 mod output;
 mod plugin;
 mod runtime_scope;
@@ -25,6 +26,7 @@ pub use agents::Agents;
 pub use assets::{MapAsset, TreeAsset};
 pub use doing::Doing;
 pub use frame::{Ecs, Frame, tree_entity, world_entity};
+pub use group::Group;
 pub use output::{Emitted, Problem};
 pub use plugin::{RonwoodApp, RonwoodPlugin, RonwoodSystems};
 pub use standard::{Abilities, Animate};

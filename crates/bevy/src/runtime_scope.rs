@@ -9,12 +9,13 @@ use ronwood::{Output, Runtime};
 use crate::output::{publish, report};
 use crate::{Agents, Ecs, Frame, world_entity};
 
-pub(crate) fn halt_removed(world: &mut World) {
+/// Halts the agents that have been removed, and moves those whose group has changed.
+pub(crate) fn apply_changes(world: &mut World) {
     with_runtime(world, |_, _| ());
 }
 
 /// Tasks borrow the whole world, so the runtime is taken out of it while they run. Returns `None`
-/// if it is out already: the outer call halts the removed agents before putting it back.
+/// if it is out already: the outer call applies the changes before putting it back.
 pub(crate) fn with_runtime<R>(
     world: &mut World,
     work: impl FnOnce(&mut Runtime<Ecs>, &mut World) -> R,
@@ -36,6 +37,7 @@ pub(crate) fn with_runtime<R>(
             collect(runtime, Some(entity), &mut outputs);
         }
     }
+    regroup(runtime, world);
     // Not left for the next tick, or it would overwrite what systems write before then.
     apply_deferred(runtime, world);
     let world = guard.end();
@@ -85,6 +87,15 @@ fn collect(
         };
         *entity =
             agent.and_then(|agent| runtime.entity(agent).ok().map(world_entity).or(despawned));
+    }
+}
+
+fn regroup(runtime: &mut Runtime<Ecs>, world: &mut World) {
+    for (entity, group) in take(&mut world.resource_mut::<Agents>().regrouped) {
+        let id = world.resource::<Agents>().id(entity);
+        if let Some(Err(error)) = id.map(|id| runtime.set_group(id, group)) {
+            report(world, Some(entity), error);
+        }
     }
 }
 

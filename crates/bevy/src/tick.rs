@@ -12,7 +12,7 @@ use crate::agent::Recording;
 use crate::agents::{AgentState, FinishedTask};
 use crate::output::report;
 use crate::runtime_scope::{apply_deferred_to, with_runtime};
-use crate::{Agent, Agents, Ecs, Frame, MapAsset, OnMap, TreeAsset, tree_entity};
+use crate::{Agent, Agents, Ecs, Frame, Group, MapAsset, OnMap, TreeAsset, tree_entity};
 
 /// The assets that agents run.
 type InUse = BTreeMap<AssetId<TreeAsset>, Versions>;
@@ -78,7 +78,8 @@ fn start(runtime: &mut Runtime<Ecs>, world: &mut World, in_use: &mut InUse) {
         let (agent, tree) = (agent.clone(), tree.clone());
         let asset = agent.tree().id();
         let running = in_use.get(&asset).map_or(&tree, |versions| &versions.running).clone();
-        match runtime.spawn(&running, agent.options.entity(tree_entity(entity))) {
+        let Group(group) = world.get(entity).copied().unwrap_or_default();
+        match runtime.spawn(&running, agent.options.entity(tree_entity(entity)).group(group)) {
             Ok(id) => {
                 in_use.entry(asset).or_insert(Versions { running, latest: tree });
                 world.resource_mut::<Agents>().states.insert(entity, AgentState::Running(id));

@@ -25,6 +25,8 @@ pub struct rw_spawn_desc {
     /// Without this, its seed is made from the runtime's and the number of agents before it.
     pub has_seed: bool,
     pub seed: u64,
+    /// The agents that it shares keys with, tells and takes turns with.
+    pub group: u64,
 }
 
 // SAFETY: it is `repr(C)`, and holds only a pointer, numbers and a bool.
@@ -50,6 +52,7 @@ pub unsafe extern "C" fn rw_spawn(
             (keys, desc, OutParam::new(agent, "agent")?)
         };
         let spawn = Spawn::new().entity(Entity(desc.entity)).interval(ticks(desc.interval)?);
+        let spawn = spawn.group(desc.group);
         let spawn = if desc.has_seed { spawn.seed(desc.seed) } else { spawn };
         let spawn = keys.into_iter().fold(spawn, |spawn, (key, value)| spawn.key(key, value));
         agent.put(it.runtime.spawn(&tree.get()?, spawn)?.into())
@@ -108,8 +111,8 @@ pub unsafe extern "C" fn rw_agent_status(
     })
 }
 
-/// Gives the running branches as a list of names, outermost first. It lasts until the next such
-/// call on this runtime.
+/// Gives the running branches as a list of names, outermost first, without those that a `Pause` has
+/// set aside. It lasts until the next such call on this runtime.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rw_agent_branches(
     runtime: rw_runtime,
@@ -125,7 +128,8 @@ pub unsafe extern "C" fn rw_agent_branches(
     })
 }
 
-/// Writes a key. The agent wakes only if the value differs and a running node watches it.
+/// Writes a key. The agent wakes only if the value differs and a running node watches it. A shared
+/// key is written for the whole group.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rw_set(
     runtime: rw_runtime,

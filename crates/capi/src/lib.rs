@@ -8,7 +8,7 @@
 //! 2. `ids`, `value`, `callback`, `bytes`, `map`, `port`, `requests`, `abilities`: data in C's form.
 //! 3. `host`, `context`, `task`, `standard`: calling the game.
 //! 4. `tasks`, `tree`, `output_queue`, `runtime`: the objects that a game creates.
-//! 5. `agent`, `output`, `state`, `trace`: the other functions of a runtime.
+//! 5. `agent`, `group`, `output`, `state`, `trace`: the other functions of a runtime.
 //!
 //! The header has its functions and constants in the order of the modules below.
 //!
@@ -30,6 +30,7 @@ mod callback;
 mod context;
 mod diagnostic;
 mod error;
+mod group;
 mod handles;
 mod host;
 mod ids;

@@ -49,6 +49,7 @@ pub(crate) struct RuntimeState {
     pub outputs: OutputQueue,
     /// What the last `rw_get` gave.
     pub key: ValueStore,
+    pub shared_key: ValueStore,
     /// What the last `rw_agent_branches` gave.
     pub branches: ValueStore,
     /// What the last `rw_runtime_agents` gave.
@@ -107,6 +108,7 @@ pub unsafe extern "C" fn rw_runtime_create(
             host: Host::new(desc.world, set.abilities.unwrap_or_default()),
             outputs: OutputQueue::default(),
             key: ValueStore::default(),
+            shared_key: ValueStore::default(),
             branches: ValueStore::default(),
             agents: Vec::new(),
             stats: rw_stats::default(),

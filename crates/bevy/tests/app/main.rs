@@ -3,5 +3,6 @@
 mod agents;
 mod assets;
 mod game;
+mod groups;
 mod standard;
 mod tasks;
