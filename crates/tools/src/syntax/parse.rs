@@ -251,6 +251,11 @@ impl Parser<'_> {
             Some(Kind::Comma) => self.bump(),
             Some(kind) => {
                 self.expected(Expected::Comma);
+                let (last, next) = (self.tokens[self.at - 1], self.tokens[self.at]);
+                if last.kind == Kind::Word && next.indent > last.indent {
+                    // The word ends its line, and the lines below it are its arguments.
+                    self.doubt_opening_line(self.at - 1);
+                }
                 if kind == Kind::Colon {
                     // What came before was meant as a name, so this is no element of its own.
                     self.doubt_opening_line(self.at);
