@@ -203,6 +203,12 @@ impl Agent {
         has_room
     }
 
+    /// The waiting events that other agents have told, with their payloads.
+    #[cfg(feature = "unstable-tools")]
+    pub(crate) fn told_events(&self) -> &[(u32, Value)] {
+        self.queues.as_ref().map_or(&[], |queues| &queues.events[..queues.told])
+    }
+
     /// The tickets that can still be finished, each with its task's node.
     pub(crate) fn tickets<'a>(&'a self, tree: &'a Tree) -> impl Iterator<Item = (NodeId, Ticket)> {
         let plan = tree.plan();

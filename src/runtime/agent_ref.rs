@@ -21,6 +21,13 @@ impl<'a> AgentRef<'a> {
         AgentCopy::new(self.agent, self.tree)
     }
 
+    /// The events that it has been told and has yet to handle, with their payloads.
+    #[cfg(feature = "unstable-tools")]
+    pub fn told(self) -> impl Iterator<Item = (&'a str, &'a crate::Value)> {
+        let name = move |event: u32| self.tree.model().events[event as usize].name.as_str();
+        self.agent.told_events().iter().map(move |(event, payload)| (name(*event), payload))
+    }
+
     /// The nodes that are running and not set aside, in order.
     pub(crate) fn active_nodes(self) -> impl Iterator<Item = (NodeId, &'a Node)> {
         let view = self.view();

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use ronwood::Value;
 use strum::{IntoStaticStr, VariantArray};
 
 /// One line of the timeline.
@@ -15,6 +16,14 @@ pub struct Event {
     pub kind: EventKind,
     /// What each [`EventKind`] says.
     pub detail: String,
+}
+
+/// A detail that is a name, and then a value if there is one.
+pub(crate) fn with_value(name: &str, value: &Value) -> String {
+    match value {
+        Value::Unset => name.into(),
+        _ => format!("{name} {value}"),
+    }
 }
 
 /// The kinds of [`Event`], each with what its detail holds.
@@ -34,6 +43,12 @@ pub enum EventKind {
     Alarm,
     /// The event that the script sent to the actor's tree, with its payload.
     Order,
+    /// The event that another agent's `Tell` brought, with its payload.
+    Told,
+    /// The pool, and the element that a `Claim` has been given.
+    Claim,
+    /// The pool, and the element that a `Claim` no longer holds.
+    Release,
     /// What the tree emitted, with its value.
     Emit,
     /// What the tree logged.

@@ -82,16 +82,45 @@ Outcome: red wins after 2.70 s (54 ticks, seed 3, hash ";
     assert!(out.starts_with(expected), "{out}");
 }
 
+#[test]
+fn the_timeline_shows_claims_and_told_events_but_not_releases_or_repeats() {
+    let tree = r#"Tree(
+        blackboard: {"n": Int},
+        events: {"Hi": On(payload: Int, run: Success)},
+        root: Claim("stage", ["'mic'"], Sequence([Set("n", "n + 1"), Tell("Hi", "n"), Wait(0.25)])),
+    )"#;
+    let scene = r#"Scene(seconds: 5, actors: [Bot(tree: "host.ron", at: (0, 0, 0), count: 2)])"#;
+    let folder = folder_with(&[("host.ron", tree), ("show.ron", scene)]);
+    let [out, _] = ronwood(folder.path(), "sim show.ron", 0);
+    let expected = "    \
+    0.00  host-1  spawns, as does host-2
+    0.10  host-1  claims stage \"mic\"
+    0.15  host-2  is told Hi 1
+    0.40  host-2  claims stage \"mic\"
+    0.45  host-1  is told Hi 1
+    5.00  match   ends: not caught
+";
+    assert!(out.starts_with(expected), "{out}");
+    let [json, _] = ronwood(folder.path(), "sim show.ron --json", 0);
+    let counts =
+        ["claim", "release", "told"].map(|kind| json.matches(&format!(":\"{kind}\"")).count());
+    assert_eq!(counts, [17, 16, 17]);
+}
+
 /// The suite runs in debug and in release builds, so this also shows that the two agree. A change
 /// to the arena, the stock trees or these scenes renews the hashes.
 #[test]
 fn each_stock_scene_ends_in_its_pinned_hash() {
     let pinned = [
-        ("heist.ron", "d9f6e3a4d063157b"),
-        ("zombies.ron", "a14a772b7433ca5d"),
-        ("ctf.ron --seconds 40", "f10b1983f2d5c732"),
-        ("deathmatch.ron --seconds 40", "de8ba001bd1a7257"),
-        ("horde.ron --seconds 3", "e82109a9e23c02f9"),
+        ("heist.ron", "38bc98b360502f68"),
+        ("zombies.ron", "5c935750cbc8763d"),
+        ("ctf.ron --seconds 40", "ffed54631c1b2d22"),
+        ("deathmatch.ron --seconds 40", "99f96a21dc292ebc"),
+        ("horde.ron --seconds 3", "28bdc7ec0d2788b9"),
+        ("squad.ron", "4026f24a308d2eec"),
+        ("village.ron", "d98e4b02124e30d5"),
+        ("boss.ron", "c36ad4969ece6efb"),
+        ("sentry.ron", "e3b7406ed4c13c52"),
     ];
     let found = pinned.map(|(run, _)| (run, stock_json(run)["hash"].as_str().unwrap().to_owned()));
     assert_eq!(found, pinned.map(|(run, hash)| (run, hash.to_owned())));

@@ -17,7 +17,7 @@ use crate::world::{AimMode, Route, World};
 /// Nothing is drawn, so every animation is given this long.
 const ANIMATION_TIME: Duration = Duration::from_secs(1);
 
-/// An agent that died earlier in this tick is still ticked, but can do nothing.
+/// The clean-ups of an agent whose actor has died still run, but can do nothing.
 fn living_actor(world: &World, entity: Entity) -> Option<usize> {
     world.actor_of(entity).filter(|&actor| world.actors[actor].is_alive())
 }

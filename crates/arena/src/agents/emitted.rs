@@ -3,7 +3,7 @@
 use ronwood::Value;
 
 use crate::config::NOISE_RADIUS;
-use crate::event::EventKind;
+use crate::event::{EventKind, with_value};
 use crate::plane::to_plane;
 use crate::systems::{noise, vehicles};
 use crate::world::World;
@@ -25,8 +25,7 @@ pub(super) fn handle(world: &mut World, actor: usize, name: &str, value: &Value)
         ("Noise", Value::Vec3(_) | Value::Unset) => {
             return noise::make_noise(world, actor, point, NOISE_RADIUS);
         }
-        (_, Value::Unset) => return world.add_event(actor, EventKind::Emit, name),
-        _ => return world.add_event(actor, EventKind::Emit, format!("{name} {value}")),
+        _ => return world.add_event(actor, EventKind::Emit, with_value(name, value)),
     };
     world.report_refusal(actor, done);
 }

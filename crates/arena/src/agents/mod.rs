@@ -1,22 +1,25 @@
 //! The agents of a run: writing their keys, ticking them, and acting on their outputs.
 //!
 //! An actor keeps one agent for the whole run, so that it has one trace. Dying resets the agent,
-//! and it is not ticked until the actor is back.
+//! and it is not ticked until the actor is back. It stays in its group, which so keeps its shared keys.
 
 mod abilities;
 mod emitted;
+mod groups;
 mod senses;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use ronwood::tools::agent_ref;
 use ronwood::{AgentId, Error, ErrorKind, Output, Runtime, Spawn, Tasks, Text, Value};
 
 use crate::config::{BoundTree, SceneConfig, TRIGGER, entity_of};
 use crate::event::EventKind;
 use crate::plane::to_3d;
-use crate::world::{ActorState, World};
+use crate::world::World;
+use groups::{ShownClaims, group_of};
 
 pub(crate) struct Agents {
     pub runtime: Runtime<World>,
@@ -31,6 +34,7 @@ struct ActorAgent {
     tree: usize,
     /// For each enum key, the variant that the timeline last showed.
     states: Vec<Option<usize>>,
+    claims: ShownClaims,
 }
 
 /// How long the living agents of one tree have had one variant in one enum key, all added up.
@@ -62,10 +66,16 @@ impl Agents {
             let with_key = |spawn: Spawn, (key, value): &(String, Value)| {
                 spawn.key(key.as_str(), value.clone())
             };
-            let spawn = template.keys.iter().fold(Spawn::new().entity(entity_of(actor)), with_key);
+            let spawn = Spawn::new().entity(entity_of(actor)).group(group_of(world, actor));
+            let spawn = template.keys.iter().fold(spawn, with_key);
             let (agent, states) =
                 (runtime.spawn(&bound.tree, spawn)?, vec![None; bound.states.len()]);
-            by_actor.push(Some(ActorAgent { id: agent, tree, states }));
+            by_actor.push(Some(ActorAgent {
+                id: agent,
+                tree,
+                states,
+                claims: ShownClaims::default(),
+            }));
             world.actors[actor].needs_sight = bound.senses.iter().any(|sense| sense.needs_sight());
         }
         let actors = by_actor
@@ -122,36 +132,70 @@ impl Agents {
     pub fn tick(&mut self, world: &mut World) -> Result<(), Error> {
         self.reset_despawned(world)?;
         self.write_inputs(world)?;
-        let is_dead = |(agent, actor): (&Option<ActorAgent>, &ActorState)| {
-            agent.is_some() && !actor.is_alive()
-        };
-        if self.by_actor.iter().zip(&world.actors).any(is_dead) {
-            self.runtime.advance(world.config.step)?;
-            for (actor, agent) in self.by_actor.iter().enumerate() {
-                if let Some(agent) = agent.as_ref().filter(|_| world.actors[actor].is_alive()) {
-                    self.runtime.tick_agent(agent.id, world)?;
-                }
+        // `Runtime::tick` would tick the dead too. It also settles at its end, and so is not used
+        // even while all are alive, or any death would change when the groups are served.
+        self.runtime.advance(world.config.step)?;
+        self.take_settled(world)?;
+        for actor in 0..self.by_actor.len() {
+            if let Some(agent) = self.agent(actor).filter(|_| world.actors[actor].is_alive()) {
+                self.runtime.tick_agent(agent, world)?;
+                self.show_claims(world, actor)?;
             }
-        } else {
-            self.runtime.tick(world.config.step, world)?;
         }
         self.read_keys(world)?;
         self.reset_despawned(world)?;
         self.handle_outputs(world)
     }
 
+    /// Shows what the groups have given the living, and drops what they have told the dead.
+    fn take_settled(&mut self, world: &mut World) -> Result<(), Error> {
+        for actor in 0..self.by_actor.len() {
+            let Some(id) = self.agent(actor) else { continue };
+            let agent = agent_ref(&self.runtime, id)?;
+            if world.actors[actor].is_alive() {
+                groups::show_told(world, actor, agent);
+                self.show_claims(world, actor)?;
+            } else if agent.told().next().is_some() {
+                self.reset(world, actor)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn show_claims(&mut self, world: &mut World, actor: usize) -> Result<(), Error> {
+        if let Some(agent) = &mut self.by_actor[actor] {
+            agent.claims.update(world, actor, agent_ref(&self.runtime, agent.id)?);
+        }
+        Ok(())
+    }
+
+    /// Moves an actor's agent to the group of the team that it is on now.
+    pub fn follow_team(&mut self, world: &mut World, actor: usize) -> Result<(), Error> {
+        let Some(agent) = self.agent(actor) else { return Ok(()) };
+        self.runtime.set_group(agent, group_of(world, actor))?;
+        self.show_claims(world, actor)
+    }
+
     /// Resets the agent of each actor that has left the level.
     pub fn reset_despawned(&mut self, world: &mut World) -> Result<(), Error> {
         // The clean-up of one tree can frag the actor of another.
         while let Some(actor) = world.pending.despawned.pop() {
-            let Some(agent) = &mut self.by_actor[actor] else { continue };
-            self.runtime.reset(agent.id, world)?;
-            agent.states.fill(None);
-            for (key, value) in &world.config.template_of(actor).keys {
+            self.reset(world, actor)?;
+        }
+        Ok(())
+    }
+
+    /// Starts an agent anew, with the scene's `keys`. Shared ones keep the team's values.
+    fn reset(&mut self, world: &mut World, actor: usize) -> Result<(), Error> {
+        let Some(agent) = &mut self.by_actor[actor] else { return Ok(()) };
+        self.runtime.reset(agent.id, world)?;
+        agent.states.fill(None);
+        for (key, value) in &world.config.template_of(actor).keys {
+            if !world.config.trees[agent.tree].shared.contains_key(key.as_str()) {
                 self.runtime.set(agent.id, key.as_str(), value.clone())?;
             }
         }
-        Ok(())
+        self.show_claims(world, actor)
     }
 
     fn write_inputs(&mut self, world: &mut World) -> Result<(), Error> {

@@ -1,6 +1,8 @@
 //! The keys and events through which the arena and a tree communicate. docs/scenes.md describes
 //! each.
 
+use std::collections::BTreeMap;
+
 use ronwood::{Text, Tree, Type, Variants};
 use strum::{EnumCount, EnumString, IntoStaticStr, VariantArray};
 
@@ -16,6 +18,8 @@ pub(crate) struct BoundTree {
     pub has_trigger: bool,
     /// The enum keys, whose changes go on the timeline.
     pub states: Vec<(Text, Variants)>,
+    /// The keys that it shares with its team.
+    pub shared: BTreeMap<Text, Type>,
 }
 
 /// An event that the arena sends to trees. Each is about a point.
@@ -66,6 +70,12 @@ impl Sense {
             Enemy | Vehicle | OwnFlagCarrier | EnemyFlagCarrier => Type::Entity,
             Perceived => Type::List(Box::new(Type::Entity)),
         }
+    }
+
+    /// Whether a team can have one value for it. `LastSeen` is written only by those who see.
+    pub fn can_be_shared(self) -> bool {
+        use Sense::*;
+        matches!(self, LastSeen | Base | OwnFlag | OwnFlagHome | OwnFlagCarrier)
     }
 
     pub fn needs_sight(self) -> bool {

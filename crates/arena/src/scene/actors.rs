@@ -9,6 +9,7 @@ use super::actor_table::{ActorTable, Group};
 use super::bindings;
 use super::context::SceneContext;
 use super::fields::{self, AMOUNT, DISTANCE, Fields, POSITIVE, TIME};
+use super::shared_keys::SharedKeys;
 use super::trees::TreeLoader;
 use crate::config::{ActorKind, ActorTemplate, PLAYERS_TEAM, Stats, Weapon};
 use crate::limits;
@@ -38,6 +39,7 @@ pub(super) fn read(
     reader: &mut Reader<'_>,
     loader: &dyn Loader,
     context: SceneContext<'_>,
+    shared: &mut SharedKeys,
     scene: &Fields<'_>,
 ) -> ActorTable {
     let (mut actors, mut entries) = (ActorTable::default(), Vec::new());
@@ -57,6 +59,9 @@ pub(super) fn read(
         let tree = fields.get("tree").and_then(|v| trees.load(reader, v, &mut actors.trees));
         let template =
             template(reader, context, (kind, value.head()), &fields, tree, &mut actors.teams);
+        if let Some((tree, named)) = tree.zip(fields.get("tree")) {
+            shared.join(reader, named.span, template.team, (&actors.trees, tree));
+        }
         actors.templates.push(template);
         let span = fields.get("name").map_or(value.head(), |name| name.span);
         entries.push(ActorEntry { name: name(reader, kind, &fields), span, count, fields });
@@ -64,7 +69,7 @@ pub(super) fn read(
     assign_names(reader, &mut actors, &entries);
     for (index, entry) in entries.iter().enumerate() {
         actors.templates[index].keys =
-            keys(reader, context, &actors, actors.templates[index].tree, &entry.fields);
+            keys(reader, context, &actors, shared, &actors.templates[index], &entry.fields);
     }
     actors
 }
@@ -235,7 +240,8 @@ fn keys(
     reader: &mut Reader<'_>,
     context: SceneContext<'_>,
     actors: &ActorTable,
-    tree: Option<usize>,
+    shared: &mut SharedKeys,
+    template: &ActorTemplate,
     fields: &Fields<'_>,
 ) -> Vec<(String, ronwood::Value)> {
     let Some(given) = fields.get("keys") else { return Vec::new() };
@@ -243,13 +249,14 @@ fn keys(
         reader.error(given.span, "an actor without a `tree` has no keys", None);
     }
     let entries = reader.entries(given, "key");
-    let Some(bound) = tree.map(|tree| &actors.trees[tree]) else { return Vec::new() };
+    let Some(bound) = template.tree.map(|tree| &actors.trees[tree]) else { return Vec::new() };
     let read = entries.into_iter().filter_map(|entry| {
         let ty = bindings::key_type(bound, reader, entry.span, entry.name)?;
-        Some((
-            entry.name.to_owned(),
-            actors.key_value(reader, context, (entry.name, ty), entry.value)?,
-        ))
+        let value = actors.key_value(reader, context, (entry.name, ty), entry.value)?;
+        if bound.shared.contains_key(entry.name) {
+            shared.give(reader, entry.span, template.team, (entry.name, &value));
+        }
+        Some((entry.name.to_owned(), value))
     });
     read.collect()
 }

@@ -1,5 +1,7 @@
 //! Checking a tree's keys and events against those that the arena and the scene use.
 
+use std::collections::BTreeMap;
+
 use ronwood::tools::{
     Form, KeyId, KeyRole, Reader, Referent, Role, Source, Span, Syntax, model_of,
 };
@@ -8,16 +10,28 @@ use strum::VariantArray;
 
 use crate::config::{BoundTree, Sense, TRIGGER, TreeEvent};
 
-/// Reports each of the arena's names that the tree declares with another type. `named_at` is
-/// where the scene names the tree.
+/// Reports each of the arena's names that the tree declares with another type, or shares though
+/// each actor has its own. `named_at` is where the scene names the tree.
 pub(super) fn bind(tree: Tree, reader: &mut Reader<'_>, named_at: Span) -> BoundTree {
+    let mut refuse = |role: KeyRole, name: &str, message: String, help: &str| {
+        let (source, span) =
+            declaration(&tree, role, name).unwrap_or_else(|| (reader.source.clone(), named_at));
+        reader.report.error(&source, span, message, Some(help.into()));
+    };
+    let shared = model_of(&tree).keys.iter().filter(|key| key.shared);
+    let shared: BTreeMap<_, _> = shared.map(|key| (key.name.clone(), key.ty.clone())).collect();
+    for name in shared.keys() {
+        if name.parse::<Sense>().is_ok_and(|sense| !sense.can_be_shared()) {
+            let message = format!("in the arena, each actor has its own `{name}`");
+            let help = "declare it in `blackboard`, and `Set` a shared key of another name from it";
+            refuse(KeyRole::Public, name, message, help);
+        }
+    }
     let mut check = |role: KeyRole, what: &str, name: &str, found: &Type, wanted: Type| {
         if *found != wanted {
             let message = format!("in the arena, {what} `{name}` is of type {wanted}, not {found}");
-            let help = Some("declare it so, or give it a name that the arena does not use".into());
-            let (source, span) =
-                declaration(&tree, role, name).unwrap_or_else(|| (reader.source.clone(), named_at));
-            reader.report.error(&source, span, message, help);
+            let help = "declare it so, or give it a name that the arena does not use";
+            refuse(role, name, message, help);
         }
     };
     let (mut senses, mut states, mut has_trigger) = (Vec::new(), Vec::new(), false);
@@ -39,7 +53,7 @@ pub(super) fn bind(tree: Tree, reader: &mut Reader<'_>, named_at: Span) -> Bound
         Some(payload.is_some())
     });
     let events = events.collect();
-    BoundTree { tree, senses, events, has_trigger, states }
+    BoundTree { tree, senses, events, has_trigger, states, shared }
 }
 
 /// The type of a key that the scene writes at `span`.

@@ -10,6 +10,7 @@ mod included;
 mod map;
 mod rules;
 mod script;
+mod shared_keys;
 mod trees;
 
 use std::path::Path;
@@ -23,6 +24,7 @@ use ronwood::{Diagnostic, Error};
 use crate::config::{Mode, SceneConfig};
 use context::SceneContext;
 use fields::{Fields, SHARE};
+use shared_keys::SharedKeys;
 
 /// A scene file with its map and trees, checked and ready to run. Cheap to clone.
 #[derive(Clone)]
@@ -107,10 +109,11 @@ fn read(reader: &mut Reader<'_>, file: &Syntax, loader: &dyn Loader) -> Option<S
     let (map, level) = map::read(reader, loader, scene.get("map"));
     let bullets = entities::bullets(reader, scene.get("bullets"));
     let context = SceneContext { map: map.as_ref(), level: level.as_ref(), bullets: &bullets };
-    let actors = actors::read(reader, loader, context, &scene);
+    let mut shared = SharedKeys::default();
+    let actors = actors::read(reader, loader, context, &mut shared, &scene);
     let entities = entities::read(reader, context, &actors, &scene);
     let mode = scene.get("mode").and_then(|value| rules::mode(reader, value, &actors, &entities));
-    let script = script::read(reader, context, &actors, &entities, &scene);
+    let script = script::read(reader, context, &actors, &entities, &mut shared, &scene);
     Some(SceneConfig {
         step: scene.time(reader, "step", 0.001..=1.0).unwrap_or(Duration::from_millis(50)),
         seed: scene.get("seed").and_then(|value| reader.int(value)).unwrap_or(0),

@@ -6,6 +6,7 @@ use ronwood::tools::{Form, Reader, Syntax};
 use super::actor_table::{ActorTable, Group};
 use super::context::SceneContext;
 use super::fields::{self, DISTANCE, Fields, PERIOD, POSITIVE, TIME};
+use super::shared_keys::SharedKeys;
 use super::{bindings, rules};
 use crate::config::{Action, ActorKind, BoundTree, Cue, Entities, Motion, NOISE_RADIUS, Target};
 
@@ -48,6 +49,7 @@ struct ScriptReader<'a, 'r> {
     context: SceneContext<'a>,
     actors: &'a ActorTable,
     entities: &'a Entities,
+    shared: &'a mut SharedKeys,
 }
 
 pub(super) fn read(
@@ -55,10 +57,11 @@ pub(super) fn read(
     context: SceneContext<'_>,
     actors: &ActorTable,
     entities: &Entities,
+    shared: &mut SharedKeys,
     scene: &Fields<'_>,
 ) -> Vec<Cue> {
     let values = scene.list(reader, "script");
-    let mut script = ScriptReader { reader, context, actors, entities };
+    let mut script = ScriptReader { reader, context, actors, entities, shared };
     values.iter().filter_map(|value| script.cue(value)).collect()
 }
 
@@ -111,10 +114,18 @@ impl<'a> ScriptReader<'a, '_> {
             "CaptureFlag" => Action::CaptureFlag,
             "Spawn" => Action::Spawn,
             "Suicide" => Action::Suicide,
-            "ChangeTeam" => Action::ChangeTeam(self.actors.team(reader, fields.get("team")?)?),
+            "ChangeTeam" => self.change_team(fields.get("team")?, who)?,
             "Kick" => Action::Kick,
             _ => Action::Vote(self.motion(fields.get("motion")?)?),
         })
+    }
+
+    fn change_team(&mut self, name: &Syntax, who: Option<&Group>) -> Option<Action> {
+        let team = self.actors.team(self.reader, name)?;
+        for &tree in &who?.trees {
+            self.shared.join(self.reader, name.span, Some(team), (&self.actors.trees, tree));
+        }
+        Some(Action::ChangeTeam(team))
     }
 
     fn motion(&mut self, value: &Syntax) -> Option<Motion> {

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::time::Duration;
 
-use ronwood::Error;
+use ronwood::{Error, Value};
 
 use crate::agents::{Agents, send};
 use crate::config::{Action, ActorKind, Cue, Target};
-use crate::event::EventKind;
+use crate::event::{EventKind, with_value};
 use crate::plane::format_point;
 use crate::systems::{damage, flags, movement, noise, spawning, teams, vehicles, votes, weapons};
 use crate::world::{LifeState, Refusal, Route, World};
@@ -60,7 +60,7 @@ fn perform(
     match (action, agent) {
         (Action::Send(event, payload), Some(agent)) => {
             send(&mut agents.runtime, agent, event, payload.clone())?;
-            let detail = payload.as_ref().map_or(event.clone(), |value| format!("{event} {value}"));
+            let detail = with_value(event, payload.as_ref().unwrap_or(&Value::Unset));
             world.add_event(actor, EventKind::Order, detail);
         }
         (Action::Set(key, value), Some(agent)) => {
@@ -70,6 +70,9 @@ fn perform(
         _ => {
             let done = act(world, actor, action);
             world.report_refusal(actor, done);
+            if let Action::ChangeTeam(_) = action {
+                agents.follow_team(world, actor)?;
+            }
         }
     }
     Ok(())

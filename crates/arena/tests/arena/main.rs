@@ -1,6 +1,8 @@
 //! The arena, driven through scene files as the command drives it.
 
+mod cast;
 mod flags;
+mod groups;
 mod mistakes;
 mod modes;
 mod movement;

@@ -7,13 +7,13 @@ use ronwood_arena::{EventKind, Scene};
 
 use crate::play::{Play, hall, load, repository};
 
-fn line(found: &Diagnostic) -> String {
+pub fn line(found: &Diagnostic) -> String {
     let file = found.path().file_name().unwrap().display();
     let help = found.help().map(|help| format!(" ({help})")).unwrap_or_default();
     format!("{file}:{}:{}: {}{help}", found.line(), found.column(), found.message())
 }
 
-fn errors(scene: &str, files: &[(&str, &str)]) -> Vec<String> {
+pub fn errors(scene: &str, files: &[(&str, &str)]) -> Vec<String> {
     let error = load(scene, files).err().unwrap_or_else(|| panic!("it loads: {scene}"));
     let errors = error.diagnostics().iter().filter(|found| found.severity() == Severity::Error);
     errors.map(line).collect()

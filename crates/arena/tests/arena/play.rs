@@ -101,6 +101,18 @@ impl Play {
         self.events.iter().filter(|event| event.kind == kind).map(line).collect()
     }
 
+    /// The events of one kind by one actor, each as its time and its detail.
+    pub fn history(&self, name: &str, kind: EventKind) -> Vec<(f64, &str)> {
+        let actor = Some(self.index(name));
+        let events = self.events.iter().filter(|event| event.kind == kind && event.actor == actor);
+        events.map(|event| (event.time.as_millis() as f64 / 1000.0, &*event.detail)).collect()
+    }
+
+    fn index(&self, name: &str) -> usize {
+        let scene = self.simulation.scene();
+        (0..scene.actors()).find(|&actor| scene.name(actor) == name).unwrap()
+    }
+
     pub fn actor(&self, name: &str) -> Actor<'_> {
         self.simulation.picture().actors.into_iter().find(|actor| actor.name == name).unwrap()
     }
@@ -110,9 +122,8 @@ impl Play {
     }
 
     pub fn key<T: Data>(&self, name: &str, key: &str) -> T {
-        let scene = self.simulation.scene();
-        let actor = (0..scene.actors()).find(|&actor| scene.name(actor) == name).unwrap();
-        self.simulation.runtime().get::<T>(self.simulation.agent(actor).unwrap(), key).unwrap()
+        let agent = self.simulation.agent(self.index(name)).unwrap();
+        self.simulation.runtime().get::<T>(agent, key).unwrap()
     }
 }
 

@@ -14,7 +14,7 @@ pub fn stock(name: &str) -> Scene {
 }
 
 /// The states of one tree that were not seen in a match.
-fn missed_states(play: &Play, tree: &str) -> Vec<String> {
+pub fn missed_states(play: &Play, tree: &str) -> Vec<String> {
     let states =
         play.simulation.state_times().into_iter().filter(|state| state.tree.ends_with(tree));
     let (missed, seen): (Vec<_>, Vec<_>) = states.partition(|state| state.time.is_zero());

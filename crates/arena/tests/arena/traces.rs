@@ -10,7 +10,7 @@ use ronwood_arena::EventKind;
 use crate::play::{Play, hall, repository};
 use crate::stock::stock;
 
-fn record(play: &mut Play, seconds: f64, folder: &Path) -> Vec<PathBuf> {
+pub fn record(play: &mut Play, seconds: f64, folder: &Path) -> Vec<PathBuf> {
     let scene = play.simulation.scene().clone();
     let agents = (0..scene.actors()).filter_map(|actor| {
         Some((
@@ -34,7 +34,7 @@ fn check_replays(name: &str, seeds: Range<u64>, seconds: f64) {
     for seed in seeds {
         let (mut play, folder) = (Play::new(&scene, seed), tempfile::tempdir().unwrap());
         let traces = record(&mut play, seconds, folder.path());
-        assert!(traces.len() >= 3);
+        assert!(!traces.is_empty());
         for trace in traces {
             let replayed = ronwood::replay(&trace).unwrap_or_else(|e| panic!("{name} {seed}: {e}"));
             assert!(replayed.ticks() > 0);
@@ -48,6 +48,13 @@ fn the_traces_of_the_guards_the_zombies_and_the_bots_replay() {
     check_replays("zombies", 0..1, f64::MAX);
     check_replays("ctf", 0..1, 30.0);
     check_replays("deathmatch", 0..1, 30.0);
+}
+
+#[test]
+fn each_trace_of_the_squad_the_village_the_boss_and_the_sentry_replays_alone() {
+    for name in ["squad", "village", "boss", "sentry"] {
+        check_replays(name, 0..3, f64::MAX);
+    }
 }
 
 #[test]

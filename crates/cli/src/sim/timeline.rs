@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::exit::Stop;
 use crate::output::{Output, style};
 
-/// A shot that follows its actor's last by less is a part of the same burst.
+/// A shot, a claim or a told event that follows its like by less is a part of the same burst.
 const BURST: Duration = Duration::from_secs(3);
 /// The column of names is no wider than this.
 const WIDEST_NAME: usize = 24;
@@ -48,17 +48,22 @@ impl<'a> Json<'a> {
     }
 }
 
-/// Leaves out hits and all but the first shot of a burst. Actors that do the same thing in one
+/// Leaves out hits, releases and all but the first of a burst. Actors that do the same thing in one
 /// step share a line.
 pub fn print(scene: &Scene, events: &[Event], out: &mut Output) -> Result<(), Stop> {
     let longest = (0..scene.actors()).map(|actor| scene.name(actor).chars().count()).max();
     let width = longest.unwrap_or(0).clamp("match".len(), WIDEST_NAME);
-    let mut last_shots = vec![None; scene.actors()];
-    let mut is_shown = |event: &&Event| match (event.kind, event.actor) {
-        (EventKind::Shot, Some(actor)) => {
-            last_shots[actor].replace(event.time).is_none_or(|last| event.time - last >= BURST)
-        }
-        (kind, _) => kind != EventKind::Hit,
+    let mut bursts = BTreeMap::new();
+    let mut is_shown = |event: &&Event| {
+        let subject = match event.kind {
+            EventKind::Hit | EventKind::Release => return false,
+            EventKind::Shot | EventKind::Claim => &event.detail,
+            // The payload may differ each time.
+            EventKind::Told => event.detail.split(' ').next().unwrap_or_default(),
+            _ => return true,
+        };
+        let last = bursts.insert((event.actor, event.kind, subject.to_owned()), event.time);
+        last.is_none_or(|last| event.time - last >= BURST)
     };
     for step in events.chunk_by(|a, b| a.time == b.time) {
         for (event, others) in merged(step.iter().filter(&mut is_shown)) {
@@ -101,6 +106,8 @@ fn phrase(Event { kind, detail, .. }: &Event, is_alone: bool) -> String {
         Sound => ("makes a noise at ", ""),
         Alarm => ("sets off the alarm at ", ""),
         Order => ("is sent ", ""),
+        Told => ("is told ", ""),
+        Claim => ("claims ", ""),
         Emit => ("emits ", ""),
         Log => ("logs: ", ""),
         Shot => return "opens fire".into(),
