@@ -140,6 +140,27 @@ fn every_snippet_in_the_manual_works() {
     assert!(report.is_empty(), "\n{report}");
 }
 
+/// What is wrong with a page of recipes: a warning, a failed case of recipes.md, or an untested node.
+fn recipe_complaints(page: &str) -> Vec<String> {
+    let home = tempfile::tempdir().unwrap();
+    for block in blocks(page).iter().chain(&blocks(include_str!("recipes.md"))) {
+        fs::write(home.path().join(block.file().unwrap()), &block.text).unwrap();
+    }
+    let lines = ["ronwood check . --deny-warnings", "ronwood test . --fail-under 100"];
+    lines.iter().filter_map(|line| complaint(line, home.path(), home.path())).collect()
+}
+
+#[test]
+fn every_recipe_does_what_the_page_says_and_a_wrong_or_untested_one_is_found() {
+    let page = fs::read_to_string(repository().join("docs/recipes.md")).unwrap();
+    assert_eq!(recipe_complaints(&page).concat(), "");
+    let wrong = recipe_complaints(&page.replace("from: [1, 2]", "from: [1, 2, 3]")).concat();
+    assert!(wrong.contains("`taunts while two others attack` failed"), "{wrong}");
+    let untested =
+        recipe_complaints(&(page + "```ron\n// new.ron\nTree(root: Idle)\n```")).concat();
+    assert!(untested.contains("never ran: Idle at new.ron"), "{untested}");
+}
+
 #[test]
 fn a_broken_snippet_of_any_kind_is_found() {
     let page = "```ron\nTree(root: Idel)\n```\n\
