@@ -29,8 +29,14 @@ pub enum Expr {
     Unary(&'static str, Box<Expr>),
     Binary(&'static str, Box<Expr>, Box<Expr>),
     Axis(Box<Expr>, usize),
+    /// The second operand of `filter` and `rank` is the name [`ELEMENT`].
     Call(&'static str, Vec<Expr>),
+    List(Vec<Expr>),
+    Index(Box<Expr>, Box<Expr>),
 }
+
+/// What every `filter` and `rank` calls its element.
+pub const ELEMENT: &str = "it";
 
 /// What a port or a parameter is given.
 #[derive(Clone, Debug)]
@@ -47,8 +53,12 @@ pub enum Op {
     Selector,
     MemorySequence,
     Priority,
-    ReactiveSequence,
-    ReactiveSelector,
+    ReactiveSequence {
+        halt_first: Option<Expr>,
+    },
+    ReactiveSelector {
+        halt_first: Option<Expr>,
+    },
     Parallel {
         need: Option<Expr>,
     },
@@ -90,22 +100,50 @@ pub enum Op {
         list: Expr,
         item: String,
     },
+    Each {
+        list: Expr,
+        item: String,
+    },
     Timeout {
         seconds: Expr,
+        grace: Option<Expr>,
     },
     Cooldown {
         seconds: Expr,
         on_halt: Option<Expr>,
         tag: Option<&'static str>,
+        on_failure: Option<Expr>,
     },
     Once,
     Service {
         every: Expr,
+        steady: Option<Expr>,
     },
     Finally,
+    Outro,
+    Pause {
+        cond: Expr,
+    },
+    Drift {
+        key: String,
+        rate: Expr,
+        min: Expr,
+        max: Expr,
+    },
+    Claim {
+        pool: Expr,
+        from: Expr,
+        item: Option<String>,
+        everyone: Option<Expr>,
+    },
     Branch {
         index: usize,
     },
+    /// Runs the node that the caller gave for this one of the file's `node_params`.
+    Given {
+        index: usize,
+    },
+    /// Its children are the nodes that it gives.
     Subtree {
         file: usize,
         with: Vec<Argument>,
@@ -113,6 +151,7 @@ pub enum Op {
     Success,
     Failure,
     Idle,
+    Yield,
     Wait {
         seconds: Expr,
         jitter: Option<Expr>,
@@ -130,6 +169,11 @@ pub enum Op {
         key: String,
         value: Expr,
     },
+    Roll {
+        key: String,
+        min: Expr,
+        max: Expr,
+    },
     Clear {
         key: String,
     },
@@ -144,6 +188,11 @@ pub enum Op {
     Emit {
         name: &'static str,
         value: Option<Expr>,
+    },
+    Tell {
+        event: String,
+        payload: Option<Expr>,
+        to: Option<Expr>,
     },
     Log {
         key: String,
@@ -167,6 +216,7 @@ pub struct Key {
     pub initial: Option<Value>,
     /// Declares an enum's variants backwards, which leaves it the same type.
     pub reversed: bool,
+    pub shared: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -187,10 +237,20 @@ pub struct Event {
 #[derive(Clone, Debug)]
 pub struct File {
     pub params: Vec<Param>,
+    /// Whether each `Node` parameter must be instant.
+    pub node_params: Vec<bool>,
     pub keys: Vec<Key>,
     pub events: Vec<Event>,
     pub branches: Vec<Node>,
     pub root: Node,
+}
+
+/// How much of the language a program, its spellings and its edits use.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Vocabulary {
+    /// No pauses, exits, drifts or groups, and none of the rarer nodes, options and functions.
+    Basic,
+    Full,
 }
 
 /// A tree file and the files that it calls.
@@ -198,6 +258,7 @@ pub struct File {
 pub struct Program {
     pub main: File,
     pub parts: Vec<File>,
+    pub vocabulary: Vocabulary,
 }
 
 impl Op {
@@ -216,6 +277,10 @@ impl Op {
 }
 
 impl Program {
+    pub fn shared_keys(&self) -> Vec<&str> {
+        self.main.keys.iter().filter(|key| key.shared).map(|key| key.name.as_str()).collect()
+    }
+
     /// The keys that the game can see.
     pub fn keys(&self) -> impl Iterator<Item = &str> {
         self.main.keys.iter().map(|key| key.name.as_str())
@@ -223,6 +288,10 @@ impl Program {
 }
 
 impl Key {
+    pub fn plain(name: &str, ty: Ty) -> Self {
+        Self { name: name.to_owned(), ty, initial: None, reversed: false, shared: false }
+    }
+
     /// What `Clear` writes.
     pub fn cleared(&self) -> Value {
         match self.ty {

@@ -2,7 +2,7 @@
 
 use ronwood::Value;
 
-use crate::ast::{Expr, Key, Node, Op, Program, Ty};
+use crate::ast::{Expr, Key, Node, Op, Program, Ty, Vocabulary};
 use crate::dice::Dice;
 
 /// How many nodes the program's files hold, called or not.
@@ -32,8 +32,8 @@ fn is_plain_list(op: &Op) -> bool {
             | Op::Selector
             | Op::MemorySequence
             | Op::Priority
-            | Op::ReactiveSequence
-            | Op::ReactiveSelector
+            | Op::ReactiveSequence { .. }
+            | Op::ReactiveSelector { .. }
             | Op::Race
             | Op::Parallel { need: None }
             | Op::RandomSelector { weights: None }
@@ -66,7 +66,14 @@ pub fn edited(program: &Program, dice: &mut Dice) -> Program {
     let mut program = program.clone();
     for _ in 0..dice.between(1, 3) {
         let index = dice.below(size(&mut program));
-        edit(nth(&mut program, index).unwrap(), dice);
+        if program.vocabulary == Vocabulary::Basic || dice.percent(65) {
+            edit(nth(&mut program, index).unwrap(), dice);
+        } else if dice.percent(80) {
+            edit_further(nth(&mut program, index).unwrap(), dice);
+        } else {
+            // The first keys are the ones most used.
+            program.main.keys[dice.below(7)].shared ^= true;
+        }
     }
     program
 }
@@ -75,11 +82,11 @@ pub fn edited(program: &Program, dice: &mut Dice) -> Program {
 /// `Failure` at the head of a selector.
 pub fn padded(program: &Program, dice: &mut Dice) -> Program {
     let mut program = program.clone();
-    let unused = Key { name: "unused".into(), ty: Ty::Vec3, initial: None, reversed: false };
-    program.main.keys.insert(0, unused);
+    program.main.keys.insert(0, Key::plain("unused", Ty::Vec3));
     let mut index = 0;
     while let Some(node) = nth(&mut program, index) {
-        if matches!(node.op, Op::Selector | Op::Priority | Op::ReactiveSelector) && dice.percent(50)
+        if matches!(node.op, Op::Selector | Op::Priority | Op::ReactiveSelector { .. })
+            && dice.percent(50)
         {
             node.children.insert(0, Op::Failure.leaf());
         }
@@ -101,20 +108,62 @@ fn edit(node: &mut Node, dice: &mut Dice) {
             node.children.insert(dice.below(count + 1), new);
         }
         5 if is_plain_list(&node.op) => {
-            node.op = dice.pick(&[Op::Sequence, Op::Priority, Op::Race, Op::ReactiveSelector]);
+            node.op = dice.pick(&[
+                Op::Sequence,
+                Op::Priority,
+                Op::Race,
+                Op::ReactiveSelector { halt_first: None },
+            ]);
         }
         _ => match &mut node.op {
-            Op::Wait { seconds, .. } | Op::Timeout { seconds } | Op::Cooldown { seconds, .. } => {
+            Op::Wait { seconds, .. }
+            | Op::Timeout { seconds, .. }
+            | Op::Cooldown { seconds, .. } => {
                 *seconds = second();
             }
-            Op::When { cond, .. } | Op::WaitUntil { cond } | Op::If { cond } => {
+            Op::When { cond, .. }
+            | Op::WaitUntil { cond }
+            | Op::If { cond }
+            | Op::Pause { cond } => {
                 *cond = Expr::Unary("!", Box::new(cond.clone()));
             }
             _ => {
-                let wrappers =
-                    [Op::Sequence, Op::Commit, Op::Once, Op::Timeout { seconds: second() }];
+                let wrappers = [
+                    Op::Sequence,
+                    Op::Commit,
+                    Op::Once,
+                    Op::Timeout { seconds: second(), grace: None },
+                ];
                 *node = dice.pick(&wrappers).over([node.clone()]);
             }
         },
+    }
+}
+
+/// An edit beyond the basic vocabulary.
+fn edit_further(node: &mut Node, dice: &mut Dice) {
+    let flag = Expr::Name("a".into());
+    match &mut node.op {
+        Op::Drift { rate: number, .. } | Op::Roll { max: number, .. } if dice.percent(50) => {
+            *number = Expr::Literal(1.into());
+        }
+        Op::Drift { max, .. } => *max = Expr::Literal(2.into()),
+        Op::Claim { pool, .. } if dice.percent(30) => *pool = Expr::Literal("é".into()),
+        Op::Claim { from, item, .. } if dice.percent(50) => {
+            (*from, *item) = (Expr::List(vec![Expr::Literal(2.into())]), None);
+        }
+        Op::Claim { everyone: option, .. }
+        | Op::Timeout { grace: option, .. }
+        | Op::Service { steady: option, .. }
+        | Op::Cooldown { on_failure: option, .. }
+        | Op::ReactiveSequence { halt_first: option }
+        | Op::ReactiveSelector { halt_first: option } => {
+            *option = option.is_none().then_some(flag);
+        }
+        _ => {
+            let mut children = [node.clone(), Op::Yield.leaf()];
+            children.rotate_left(dice.below(2));
+            *node = dice.pick(&[Op::Outro, Op::Pause { cond: flag }]).over(children);
+        }
     }
 }

@@ -5,8 +5,11 @@ use ronwood_tools::explain::{Note, Topic, Transition};
 
 use crate::generate::Case;
 use crate::host::Host;
-use crate::search::{Failure, Verdict, cases, for_all};
+use crate::search::{Failure, Verdict, for_all, seeds};
 use crate::truth::Checker;
+
+/// The checker knows the sentences of the basic vocabulary only. `Case::new` has the whole language.
+const CASE: fn(u64) -> Case = Case::basic;
 
 /// Gives the number of sentences that it checked.
 fn explain(case: &Case, tamper: &mut dyn FnMut(&mut Note)) -> Result<usize, Failure> {
@@ -48,13 +51,13 @@ fn is_truthful(case: &Case) -> Verdict {
 
 #[test]
 fn every_sentence_about_a_random_tree_is_true() {
-    for_all(cases(40), is_truthful);
-    assert!(explain(&Case::new(0), &mut |_| {}).is_ok_and(|sentences| sentences > 100));
+    for_all(seeds(40).map(CASE), is_truthful);
+    assert!(explain(&CASE(0), &mut |_| {}).is_ok_and(|sentences| sentences > 100));
 }
 
 #[test]
 fn every_sentence_is_true_across_reloads() {
-    for_all(cases(20).map(Case::with_reloads), is_truthful);
+    for_all(seeds(20).map(CASE).map(Case::with_reloads), is_truthful);
 }
 
 #[test]
@@ -83,7 +86,7 @@ fn a_false_or_unknown_sentence_is_refused() {
                 note.text = note.text.replace(truth, lie).into();
             }
         };
-        let refusal = (0..60).find_map(|seed| explain(&Case::new(seed), tamper).err());
+        let refusal = (0..60).find_map(|seed| explain(&CASE(seed), tamper).err());
         assert!(refusal.is_some_and(|it| it.what.contains(lie)), "{lie:?} went unnoticed");
     }
 }

@@ -1,12 +1,15 @@
 //! A game that follows a script on the real runtime, through the public API alone.
 
+use std::collections::BTreeMap;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use ronwood::tools::agent_ref;
 use ronwood::{
     AgentId, Checkpoint, Context, Direction, Entity, Error, ErrorKind, In, Out, Output, Port,
-    Progress, Runtime, Signature, Spawn, Task, Tasks, Ticket, Tree, Type, Value, Variants,
+    Progress, Runtime, Signature, Snapshot, Spawn, Task, Tasks, Ticket, Tree, Type, Value,
+    Variants,
 };
 
 use crate::ast::{Program, Ty};
@@ -14,7 +17,7 @@ use crate::dice::Dice;
 use crate::edit::edited;
 use crate::generate::{Case, Step};
 use crate::print;
-use crate::seen::{Looks, Said, Seen};
+use crate::seen::{Looks, Queued, Said, Seen};
 use crate::tape::Tape;
 use crate::tasks::{Absent, Call, Phase, TASKS, TaskDef};
 
@@ -142,26 +145,47 @@ pub fn scripted_tasks() -> Tasks<World> {
     tasks
 }
 
-pub fn load(program: &Program, style: u64) -> Result<Tree, Error> {
-    let files = print::files(program, style);
-    Tree::load_from(print::MAIN, scripted_tasks().signatures(), |path: &Path| {
-        let file = files.iter().find(|(name, _)| path == Path::new(name));
-        file.map(|(_, text)| text.clone().into_bytes()).ok_or(io::ErrorKind::NotFound.into())
-    })
+/// A program as the engine has read it.
+#[derive(Clone)]
+pub struct Loaded {
+    /// Which of a case's trees it is.
+    number: usize,
+    pub program: Rc<Program>,
+    pub tree: Tree,
 }
 
-pub fn loadable_edit(program: &Program, dice: &mut Dice) -> (Program, Tree) {
-    let attempt = |_| {
-        let program = edited(program, dice);
-        load(&program, dice.roll()).ok().map(|tree| (program, tree))
-    };
-    (0..100).find_map(attempt).expect("most edits load")
+impl Loaded {
+    /// Each tree but the first has a folder, so that a snapshot can tell them apart.
+    pub fn new(number: usize, program: &Program, style: u64) -> Result<Self, Error> {
+        let files = print::files(program, style);
+        let folder = PathBuf::from_iter((number > 0).then(|| format!("tree{number}")));
+        let read = |path: &Path| {
+            let file = files.iter().find(|(name, _)| path == folder.join(name));
+            file.map(|(_, text)| text.clone().into_bytes()).ok_or(io::ErrorKind::NotFound.into())
+        };
+        let tree = Tree::load_from(folder.join(print::MAIN), scripted_tasks().signatures(), read)?;
+        Ok(Self { number, program: program.clone().into(), tree })
+    }
+
+    pub fn all(programs: &[Program], style: u64) -> Result<Vec<Self>, Error> {
+        programs.iter().enumerate().map(|(at, program)| Self::new(at, program, style)).collect()
+    }
+
+    pub fn respelt(&self, style: u64) -> Self {
+        Self::new(self.number, &self.program, style).unwrap()
+    }
+
+    pub fn edited(&self, dice: &mut Dice) -> Self {
+        let attempt = |_| Self::new(self.number, &edited(&self.program, dice), dice.roll()).ok();
+        (0..100).find_map(attempt).expect("most edits load")
+    }
 }
 
 /// What the game remembers of one agent.
 #[derive(Clone)]
 pub struct Handle {
     pub id: AgentId,
+    pub tree: usize,
     /// Every lasting run so far, ended or not.
     pub tickets: Vec<(Ticket, &'static TaskDef)>,
 }
@@ -169,33 +193,34 @@ pub struct Handle {
 pub struct Host {
     pub runtime: Runtime<World>,
     pub world: World,
-    pub program: Rc<Program>,
-    pub tree: Tree,
+    pub trees: Vec<Loaded>,
     pub agents: Vec<Handle>,
+    /// The last state saved of each agent.
+    saves: BTreeMap<usize, Snapshot>,
 }
 
 /// A checkpoint, with what the game itself has to roll back.
 #[derive(Clone)]
 pub struct Mark {
     checkpoint: Checkpoint,
-    program: Rc<Program>,
-    tree: Tree,
+    trees: Vec<Loaded>,
     agents: Vec<Handle>,
+    saves: BTreeMap<usize, Snapshot>,
 }
 
 impl Host {
-    pub fn new(program: &Program, style: u64) -> Result<Self, Error> {
+    pub fn new(programs: &[Program], style: u64) -> Result<Self, Error> {
         Ok(Self {
             runtime: Runtime::new(scripted_tasks()),
             world: World::default(),
-            program: program.clone().into(),
-            tree: load(program, style)?,
+            trees: Loaded::all(programs, style)?,
             agents: Vec::new(),
+            saves: BTreeMap::new(),
         })
     }
 
     pub fn with_budget(case: &Case) -> Self {
-        let mut host = Self::new(&case.program, case.seed).unwrap();
+        let mut host = Self::new(&case.programs, case.seed).unwrap();
         host.runtime.set_budget(case.budget());
         host
     }
@@ -205,24 +230,30 @@ impl Host {
         Seen { refused, ..self.look() }
     }
 
-    /// `None` if the step names an agent or a run that is not there.
+    /// `None` if the step is refused.
     pub fn apply(&mut self, step: &Step) -> Option<()> {
-        let Self { runtime, world, tree, agents, .. } = self;
+        let Self { runtime, world, trees, agents, saves } = self;
         let id = |agent: usize| agents.get(agent).map(|handle| handle.id);
         let run = |agent: usize, back| agents.get(agent)?.tickets.iter().rev().nth(back).copied();
         let result = match *step {
-            Step::Spawn { seed, interval, ref keys } => {
-                let options = Spawn::new().entity(Entity(agents.len() as u64)).seed(seed);
+            Step::Spawn { tree, group, seed, interval, ref keys } => {
+                let options =
+                    Spawn::new().entity(Entity(agents.len() as u64)).seed(seed).group(group);
                 let options =
                     keys.iter().fold(options.interval(interval), |options, (key, value)| {
                         options.key(key.as_str(), value.clone())
                     });
-                runtime.spawn(tree, options).map(|id| agents.push(Handle { id, tickets: vec![] }))
+                let spawned = runtime.spawn(&trees[tree].tree, options);
+                spawned.map(|id| agents.push(Handle { id, tree, tickets: vec![] }))
             }
             Step::Set { agent, ref key, ref value } => {
                 runtime.set(id(agent)?, key.as_str(), value.clone())
             }
             Step::Clear { agent, ref key } => runtime.clear(id(agent)?, key.as_str()),
+            Step::SetShared { group, ref key, ref value } => {
+                runtime.set_shared(group, key.as_str(), value.clone())
+            }
+            Step::SetGroup { agent, group } => runtime.set_group(id(agent)?, group),
             Step::Send { agent, ref event, ref payload } => {
                 runtime.send(id(agent)?, event, payload.clone())
             }
@@ -236,37 +267,54 @@ impl Host {
             Step::Reset { agent } => runtime.reset(id(agent)?, world),
             Step::Despawn { agent } => runtime.despawn(id(agent)?, world),
             Step::Reload { edits } => {
-                let (program, tree) = loadable_edit(&self.program, &mut Dice::new(edits));
-                self.reload(program, tree);
-                Ok(())
+                let edited = trees[edits as usize % trees.len()].edited(&mut Dice::new(edits));
+                self.reload(edited)
             }
+            Step::Save { agent } => {
+                runtime.snapshot_agent(id(agent)?).map(|it| drop(saves.insert(agent, it)))
+            }
+            Step::RestoreAgent { agent, saved } => {
+                runtime.restore_agent(id(agent)?, saves.get(&saved)?).map(drop)
+            }
+            Step::Advance(dt) => runtime.advance(dt),
+            Step::Turn { agent } => runtime.tick_agent(id(agent)?, world),
             Step::Tick(dt) => runtime.tick(dt, world),
             Step::TickAlone { agent, dt } => {
                 runtime.advance(dt).unwrap();
                 runtime.tick_agent(id(agent)?, world)
             }
         };
-        result.inspect_err(|error| assert_eq!(error.kind(), ErrorKind::Stale, "{error}")).ok()
+        let refusals = [ErrorKind::Stale, ErrorKind::UnknownName, ErrorKind::WrongType];
+        result.inspect_err(|error| assert!(refusals.contains(&error.kind()), "{error}")).ok()
     }
 
-    pub fn reload(&mut self, program: Program, tree: Tree) {
-        self.runtime.reload(&self.tree, &tree, &mut self.world).unwrap();
-        (self.program, self.tree) = (program.into(), tree);
+    pub fn reload(&mut self, new: Loaded) -> Result<(), Error> {
+        let old = &mut self.trees[new.number];
+        self.runtime.reload(&old.tree, &new.tree, &mut self.world)?;
+        *old = new;
+        Ok(())
+    }
+
+    /// Restores a snapshot onto these trees, which the game then goes on with.
+    pub fn restore(&mut self, snapshot: &Snapshot, trees: Vec<Loaded>) -> Result<(), Error> {
+        self.runtime.restore(snapshot, &Vec::from_iter(trees.iter().map(|it| it.tree.clone())))?;
+        self.trees = trees;
+        Ok(())
     }
 
     pub fn mark(&self) -> Mark {
         let checkpoint = self.runtime.checkpoint().unwrap();
         Mark {
             checkpoint,
-            program: self.program.clone(),
-            tree: self.tree.clone(),
+            trees: self.trees.clone(),
             agents: self.agents.clone(),
+            saves: self.saves.clone(),
         }
     }
 
     pub fn roll_back(&mut self, mark: Mark) {
         self.runtime.rollback(&mark.checkpoint).unwrap();
-        (self.program, self.tree, self.agents) = (mark.program, mark.tree, mark.agents);
+        (self.trees, self.agents, self.saves) = (mark.trees, mark.agents, mark.saves);
     }
 
     /// Takes what has happened since the last look.
@@ -288,13 +336,25 @@ impl Host {
             let agent = self.agents.iter().position(|handle| handle.id == id).unwrap();
             seen.outputs.push(Said { agent, text, value });
         }
-        seen.agents = self.agents.iter().map(|handle| self.looks(handle.id).ok()).collect();
+        seen.agents = self.agents.iter().map(|handle| self.looks(handle).ok()).collect();
         seen
     }
 
-    fn looks(&self, id: AgentId) -> Result<Looks, Error> {
-        let keys = self.program.keys().map(|key| self.runtime.get::<Value>(id, key).unwrap());
+    fn looks(&self, &Handle { id, tree, .. }: &Handle) -> Result<Looks, Error> {
+        let keys = self.trees[tree].program.keys();
+        let keys = keys.map(|key| self.runtime.get::<Value>(id, key).unwrap());
+        let view = agent_ref(&self.runtime, id)?.view();
+        let claims = view.claims().map(|claim| Queued {
+            pool: claim.pool.name.to_string(),
+            everyone: claim.pool.everyone,
+            asked: claim.asked,
+            wanted: claim.wanted.unwrap_or_default().to_vec(),
+            element: Some(claim.element.clone()).filter(Value::is_set),
+        });
         Ok(Looks {
+            tree,
+            group: self.runtime.group(id)?,
+            claims: claims.collect(),
             status: self.runtime.status(id)?,
             branches: self.runtime.active_branches(id)?.iter().map(ToString::to_string).collect(),
             keys: keys.collect(),

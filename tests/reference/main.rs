@@ -5,6 +5,7 @@
 //!
 //! ```text
 //! RONWOOD_SEEDS=50000 cargo test --release --test reference plain_walk
+//! RONWOOD_SEEDS=5000 cargo test --release --test reference group
 //! RONWOOD_SEEDS=500 cargo test --release --test reference
 //! RONWOOD_FIRST_SEED=1234 RONWOOD_SEEDS=1 cargo test --test reference
 //! ```
@@ -15,6 +16,7 @@ mod edit;
 mod engine;
 mod explain;
 mod generate;
+mod group;
 mod host;
 mod print;
 mod reload;

@@ -2,7 +2,7 @@
 
 use ronwood::{Entity, Value};
 
-use crate::ast::{Argument, Expr, File, Node, Op, Program, Ty};
+use crate::ast::{Argument, Expr, File, Node, Op, Program, Ty, Vocabulary};
 use crate::dice::Dice;
 use crate::tasks::TASKS;
 
@@ -11,11 +11,16 @@ pub const MAIN: &str = "main.ron";
 /// Each file's name and text, the main one first.
 pub fn files(program: &Program, style: u64) -> Vec<(String, String)> {
     let mut printer = Printer { program, dice: Dice::new(style), called: Vec::new() };
-    let mut files = vec![(MAIN.to_owned(), printer.file(&program.main))];
-    while let Some(&part) = printer.called.get(files.len() - 1) {
-        files.push((part_name(part), printer.file(&program.parts[part])));
+    let (mut files, mut printed) = (printer.file(MAIN, &program.main), 0);
+    while let Some(&part) = printer.called.get(printed) {
+        files.extend(printer.file(&part_name(part), &program.parts[part]));
+        printed += 1;
     }
     files
+}
+
+pub fn node_param_name(index: usize) -> String {
+    format!("body{index}")
 }
 
 pub fn branch_name(index: usize) -> String {
@@ -33,40 +38,57 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    fn file(&mut self, file: &File) -> String {
-        let mut fields = Vec::new();
-        if !file.params.is_empty() {
-            let params = file.params.iter().map(|param| {
-                let default = param.default.as_ref().map(|default| match default {
-                    Expr::Literal(value) => value,
-                    other => panic!("{other:?} cannot be a default"),
-                });
-                let declared = declaration(param.ty, default, false);
-                format!("{:?}({:?}, {declared})", param.direction, param.name)
+    /// The file, and then the one that it includes, if any.
+    fn file(&mut self, name: &str, file: &File) -> Vec<(String, String)> {
+        let params = file.params.iter().map(|param| {
+            let default = param.default.as_ref().map(|default| match default {
+                Expr::Literal(value) => value,
+                other => panic!("{other:?} cannot be a default"),
             });
-            fields.push(format!("params: [{}]", joined(params)));
-        }
-        let keys = file.keys.iter().map(|key| {
-            format!("{:?}: {}", key.name, declaration(key.ty, key.initial.as_ref(), key.reversed))
+            let declared = declaration(param.ty, default, false);
+            format!("{:?}({:?}, {declared})", param.direction, param.name)
         });
-        fields.push(format!("blackboard: {{{}}}", joined(keys)));
-        if !file.events.is_empty() {
-            let events = file.events.iter().map(|event| {
-                let payload = event.payload.map(|ty| declaration(ty, None, false));
-                let payload = payload.map(|ty| format!("payload: {ty}, ")).unwrap_or_default();
-                format!("{:?}: On({payload}run: {})", event.name, self.node(&event.run))
-            });
-            fields.push(format!("events: {{{}}}", lines(events)));
-        }
-        if !file.branches.is_empty() {
-            let branches = file.branches.iter().enumerate();
-            let branches =
-                branches.map(|(at, node)| format!("{:?}: {}", branch_name(at), self.node(node)));
-            fields.push(format!("branches: {{{}}}", lines(branches)));
-        }
+        let nodes =
+            (0..file.node_params.len()).map(|at| format!("Node({:?})", node_param_name(at)));
+        let params = joined(params.chain(nodes));
+        let mut fields =
+            Vec::from_iter((!params.is_empty()).then(|| format!("params: [{params}]")));
+        let mut declarations = self.declarations(file);
         let root = format!("root: {}", self.node(&file.root));
+        let mut files = Vec::new();
+        if self.program.vocabulary == Vocabulary::Full && self.dice.percent(30) {
+            // The first ones move, so all keep their order.
+            let moved = declarations.drain(..self.dice.below(declarations.len() + 1));
+            let included = format!("with_{name}");
+            fields.push(format!("include: [{included:?}]"));
+            files.push((included, format!("Tree({})\n", lines(maps(moved.as_slice())))));
+        }
+        fields.extend(maps(&declarations));
         fields.insert(self.dice.below(fields.len() + 1), root);
-        format!("{}({})\n", self.dice.pick(&["Tree", "Tree", ""]), lines(fields))
+        let text = format!("{}({})\n", self.dice.pick(&["Tree", "Tree", ""]), lines(fields));
+        files.insert(0, (name.to_owned(), text));
+        files
+    }
+
+    /// Each key, event and branch, with the field that it belongs in.
+    fn declarations(&mut self, file: &File) -> Vec<(&'static str, String)> {
+        let mut all = Vec::new();
+        for key in &file.keys {
+            let declared = declaration(key.ty, key.initial.as_ref(), key.reversed);
+            let field = if key.shared { "shared" } else { "blackboard" };
+            all.push((field, format!("{:?}: {declared}", key.name)));
+        }
+        all.sort_by_key(|(field, _)| *field == "shared");
+        for event in &file.events {
+            let payload = event.payload.map(|ty| declaration(ty, None, false));
+            let payload = payload.map(|ty| format!("payload: {ty}, ")).unwrap_or_default();
+            let run = self.node(&event.run);
+            all.push(("events", format!("{:?}: On({payload}run: {run})", event.name)));
+        }
+        for (at, node) in file.branches.iter().enumerate() {
+            all.push(("branches", format!("{:?}: {}", branch_name(at), self.node(node))));
+        }
+        all
     }
 
     fn node(&mut self, node: &Node) -> String {
@@ -74,6 +96,7 @@ impl Printer<'_> {
         let mut arguments = self.arguments(&node.op, &children);
         let name = match node.op {
             Op::Task { task, .. } => TASKS[task].name.to_owned(),
+            Op::Given { .. } => "Branch".to_owned(),
             _ => node.op.name(),
         };
         while arguments.pop_if(|last| last.1.is_none()).is_some() {}
@@ -104,13 +127,10 @@ impl Printer<'_> {
         let optional =
             |name, expr: &Option<Expr>| (name, expr.as_ref().map(|expr| argument(expr, form)));
         match op {
-            Op::Sequence
-            | Op::Selector
-            | Op::MemorySequence
-            | Op::Priority
-            | Op::ReactiveSequence
-            | Op::ReactiveSelector
-            | Op::Race => vec![all],
+            Op::Sequence | Op::Selector | Op::MemorySequence | Op::Priority | Op::Race => vec![all],
+            Op::ReactiveSequence { halt_first } | Op::ReactiveSelector { halt_first } => {
+                vec![all, optional("halt_first", halt_first)]
+            }
             Op::Parallel { need } => vec![all, optional("need", need)],
             Op::If { cond } => vec![given("cond", cond), nth("then", 0), nth("else", 1)],
             Op::Switch { value, cases } => {
@@ -135,39 +155,79 @@ impl Printer<'_> {
             Op::Watch { value } => vec![given("value", value), child],
             Op::Repeat { times } => vec![optional("times", times), child],
             Op::Retry { attempts } => vec![optional("attempts", attempts), child],
-            Op::ForEach { list, item } => vec![given("list", list), text("item", item), child],
-            Op::Timeout { seconds } => vec![given("seconds", seconds), child],
-            Op::Cooldown { seconds, on_halt, tag } => {
+            Op::ForEach { list, item } | Op::Each { list, item } => {
+                vec![given("list", list), text("item", item), child]
+            }
+            Op::Timeout { seconds, grace } => {
+                vec![given("seconds", seconds), child, optional("grace", grace)]
+            }
+            Op::Cooldown { seconds, on_halt, tag, on_failure } => {
                 let tag = ("tag", tag.map(|tag| format!("{tag:?}")));
-                vec![given("seconds", seconds), child, optional("on_halt", on_halt), tag]
+                let (on_halt, on_failure) =
+                    (optional("on_halt", on_halt), optional("on_failure", on_failure));
+                vec![given("seconds", seconds), child, on_halt, tag, on_failure]
             }
             Op::Once => vec![child, nth("after", 1)],
-            Op::Service { every } => vec![given("every", every), nth("run", 0), nth("child", 1)],
+            Op::Service { every, steady } => vec![
+                given("every", every),
+                nth("run", 0),
+                nth("child", 1),
+                optional("steady", steady),
+            ],
             Op::Finally => vec![child, nth("cleanup", 1)],
+            Op::Outro => vec![child, nth("exit", 1)],
+            Op::Pause { cond } => vec![given("cond", cond), nth("meanwhile", 0), nth("child", 1)],
+            Op::Drift { key, rate, min, max } => {
+                vec![
+                    text("key", key),
+                    given("rate", rate),
+                    given("min", min),
+                    given("max", max),
+                    child,
+                ]
+            }
+            Op::Claim { pool, from, item, everyone } => vec![
+                ("pool", port(&Argument::Value(pool.clone()), Ty::Text, form)),
+                given("from", from),
+                child,
+                ("item", item.as_ref().map(|item| format!("{item:?}"))),
+                nth("meanwhile", 1),
+                optional("everyone", everyone),
+            ],
+            Op::Given { index } => vec![text("name", &node_param_name(*index))],
             Op::Branch { index } => vec![text("name", &branch_name(*index))],
             Op::Subtree { file, with } => {
                 if !self.called.contains(file) {
                     self.called.push(*file);
                 }
                 let params = self.program.parts[*file].params.iter().zip(with);
-                let with = joined(params.filter_map(|(param, given)| {
+                let values = params.filter_map(|(param, given)| {
                     Some(format!("{:?}: {}", param.name, port(given, param.ty, form)?))
-                }));
+                });
+                let nodes = children.iter().enumerate();
+                let nodes = nodes.map(|(at, node)| format!("{:?}: {node}", node_param_name(at)));
+                let with = joined(values.chain(nodes));
                 let with = (!with.is_empty()).then(|| format!("{{{with}}}"));
                 vec![text("file", &part_name(*file)), ("with", with)]
             }
-            Op::Success | Op::Failure | Op::Idle => vec![],
+            Op::Success | Op::Failure | Op::Idle | Op::Yield => vec![],
             Op::Wait { seconds, jitter } => {
                 vec![given("seconds", seconds), optional("jitter", jitter)]
             }
             Op::WaitUntil { cond } | Op::Check { cond } => vec![given("cond", cond)],
             Op::Chance { probability } => vec![given("probability", probability)],
             Op::Set { key, value } => vec![text("key", key), given("value", value)],
+            Op::Roll { key, min, max } => {
+                vec![text("key", key), given("min", min), given("max", max)]
+            }
             Op::Clear { key } => vec![text("key", key)],
             Op::Push { list, value } | Op::Remove { list, value } => {
                 vec![text("list", list), given("value", value)]
             }
             Op::Emit { name, value } => vec![text("name", name), optional("value", value)],
+            Op::Tell { event, payload, to } => {
+                vec![text("event", event), optional("payload", payload), optional("to", to)]
+            }
             Op::Log { key } => vec![text("text", &format!("it is {{{key}}}."))],
             Op::Task { task, arguments } => {
                 let ports = TASKS[*task].ports.iter().zip(arguments);
@@ -175,6 +235,15 @@ impl Printer<'_> {
             }
         }
     }
+}
+
+fn maps(declarations: &[(&str, String)]) -> Vec<String> {
+    let map = |alike: &[(&str, String)]| {
+        let (field, entries) = (alike[0].0, alike.iter().map(|entry| entry.1.clone()));
+        let is_of_keys = matches!(field, "blackboard" | "shared");
+        format!("{field}: {{{}}}", if is_of_keys { joined(entries) } else { lines(entries) })
+    };
+    declarations.chunk_by(|a, b| a.0 == b.0).map(map).collect()
 }
 
 fn joined(items: impl IntoIterator<Item = String>) -> String {
@@ -239,6 +308,7 @@ fn argument(expr: &Expr, form: usize) -> String {
 
 /// Brackets the expression only if it binds less tightly than `needed`, to try the precedence.
 fn infix(expr: &Expr, needed: u8) -> String {
+    let all = |exprs: &[Expr]| joined(exprs.iter().map(|expr| infix(expr, 0)));
     let (text, binds) = match expr {
         Expr::Widen(inner) => return infix(inner, needed),
         Expr::Literal(Value::Text(text)) => (format!("'{text}'"), 7),
@@ -260,9 +330,9 @@ fn infix(expr: &Expr, needed: u8) -> String {
             (format!("{left} {op} {}", infix(right, binds + 1)), binds)
         }
         Expr::Axis(vector, axis) => (format!("{}.{}", infix(vector, 7), ["x", "y", "z"][*axis]), 7),
-        Expr::Call(name, operands) => {
-            (format!("{name}({})", joined(operands.iter().map(|operand| infix(operand, 0)))), 7)
-        }
+        Expr::Call(name, operands) => (format!("{name}({})", all(operands)), 7),
+        Expr::List(elements) => (format!("[{}]", all(elements)), 7),
+        Expr::Index(list, index) => (format!("{}[{}]", infix(list, 7), infix(index, 0)), 7),
     };
     if binds < needed { format!("({text})") } else { text }
 }

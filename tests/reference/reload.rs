@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use ronwood::{Progress, Ticket};
+use ronwood::{ErrorKind, Progress, Ticket};
 
 use crate::dice::Dice;
 use crate::generate::{Case, Step};
-use crate::host::{Host, load, loadable_edit};
-use crate::search::{Verdict, cases, ensure, for_all};
+use crate::host::{Host, Loaded};
+use crate::search::{Verdict, cases, ensure, for_all, groups};
 use crate::seen::Seen;
 use crate::tasks::{Call, Phase};
 
@@ -75,7 +75,7 @@ impl RunLog {
 
 #[test]
 fn every_start_has_one_ending_across_reloads_of_edits() {
-    for_all(cases(40).map(Case::with_reloads), |case| {
+    for_all(cases(40).chain(groups(15)).map(Case::with_reloads), |case| {
         let (mut host, mut ledger) = (Host::with_budget(case), RunLog::default());
         ledger.play(&mut host, &case.script)?;
         ensure(case.script.len(), ledger.close(&mut host))
@@ -88,8 +88,11 @@ fn every_start_has_one_ending_across_reloads_of_unrelated_trees() {
         let (mut host, mut ledger) = (Host::with_budget(case), RunLog::default());
         ledger.play(&mut host, &case.script[..case.script.len().min(40)])?;
         for other in [Case::new(!case.seed), case.clone()] {
-            let tree = load(&other.program, 0).unwrap();
-            host.reload(other.program, tree);
+            if let Err(error) = host.reload(Loaded::new(0, &other.programs[0], 0).unwrap()) {
+                // The two trees share a key of one name and two types.
+                assert_eq!(error.kind(), ErrorKind::WrongType, "{error}");
+                continue;
+            }
             let played = ledger.play(&mut host, &other.script[..other.script.len().min(40)]);
             ensure(case.script.len(), played.err().map(|failure| failure.what))?;
         }
@@ -124,11 +127,16 @@ fn a_snapshot_restored_onto_an_edited_tree_keeps_its_keys_and_runs_on() {
             let before = keys(host.step(step));
             if dice.percent(4) {
                 let snapshot = host.runtime.snapshot().unwrap();
-                let (program, tree) = loadable_edit(&host.program, &mut dice);
-                (host.program, host.tree) = (program.into(), tree);
-                host.runtime.restore(&snapshot, std::slice::from_ref(&host.tree)).unwrap();
+                let edited = host.trees[0].edited(&mut dice);
+                // A key that becomes shared takes the group's value.
+                let keeps_keys =
+                    edited.program.shared_keys() == host.trees[0].program.shared_keys();
+                host.restore(&snapshot, vec![edited]).unwrap();
                 let after = keys(host.look());
-                ensure(index, (before != after).then(|| format!("{before:?} became {after:?}")))?;
+                ensure(
+                    index,
+                    (keeps_keys && before != after).then(|| format!("{before:?} became {after:?}")),
+                )?;
             }
         }
         Ok(())

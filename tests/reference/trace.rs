@@ -1,5 +1,6 @@
 //! Recording agents and replaying them.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -12,7 +13,7 @@ use crate::edit::padded;
 use crate::generate::{Case, Step};
 use crate::host::Host;
 use crate::print;
-use crate::search::{Failure, Verdict, cases, ensure, for_all};
+use crate::search::{Failure, Verdict, cases, ensure, for_all, groups};
 use crate::seen::Seen;
 use crate::walk::{Expanded, Walk};
 
@@ -50,10 +51,10 @@ fn agreed(case: &Case, trace: &Path, replay: Replay) -> Result<u64, Failure> {
 
 /// Plays a case with every agent recorded from its spawning.
 fn record_all(case: &Case, folder: &mut Folder) -> Vec<Seen> {
-    let mut host = Host::new(&case.program, case.seed).unwrap();
+    let mut host = Host::new(&case.programs, case.seed).unwrap();
     let step = |step: &Step| {
         let seen = host.step(step);
-        if let Step::Spawn { .. } = step {
+        if matches!(step, Step::Spawn { .. }) && !seen.refused {
             host.runtime.record(host.agents.last().unwrap().id, folder.new_trace()).unwrap();
         }
         seen
@@ -66,12 +67,12 @@ fn a_trace_holds_every_turn_and_replays_after_edits_that_mean_nothing() {
     for_all(cases(15), |case| {
         let mut folder = Folder::new();
         let played = record_all(case, &mut folder);
-        let tree = Expanded::new(&case.program);
-        let mut walk = Walk::new(&tree, None);
+        let trees = [Expanded::new(&case.programs[0])];
+        let mut walk = Walk::new(&trees, None);
         for (index, (step, recorded)) in case.script.iter().zip(&played).enumerate() {
-            ensure(index, walk.step(step).difference(recorded, case.program.keys()))?;
+            ensure(index, walk.step(step).difference(recorded, &case.programs))?;
         }
-        folder.save(&padded(&case.program, &mut Dice::new(case.seed)), !case.seed);
+        folder.save(&padded(&case.programs[0], &mut Dice::new(case.seed)), !case.seed);
         for (trace, turns) in folder.traces.iter().zip(walk.turns()) {
             let ticks = agreed(case, trace, Replay::new(trace))?;
             let miscount = (ticks != turns).then(|| format!("{ticks} ticks for {turns} turns"));
@@ -108,7 +109,7 @@ fn eventful(
 
 #[test]
 fn a_recording_begun_in_mid_run_replays_through_reloads_and_rollbacks() {
-    for_all(cases(10).map(Case::with_reloads), |case| {
+    for_all(cases(10).chain(groups(2)).map(Case::with_reloads), |case| {
         eventful(case, |host, agent, folder, dice| {
             if folder.traces.is_empty() && dice.percent(10) || dice.percent(1) {
                 host.runtime.record(agent, folder.new_trace()).unwrap();
@@ -118,9 +119,21 @@ fn a_recording_begun_in_mid_run_replays_through_reloads_and_rollbacks() {
 }
 
 #[test]
+fn the_trace_of_each_member_of_a_group_replays_alone() {
+    for_all(groups(6).map(Case::with_reloads).map(Case::with_restores), |case| {
+        let mut recorded = BTreeSet::new();
+        eventful(case, |host, agent, folder, _| {
+            if recorded.insert(agent) {
+                host.runtime.record(agent, folder.new_trace()).unwrap();
+            }
+        })
+    });
+}
+
+#[test]
 fn a_flight_recorder_dumped_at_any_tick_replays() {
     let mut dumps = 0;
-    for_all(cases(6).map(Case::with_reloads), |case| {
+    for_all(cases(6).chain(groups(1)).map(Case::with_reloads), |case| {
         let window = Duration::from_millis([0, 500, 3000, 60_000][case.seed as usize % 4]);
         eventful(case, |host, agent, folder, dice| {
             if !dice.percent(4) {

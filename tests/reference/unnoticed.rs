@@ -5,8 +5,8 @@ use ronwood::{Runtime, Spawn, Tree};
 use crate::dice::Dice;
 use crate::edit::padded;
 use crate::generate::{Case, Step};
-use crate::host::{Host, World, load, scripted_tasks};
-use crate::search::{Verdict, cases, ensure, for_all};
+use crate::host::{Host, Loaded, World, scripted_tasks};
+use crate::search::{Verdict, cases, ensure, for_all, groups};
 use crate::seen::Seen;
 
 /// Plays a case twice, once plainly and once with each step taken by `meddling`.
@@ -23,11 +23,16 @@ fn twins(
     let mut dice = Dice::new(case.seed);
     for (index, step) in case.script.iter().enumerate() {
         let (expected, actual) = (plain.step(step), meddling(&mut meddled, index, &mut dice));
-        ensure(index, expected.difference(&actual, case.program.keys()))?;
+        ensure(index, expected.difference(&actual, &case.programs))?;
         let hashes_differ = hashed && plain.runtime.state_hash() != meddled.runtime.state_hash();
         ensure(index, hashes_differ.then(|| "the state hash".into()))?;
     }
     Ok(())
+}
+
+/// Groups whose trees are edited and whose agents are restored.
+fn eventful_groups(usual: u64) -> impl Iterator<Item = Case> {
+    groups(usual).map(Case::with_reloads).map(Case::with_restores)
 }
 
 /// The value after a trip through one of the formats that games save in.
@@ -41,14 +46,14 @@ fn saved<T: serde::Serialize + serde::de::DeserializeOwned>(value: &T, dice: &mu
 
 #[test]
 fn a_new_runtime_restored_from_a_snapshot_goes_on_as_the_old_one_would() {
-    for_all(cases(10).map(Case::with_reloads), |case| {
+    for_all(cases(10).map(Case::with_reloads).chain(eventful_groups(4)), |case| {
         unnoticed(case, |host, index, dice| {
             if dice.percent(8) {
                 let snapshot = saved(&host.runtime.snapshot().unwrap(), dice);
-                host.tree = load(&host.program, dice.roll()).unwrap();
+                let trees = host.trees.iter().map(|tree| tree.respelt(dice.roll())).collect();
                 host.runtime = Runtime::new(scripted_tasks());
                 host.runtime.set_budget(case.budget());
-                host.runtime.restore(&snapshot, std::slice::from_ref(&host.tree)).unwrap();
+                host.restore(&snapshot, trees).unwrap();
             }
             host.step(&case.script[index])
         })
@@ -57,15 +62,17 @@ fn a_new_runtime_restored_from_a_snapshot_goes_on_as_the_old_one_would() {
 
 #[test]
 fn one_agent_restored_from_a_snapshot_goes_on_as_it_would_have() {
-    for_all(cases(10), |case| {
+    for_all(cases(10).chain(groups(4)), |case| {
         unnoticed(case, |host, index, dice| {
             let living: Vec<_> = host.runtime.agents().collect();
             if !living.is_empty() && dice.percent(20) {
                 let id = dice.pick(&living);
                 let snapshot = saved(&host.runtime.snapshot_agent(id).unwrap(), dice);
                 // Wipes the agent, so that all that it goes on with has come from the snapshot.
-                host.runtime.reset(id, &mut World::default()).unwrap();
-                host.runtime.drain().for_each(drop);
+                // A reset would run cleanups, which the group could hear of.
+                let mut blank = Runtime::new(scripted_tasks());
+                let unborn = blank.spawn(host.runtime.tree(id).unwrap(), Spawn::new()).unwrap();
+                host.runtime.restore_agent(id, &blank.snapshot_agent(unborn).unwrap()).unwrap();
                 host.runtime.restore_agent(id, &snapshot).unwrap();
             }
             host.step(&case.script[index])
@@ -89,7 +96,9 @@ fn rolling_back(case: &Case, faulty_tasks: bool) -> Verdict {
 
 #[test]
 fn rolling_back_on_every_tick_changes_nothing() {
-    for_all(cases(8).map(Case::with_reloads), |case| rolling_back(case, false));
+    for_all(cases(8).map(Case::with_reloads).chain(eventful_groups(3)), |case| {
+        rolling_back(case, false)
+    });
 }
 
 #[test]
@@ -100,11 +109,12 @@ fn a_task_that_keeps_state_outside_its_own_is_caught_by_rolling_back() {
 
 #[test]
 fn reloading_the_same_tree_changes_nothing() {
-    for_all(cases(12), |case| {
-        let spellings = [case.seed, 1, 2].map(|style| load(&case.program, style).unwrap());
+    for_all(cases(12).chain(groups(3)), |case| {
+        let spellings = [case.seed, 1, 2].map(|style| Loaded::all(&case.programs, style).unwrap());
+        let spellings = spellings.concat();
         unnoticed(case, |host, index, dice| {
             if dice.percent(20) {
-                host.reload(case.program.clone(), dice.pick(&spellings));
+                host.reload(dice.pick(&spellings)).unwrap();
             }
             host.step(&case.script[index])
         })
@@ -115,13 +125,22 @@ fn reloading_the_same_tree_changes_nothing() {
 /// be part of the comparison.
 #[test]
 fn reloading_a_tree_with_new_keys_and_siblings_leaves_the_old_ones_running() {
-    for_all(cases(15), |case| {
+    for_all(cases(15).chain(groups(3)), |case| {
         let mut dice = Dice::new(case.seed);
-        let trees = [0, 1].map(|style| load(&padded(&case.program, &mut dice), style).unwrap());
-        let hosts = [(); 2].map(|()| Host::new(&case.program, case.seed).unwrap());
+        let trees = [0, 1].map(|style| {
+            let programs = case.programs.iter().map(|program| padded(program, &mut dice));
+            Loaded::all(&programs.collect::<Vec<_>>(), style).unwrap()
+        });
+        // The game looks at the keys that both trees have.
+        let trees = trees.concat().into_iter().zip(case.programs.iter().cycle());
+        let trees = Vec::from_iter(trees.map(|(mut tree, program)| {
+            tree.program = program.clone().into();
+            tree
+        }));
+        let hosts = [(); 2].map(|()| Host::new(&case.programs, case.seed).unwrap());
         twins(case, hosts, false, |host, index, dice| {
             if dice.percent(15) {
-                host.reload(case.program.clone(), dice.pick(&trees));
+                host.reload(dice.pick(&trees)).unwrap();
             }
             host.step(&case.script[index])
         })
@@ -130,7 +149,7 @@ fn reloading_a_tree_with_new_keys_and_siblings_leaves_the_old_ones_running() {
 
 #[test]
 fn ticking_on_several_frames_gives_what_one_thread_does() {
-    for_all(cases(2).map(|case| case.crowded(12)), |case| {
+    for_all(cases(2).chain(eventful_groups(2)).map(|case| case.crowded(12)), |case| {
         [1, 2, 7].into_iter().try_for_each(|frames| {
             unnoticed(case, |host, index, _| {
                 let Step::Tick(dt) = case.script[index] else {

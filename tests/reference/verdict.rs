@@ -8,12 +8,11 @@ use std::time::Duration;
 
 use ronwood::{AgentId, ErrorKind, Progress, Replay, Snapshot, Tree, Value};
 
-use crate::ast::Program;
 use crate::dice::Dice;
 use crate::generate::{Case, Step};
-use crate::host::{Host, Mark, loadable_edit, scripted_tasks};
+use crate::host::{Host, Loaded, Mark, scripted_tasks};
 use crate::print;
-use crate::search::cases;
+use crate::search::{cases, is_usual_run};
 use crate::seen::Seen;
 use crate::tape::Tape;
 use crate::tasks::Phase;
@@ -76,8 +75,8 @@ struct Game {
 }
 
 impl Game {
-    fn new(program: &Program) -> Self {
-        Self { host: Host::new(program, 0).unwrap(), saves: Vec::new(), edit: None }
+    fn new(case: &Case) -> Self {
+        Self { host: Host::new(&case.programs, 0).unwrap(), saves: Vec::new(), edit: None }
     }
 
     fn agent(&self) -> AgentId {
@@ -140,7 +139,10 @@ fn told(seen: Seen) -> String {
         is_news.then_some((call.task, call.phase, changed, ending))
     });
     let emits = seen.outputs.iter().filter(|said| !said.text.starts_with("it is "));
-    let looks = seen.agents[0].as_ref().map(|looks| (looks.status, &looks.keys));
+    let looks = seen.agents[0].as_ref().map(|looks| {
+        let claims = looks.claims.iter().map(|it| (&it.pool, it.everyone, &it.wanted, &it.element));
+        (looks.status, &looks.keys, claims.collect::<Vec<_>>())
+    });
     format!("{:?} {:?} {looks:?}", calls.collect::<Vec<_>>(), emits.collect::<Vec<_>>())
         .replace("-0.0", "0.0")
 }
@@ -156,15 +158,16 @@ struct Tally {
 fn compare(case: &Case, tally: &mut Tally) {
     let mut dice = Dice::new(case.seed);
     let moves = moves(case, &mut dice);
-    let (edited, edit) = loadable_edit(&case.program, &mut dice);
+    let (mut first, mut second) = (Game::new(case), Game::new(case));
+    let Loaded { program: edited, tree: edit, .. } = first.host.trees[0].edited(&mut dice);
     let start = if dice.percent(50) { 1 } else { dice.between(1, moves.len().div_ceil(2)) };
     let is_dump = dice.percent(50);
-    if moves.len() <= start {
+    // A reset keeps a shared key, and a replay does not compare keys that no tick has written.
+    if moves.len() <= start || edited.shared_keys() != case.programs[0].shared_keys() {
         return;
     }
 
     let mut folder = Folder::new();
-    let (mut first, mut second) = (Game::new(&case.program), Game::new(&case.program));
     moves[..start].iter().for_each(|next| drop((first.play(next), second.play(next))));
     let agent = first.agent();
     match is_dump {
@@ -199,11 +202,15 @@ fn compare(case: &Case, tally: &mut Tally) {
         {
             true
         }
-        // A trace holds the order of an `Emit` and a task's call, which a game cannot see.
+        // A trace holds what the game does not see: the order of an `Emit` and a task's call, a
+        // `Tell` that nobody hears, and a claim that is over within its tick.
         (Some(error), _) => {
             let rows: Vec<_> = error.message().lines().skip(1).take(2).collect();
-            rows.iter().filter(|row| row.contains(" emit ")).count() == 1
-                && !rows.concat().contains("nothing more")
+            let count = |act: &str| rows.iter().filter(|row| row.contains(act)).count();
+            let is_unseen = [" tell ", " queue ", " wait in ", " release "]
+                .into_iter()
+                .any(|act| count(act) > 0);
+            is_unseen || count(" emit ") == 1 && count("nothing more") == 0
         }
         (None, Some(_)) => false,
     };
@@ -213,14 +220,16 @@ fn compare(case: &Case, tally: &mut Tally) {
         Some((_, index)) if moves[start..index].iter().any(is_return) => tally.diverged_later += 1,
         Some(_) => tally.diverged += 1,
     }
+    let text = |program| String::from_iter(print::files(program, 0).into_iter().map(|file| file.1));
     // The edit and the moves follow from the whole case, so a smaller case would be another one.
     assert!(
         is_right,
         "seed {}: recorded from move {start}, the games differ at {differs_at:?} (tick and move), \
-         but the replay gave {error:?}\n{:#?}\n{:#?}\n{moves:?}",
+         but the replay gave {error:?}\n{}\n{}\n{:?}",
         case.seed,
-        print::files(&case.program, 0),
-        print::files(&edited, 0),
+        text(&case.programs[0]),
+        text(&edited),
+        &moves[..differs_at.map_or(moves.len(), |(_, index)| index + 1)],
     );
 }
 
@@ -230,5 +239,5 @@ fn a_replay_diverges_exactly_when_a_game_on_the_edited_tree_goes_otherwise() {
     cases(100).for_each(|case| compare(&case, &mut tally));
     let Tally { agreed, diverged, diverged_later } = tally;
     println!("{agreed} agreed, {diverged} diverged, and {diverged_later} more after a return");
-    assert!(agreed > 0 && diverged > 0 && diverged_later > 0);
+    assert!(!is_usual_run() || agreed > 0 && diverged > 0 && diverged_later > 0);
 }

@@ -2,8 +2,8 @@
 
 use ronwood::{Direction, Value};
 
-use super::{Generator, KEYS, defined_value};
-use crate::ast::{Expr, Ty};
+use super::{Generator, KEYS, Within, defined_value};
+use crate::ast::{ELEMENT, Expr, Ty};
 
 fn binary(op: &'static str, left: Expr, right: Expr) -> Expr {
     Expr::Binary(op, Box::new(left), Box::new(right))
@@ -41,7 +41,9 @@ impl Generator {
     pub(super) fn amount<T: Into<Value> + Clone>(&mut self, ty: Ty, usual: &[T]) -> Expr {
         match self.dice.below(if self.narrow { 30 } else { 10 }) {
             0 | 1 => self.read(ty),
-            2 => binary(self.dice.pick(&["/", "-", "*"]), self.expr(ty, 1), self.read(ty)),
+            2 if matches!(ty, Ty::Int | Ty::Float) => {
+                binary(self.dice.pick(&["/", "-", "*"]), self.expr(ty, 1), self.read(ty))
+            }
             _ => Expr::Literal(self.dice.pick(usual).into()),
         }
     }
@@ -102,18 +104,31 @@ impl Generator {
             return Expr::Call("if", vec![self.expr(Ty::Bool, below), then, otherwise]);
         }
         if let Some(list) = Self::list_of(ty).filter(|_| self.dice.percent(10)) {
+            if self.beyond(60) {
+                return Expr::Index(
+                    self.expr(list, below).into(),
+                    self.operand(Ty::Int, below).into(),
+                );
+            }
             return Expr::Call("first", vec![self.expr(list, below)]);
+        }
+        if matches!(ty, Ty::Float | Ty::Vec3) && self.beyond(25) {
+            return self.math(ty, below);
         }
         match ty {
             Ty::Bool => self.logic(below),
             Ty::Int | Ty::Float => self.arithmetic(ty, below),
             Ty::Vec3 => self.geometry(below),
+            Ty::List(element) if self.beyond(50) => self.list(*element, below),
             _ => self.atom(ty),
         }
     }
 
     fn atom(&mut self, ty: Ty) -> Expr {
         match ty {
+            _ if self.within.element == Some(ty) && self.dice.percent(60) => {
+                Expr::Name(ELEMENT.into())
+            }
             _ if self.scope.payload == Some(ty) && self.dice.percent(50) => {
                 Expr::Name("event".into())
             }
@@ -124,6 +139,60 @@ impl Generator {
             Ty::Bool if self.dice.percent(3) => Expr::Literal(self.dice.percent(50).into()),
             _ => self.read(ty),
         }
+    }
+
+    fn list(&mut self, element: Ty, depth: usize) -> Expr {
+        if self.within.flat || self.dice.percent(25) {
+            return Expr::List(
+                (0..self.dice.between(1, 3)).map(|_| self.expr(element, depth)).collect(),
+            );
+        }
+        let (list, it) =
+            (self.expr(Self::list_of(element).unwrap(), depth), Expr::Name(ELEMENT.into()));
+        let (name, last) =
+            self.within(Within { flat: true, element: Some(element), ..self.within }, |g| {
+                let differs = binary("!=", it.clone(), g.fitting(element, depth));
+                let number = |number: i64| Expr::Literal(number.into());
+                match (g.dice.below(5), element) {
+                    (0, _) => ("filter", g.expr(Ty::Bool, depth + 1)),
+                    (1, _) => ("filter", differs),
+                    (2 | 3, Ty::Int | Ty::Float) => ("rank", g.arithmetic(element, depth)),
+                    (2 | 3, Ty::Vec3) => {
+                        ("rank", Expr::Call("distance", vec![it.clone(), g.expr(element, depth)]))
+                    }
+                    _ => {
+                        ("rank", Expr::Call("if", vec![differs, number(0), g.expr(Ty::Int, depth)]))
+                    }
+                }
+            });
+        Expr::Call(name, vec![list, it, last])
+    }
+
+    fn math(&mut self, ty: Ty, depth: usize) -> Expr {
+        use Ty::{Float, Vec3};
+        let (name, operands) = self.dice.pick::<(_, &[Ty])>(match ty {
+            Float => &[
+                ("sqrt", &[Float]),
+                ("pow", &[Float, Float]),
+                ("lerp", &[Float, Float, Float]),
+                ("sin", &[Float]),
+                ("cos", &[Float]),
+                ("angle", &[Vec3, Vec3]),
+            ],
+            _ => &[
+                ("lerp", &[Vec3, Vec3, Float]),
+                ("cross", &[Vec3, Vec3]),
+                ("rotate_y", &[Vec3, Float]),
+            ],
+        });
+        let takes_degrees = matches!(name, "sin" | "cos" | "rotate_y");
+        let operands = operands.iter().map(|&ty| {
+            match ty == Float && takes_degrees && self.dice.percent(50) {
+                true => Expr::Literal(self.dice.pick(&[30.0, 90.0, 180.0, -90.0, 450.0]).into()),
+                false => self.fitting(ty, depth),
+            }
+        });
+        Expr::Call(name, operands.collect())
     }
 
     fn logic(&mut self, depth: usize) -> Expr {

@@ -4,14 +4,17 @@
 //! node's write is likely to be another's input.
 
 mod expr;
+mod group;
+mod interruption;
 mod motif;
 mod node;
 mod script;
 
 use ronwood::{Direction, Entity, Value};
 
+use crate::ast::Vocabulary::{self, Basic, Full};
 use crate::ast::{Event, Expr, File, GEAR, Key, MOOD, Node, Op, Param, Program, Ty};
-use crate::dice::Dice;
+use crate::dice::{Dice, mix};
 pub use script::Step;
 
 /// Every file declares these, so a subtree's private keys have the names of its caller's.
@@ -38,23 +41,42 @@ const KEYS: &[(&str, Ty)] = &[
     ("words", Ty::List(&Ty::Text)),
 ];
 
+/// The payloads that most trees give their events, so that what one tells fits another.
+const PAYLOADS: [Option<Ty>; 3] = [None, Some(Ty::Float), Some(Ty::Int)];
+
+/// The parameter that is never given a `filter` or a `rank`, and so can be read within one.
+const FLAT_PARAM: &str = "p0";
+
 #[derive(Clone)]
 pub struct Case {
     pub seed: u64,
-    pub program: Program,
+    /// One, except in a case of [`Case::group`].
+    pub programs: Vec<Program>,
     pub script: Vec<Step>,
 }
 
 impl Case {
+    /// A few agents of one tree. One case in four is basic, so that the common nodes still meet often.
     pub fn new(seed: u64) -> Self {
-        let mut dice = Dice::new(seed);
-        let (favoured, narrow) = ((0..3).map(|_| dice.roll()).collect(), dice.percent(60));
-        let mut generator =
-            Generator { dice, scope: Scope::default(), parts: Vec::new(), favoured, narrow };
-        let main = generator.main_file();
-        let script = generator.script(&main);
-        let parts = generator.parts.into_iter().map(|(file, _)| file).collect();
-        Self { seed, program: Program { main, parts }, script }
+        Self::of_one_tree(seed, if mix(!seed).is_multiple_of(4) { Basic } else { Full })
+    }
+
+    pub fn basic(seed: u64) -> Self {
+        Self::of_one_tree(seed, Basic)
+    }
+
+    fn of_one_tree(seed: u64, vocabulary: Vocabulary) -> Self {
+        let mut generator = Generator::new(Dice::new(seed), vocabulary, false);
+        let programs = vec![generator.program()];
+        Self { seed, script: generator.script(&programs), programs }
+    }
+
+    /// Agents of several trees that share, tell and claim much, in a few groups.
+    pub fn group(seed: u64) -> Self {
+        let mut generator = Generator::new(Dice::new(mix(seed)), Full, true);
+        let programs: Vec<_> =
+            (0..generator.dice.between(1, 3)).map(|_| generator.program()).collect();
+        Self { seed, script: generator.script(&programs), programs }
     }
 
     /// The plain walk has no budget, since it does not know who sleeps. Other checks use this one.
@@ -72,15 +94,34 @@ impl Case {
         self
     }
 
+    /// The case with single agents saved, and restored onto themselves or onto others.
+    pub fn with_restores(mut self) -> Self {
+        let mut dice = Dice::new(mix(!self.seed));
+        for _ in 0..dice.between(2, 8) {
+            let (agent, at) = (dice.below(4), dice.between(1, self.script.len()));
+            let later = self.script.len().min(at + dice.below(20));
+            let onto = if dice.percent(70) { agent } else { dice.below(4) };
+            self.script.insert(later, Step::RestoreAgent { agent: onto, saved: agent });
+            self.script.insert(at, Step::Save { agent });
+        }
+        self
+    }
+
     /// The case with more agents, spawned among those that the script names.
     pub fn crowded(mut self, more: usize) -> Self {
         let mut dice = Dice::new(!self.seed);
         for _ in 0..more {
             let (seed, interval) = (dice.roll(), dice.pick(&[1, 1, 2]));
-            self.script.insert(dice.below(10), Step::Spawn { seed, interval, keys: Vec::new() });
+            let tree = seed as usize % self.programs.len();
+            let spawn = Step::Spawn { tree, group: 0, seed, interval, keys: Vec::new() };
+            self.script.insert(dice.below(10), spawn);
         }
         self
     }
+}
+
+fn event_name(at: usize) -> String {
+    format!("Ev{at}")
 }
 
 /// A value that a key of this type can hold.
@@ -117,6 +158,23 @@ struct Generator {
     favoured: Vec<u64>,
     /// A narrow tree has little but its favoured nodes, and simple conditions on very few keys.
     narrow: bool,
+    vocabulary: Vocabulary,
+    /// Whether the trees lean on what agents do together.
+    social: bool,
+    within: Within,
+}
+
+/// What stands above the node or the expression being made, in whatever file.
+#[derive(Clone, Copy, Default)]
+struct Within {
+    /// It may hold no other `Each`. It gets no `Push` or `Tell` either, which would multiply.
+    each: bool,
+    /// The number of the event. A handler tells only later ones, so that telling dies down.
+    handler: Option<usize>,
+    /// No `filter` or `rank` may stand here, nor a parameter that could be given one.
+    flat: bool,
+    /// The type of the element, in the last argument of a `filter` or a `rank`.
+    element: Option<Ty>,
 }
 
 /// What the file being made can name.
@@ -129,35 +187,73 @@ struct Scope {
     payload: Option<Ty>,
     /// Each with whether it is instant.
     branches: Vec<(Node, bool)>,
+    node_params: Vec<bool>,
 }
 
 impl Generator {
+    fn new(mut dice: Dice, vocabulary: Vocabulary, social: bool) -> Self {
+        let (favoured, narrow) = ((0..3).map(|_| dice.roll()).collect(), dice.percent(60));
+        let (scope, parts, within) = Default::default();
+        Self { dice, scope, parts, favoured, narrow: narrow || social, vocabulary, social, within }
+    }
+
+    /// Whether to use something beyond the basic vocabulary here. A basic case rolls no dice for it.
+    fn beyond(&mut self, percent: usize) -> bool {
+        self.vocabulary == Full && self.dice.percent(percent)
+    }
+
+    fn within<T>(&mut self, within: Within, make: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.within, within);
+        let made = make(self);
+        self.within = outer;
+        made
+    }
+
+    /// Each further program leans on the keys that the earlier ones have used.
+    fn program(&mut self) -> Program {
+        let mut main = self.main_file();
+        self.share_keys(&mut main.keys);
+        let parts = self.parts.drain(..).map(|(file, _)| file).collect();
+        Program { main, parts, vocabulary: self.vocabulary }
+    }
+
     fn main_file(&mut self) -> File {
+        self.scope.names.clear();
         let mut keys = self.declare_keys();
-        self.scope.events = (0..self.dice.below(4)).map(|at| format!("Ev{at}")).collect();
+        self.scope.used.retain(|name| self.scope.names.contains(name));
+        self.scope.events = (0..self.dice.below(4)).map(event_name).collect();
         let depth = self.dice.between(1, 4);
-        let body = if self.dice.percent(30) { self.motif() } else { self.node(depth, false) };
+        let body = if self.social {
+            self.cooperation()
+        } else if self.beyond(55) {
+            self.interruptions(depth + 3)
+        } else if self.dice.percent(30) {
+            self.motif()
+        } else {
+            self.node(depth, false)
+        };
         // A root that ends starts again on every tick, which would hide a missed wake-up.
         let mut root = match self.dice.below(6) {
             0 => Op::Priority.over([body, self.node(2, false), Op::Idle.leaf()]),
             1 => Op::Priority.over([self.node(2, false), body, Op::Idle.leaf()]),
-            2 => Op::Forever
-                .over([Op::Sequence.over([Op::AlwaysSucceed.over([body]), self.pause()])]),
+            2 => {
+                Op::Forever.over([Op::Sequence.over([Op::AlwaysSucceed.over([body]), self.wait()])])
+            }
             3 => Op::Parallel { need: None }.over([self.restarting(body), {
                 let other = self.node(2, false);
                 self.restarting(other)
             }]),
             _ => body,
         };
-        if self.dice.percent(15) {
+        if !self.social && self.dice.percent(15) {
             root = self.widen(&mut keys, root);
         }
-        let events = self.scope.events.clone().into_iter().map(|name| self.event(name)).collect();
+        let events = (0..self.scope.events.len()).map(|at| self.event(at)).collect();
         let branches = self.scope.branches.drain(..).map(|(node, _)| node).collect();
-        File { params: Vec::new(), keys, events, branches, root }
+        File { params: Vec::new(), node_params: Vec::new(), keys, events, branches, root }
     }
 
-    fn pause(&mut self) -> Node {
+    fn wait(&mut self) -> Node {
         let seconds = Expr::Literal(self.dice.pick(&[0.3, 1.0, 2.0]).into());
         Op::Wait { seconds, jitter: None }.leaf()
     }
@@ -174,8 +270,7 @@ impl Generator {
         for at in 0..self.dice.between(60, 140) {
             let name = format!("k{at}");
             sums.push(Expr::Name(name.clone()));
-            let key = Key { name, ty: Ty::Int, initial: None, reversed: false };
-            keys.insert(self.dice.below(keys.len() + 1), key);
+            keys.insert(self.dice.below(keys.len() + 1), Key::plain(&name, Ty::Int));
         }
         let mut watchers: Vec<Node> = sums
             .chunks(30)
@@ -190,16 +285,16 @@ impl Generator {
         Op::Race.over(watchers)
     }
 
-    fn event(&mut self, name: String) -> Event {
-        let payload = self.dice.percent(60).then(|| self.ty());
+    fn event(&mut self, at: usize) -> Event {
+        let payload = if self.beyond(60) { PAYLOADS[at] } else { self.maybe(60, Self::ty) };
         self.scope.payload = payload;
-        let mut run = self.node(1, true);
+        let mut run = self.within(Within { handler: Some(at), ..self.within }, |g| g.node(1, true));
         if let Some(ty) = payload {
             let (key, value) = (self.name(ty, Direction::Out), Expr::Name("event".into()));
             run = Op::Sequence.over([Op::Set { key, value }.leaf(), run]);
         }
         self.scope.payload = None;
-        Event { name, payload, run }
+        Event { name: event_name(at), payload, run }
     }
 
     fn declare_keys(&mut self) -> Vec<Key> {
@@ -211,7 +306,7 @@ impl Generator {
         let declare = |(name, &(usual, ty)): (&str, &(&str, Ty))| {
             self.scope.names.push((name.to_owned(), ty, Direction::InOut));
             let initial = self.initial(ty, 60);
-            Key { name: name.to_owned(), ty, initial, reversed: usual == "temper" }
+            Key { initial, reversed: usual == "temper", ..Key::plain(name, ty) }
         };
         names.into_iter().zip(KEYS).map(declare).collect()
     }
@@ -222,14 +317,15 @@ impl Generator {
     }
 
     /// Makes a file to be called as a subtree, and gives its number.
-    fn part(&mut self, depth: usize, instant: bool) -> usize {
+    fn part(&mut self, instant: bool, root: impl FnOnce(&mut Self) -> Node) -> usize {
         let caller = std::mem::take(&mut self.scope);
         let keys = self.declare_keys();
         let params = (0..self.dice.below(4)).map(|at| self.param(at)).collect();
-        let root = self.node(depth, instant);
+        let root = root(self);
         let own = std::mem::replace(&mut self.scope, caller);
         let branches = own.branches.into_iter().map(|(node, _)| node).collect();
-        self.parts.push((File { params, keys, events: Vec::new(), branches, root }, instant));
+        let (node_params, events) = (own.node_params, Vec::new());
+        self.parts.push((File { params, node_params, keys, events, branches, root }, instant));
         self.parts.len() - 1
     }
 
@@ -253,9 +349,12 @@ impl Generator {
 
     /// A key or parameter that can be read (`In`), written (`Out`) or both.
     fn name(&mut self, ty: Ty, access: Direction) -> String {
+        let flat = self.within.flat;
         let fitting = |names: &[(String, Ty, Direction)]| -> Vec<_> {
             let allows = |has| has == access || has == Direction::InOut;
-            names.iter().filter(|name| name.1 == ty && allows(name.2)).cloned().collect()
+            let is_flat = |name: &str, has| has != Direction::In || name == FLAT_PARAM;
+            let usable = names.iter().filter(|name| !flat || is_flat(&name.0, name.2));
+            usable.filter(|name| name.1 == ty && allows(name.2)).cloned().collect()
         };
         let mut pool = fitting(&self.scope.used);
         if pool.is_empty() || self.dice.percent(if self.narrow { 15 } else { 30 }) {

@@ -9,11 +9,14 @@ use crate::tasks::{Manner, TASKS};
 
 impl Generator {
     pub(super) fn motif(&mut self) -> Node {
+        if self.beyond(50) {
+            return self.interruptions(3);
+        }
         match self.dice.below(8) {
             // Changes pass unseen during a `Commit`, and must count once it is over.
             0 | 1 => {
                 let action =
-                    if self.dice.percent(50) { self.pause() } else { self.task(false).leaf() };
+                    if self.dice.percent(50) { self.wait() } else { self.task(false).leaf() };
                 let after = self.dice.pick(&[Op::Idle, Op::Idle, Op::Failure]).leaf();
                 let committed = Op::Sequence.over([Op::Commit.over([action]), after]);
                 let rival = self.gated(0, false);
@@ -29,8 +32,9 @@ impl Generator {
             3 | 4 => {
                 let (first, second) = (self.quiet(), self.quiet());
                 let memory = self.dice.pick(&[Op::MemorySequence, Op::MemorySequence, Op::Once]);
-                let reactive = self.dice.pick(&[Op::ReactiveSequence, Op::ReactiveSelector]);
-                reactive.over([memory.over([first, second]), self.task(false).leaf()])
+                let is_sequence = self.dice.below(2) == 0;
+                self.reactive(is_sequence)
+                    .over([memory.over([first, second]), self.task(false).leaf()])
             }
             // A branch that fails through many gates, and interrupts when any of them opens.
             5 | 6 => {
@@ -59,13 +63,13 @@ impl Generator {
                 self.dice.pick(&[Op::Selector, Op::Priority]).over([child, self.failing(depth - 1)])
             }
             6 => self.cooldown().over([child]),
-            7 => Op::Service { every: self.time() }.over([self.node(0, true), child]),
+            7 => self.service().over([self.node(0, true), child]),
             _ => self.dice.pick(&[Op::Finally, Op::Sequence]).over([child, self.node(0, true)]),
         }
     }
 
     /// A leaf that the engine need not run again while the keys stay the same.
-    fn quiet(&mut self) -> Node {
+    pub(super) fn quiet(&mut self) -> Node {
         match self.dice.below(5) {
             0 => Op::Set { key: self.name(Ty::Bool, Direction::Out), value: self.condition() },
             1 => return self.task(false).leaf(),
@@ -74,7 +78,7 @@ impl Generator {
         .leaf()
     }
 
-    fn chooser(&mut self, options: [Node; 2]) -> Node {
+    pub(super) fn chooser(&mut self, options: [Node; 2]) -> Node {
         if self.dice.percent(50) {
             return Op::Priority.over(options);
         }

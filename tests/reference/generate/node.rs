@@ -2,8 +2,8 @@
 
 use ronwood::{Direction, Value};
 
-use super::Generator;
-use crate::ast::{Argument, Expr, GEAR, MOOD, Node, Op, Ty};
+use super::{FLAT_PARAM, Generator, Within};
+use crate::ast::{Argument, Expr, GEAR, MOOD, Node, Op, Ty, Vocabulary};
 use crate::tasks::{Absent, TASKS};
 
 impl Generator {
@@ -20,6 +20,9 @@ impl Generator {
         } else {
             self.dice.roll()
         };
+        if self.vocabulary == Vocabulary::Full && (roll >> 32) % 100 < 30 {
+            return self.rarer((roll >> 48) as usize % 10, depth - 1, instant);
+        }
         match (roll % 40) as usize {
             kind @ 0..17 => self.composite(kind, depth - 1, instant),
             17 | 18 => self.branch(depth - 1, instant),
@@ -27,6 +30,75 @@ impl Generator {
             22..26 if !instant => self.looping(depth - 1),
             kind => self.decorator(kind, depth - 1, instant),
         }
+    }
+
+    fn rarer(&mut self, kind: usize, depth: usize, instant: bool) -> Node {
+        match kind {
+            0 | 1 if !instant => {
+                Op::Pause { cond: self.condition() }.over(self.nodes(2, depth, false))
+            }
+            2 | 3 if !instant => self.claim(|g| g.node(depth, false)),
+            0..7 => Op::Outro.over(self.nodes(2, depth, instant)),
+            7 if !self.within.each => {
+                let (list, item) = self.iteration();
+                let child =
+                    self.within(Within { each: true, ..self.within }, |g| g.node(depth, true));
+                Op::Each { list, item }.over([child])
+            }
+            _ => self.drift().over([self.node(depth, instant)]),
+        }
+    }
+
+    /// One of the `Bool` options that came after their nodes.
+    pub(super) fn option(&mut self) -> Option<Expr> {
+        self.beyond(45).then(|| self.amount(Ty::Bool, &[true, false]))
+    }
+
+    pub(super) fn reactive(&mut self, is_sequence: bool) -> Op {
+        let halt_first = self.option();
+        if is_sequence {
+            Op::ReactiveSequence { halt_first }
+        } else {
+            Op::ReactiveSelector { halt_first }
+        }
+    }
+
+    pub(super) fn service(&mut self) -> Op {
+        Op::Service { every: self.time(), steady: self.option() }
+    }
+
+    pub(super) fn timeout(&mut self) -> Op {
+        Op::Timeout { seconds: self.time(), grace: self.option() }
+    }
+
+    pub(super) fn drift(&mut self) -> Op {
+        let key = self.name(Ty::Float, Direction::InOut);
+        let rate = |g: &mut Self| g.amount(Ty::Float, &[-1.0, -0.3, 0.0, 0.7, 2.0]);
+        let rate = match self.dice.percent(40) {
+            true => Expr::Call("if", vec![self.condition(), rate(self), rate(self)]),
+            false => rate(self),
+        };
+        let (min, max) =
+            (self.amount(Ty::Float, &[-1.0, 0.0, 0.5]), self.amount(Ty::Float, &[0.5, 1.0, 3.0]));
+        Op::Drift { key, rate, min, max }
+    }
+
+    fn roll(&mut self) -> Op {
+        let ty = self.dice.pick(&[Ty::Int, Ty::Float]);
+        let (min, max) = match ty {
+            Ty::Int => (
+                self.amount(ty, &[-1, 0, 0, 1, -i64::MAX]),
+                self.amount(ty, &[1, 2, 3, 3, i64::MAX]),
+            ),
+            _ => (self.amount(ty, &[-1.0, 0.0, 0.5]), self.amount(ty, &[0.5, 2.0])),
+        };
+        Op::Roll { key: self.name(ty, Direction::Out), min, max }
+    }
+
+    /// A list, and a key for its elements.
+    fn iteration(&mut self) -> (Expr, String) {
+        let element = self.dice.pick(&[Ty::Int, Ty::Int, Ty::Entity, Ty::Vec3, MOOD]);
+        (self.argument(Self::list_of(element).unwrap()), self.name(element, Direction::Out))
     }
 
     fn nodes(&mut self, count: usize, depth: usize, instant: bool) -> Vec<Node> {
@@ -39,8 +111,7 @@ impl Generator {
             0..3 => Op::Sequence,
             3 => Op::Selector,
             4 => Op::MemorySequence,
-            5 => Op::ReactiveSequence,
-            6 => Op::ReactiveSelector,
+            5 | 6 => self.reactive(kind == 5),
             7 | 8 => {
                 let valid: Vec<i64> = (1..=count as i64).collect();
                 Op::Parallel { need: self.maybe(50, |g| g.amount(Ty::Int, &valid)) }
@@ -114,6 +185,7 @@ impl Generator {
             seconds: self.time(),
             on_halt: self.maybe(35, |g| g.argument(Ty::Bool)),
             tag: self.maybe(40, |g| g.dice.pick(&["shout", "shout", "throw"])),
+            on_failure: self.option(),
         }
     }
 
@@ -123,7 +195,7 @@ impl Generator {
             26 | 27 => Op::Commit,
             28 | 29 => Op::Watch { value: self.any_expr(2) },
             30 => self.dice.pick(&[Op::Invert, Op::AlwaysSucceed, Op::AlwaysFail]),
-            31 => Op::Timeout { seconds: self.time() },
+            31 => self.timeout(),
             32 | 33 => self.cooldown(),
             34 if self.dice.percent(50) => {
                 return Op::Once.over([child, self.node(depth, instant)]);
@@ -131,7 +203,7 @@ impl Generator {
             34 => Op::Once,
             35 => {
                 let run = self.node(depth.min(1), true);
-                return Op::Service { every: self.time() }.over([run, child]);
+                return self.service().over([run, child]);
             }
             36 | 37 => return Op::Finally.over([child, self.node(depth.min(1), true)]),
             _ => Op::When { cond: self.condition(), until: self.maybe(35, Self::condition) },
@@ -146,9 +218,8 @@ impl Generator {
             1 => Op::Retry { attempts: self.maybe(75, count) },
             2 => Op::Forever,
             _ => {
-                let element = self.dice.pick(&[Ty::Int, Ty::Int, Ty::Entity, Ty::Vec3, MOOD]);
-                let list = self.argument(Self::list_of(element).unwrap());
-                Op::ForEach { list, item: self.name(element, Direction::Out) }
+                let (list, item) = self.iteration();
+                Op::ForEach { list, item }
             }
         };
         op.over([self.node(depth, false)])
@@ -156,7 +227,11 @@ impl Generator {
 
     /// One of `made` that may stand here, now and then, so that it is used from two places.
     fn reuse(&mut self, made: Vec<bool>, instant: bool) -> Option<usize> {
-        let usable: Vec<usize> = (0..made.len()).filter(|&at| made[at] || !instant).collect();
+        // What was made elsewhere may hold what cannot stand here.
+        let Within { each, handler, .. } = self.within;
+        let is_free = !each && (handler.is_none() || self.vocabulary == Vocabulary::Basic);
+        let usable: Vec<usize> =
+            (0..made.len()).filter(|&at| is_free && (made[at] || !instant)).collect();
         self.maybe(if usable.is_empty() { 0 } else { 35 }, |g| g.dice.pick(&usable))
     }
 
@@ -173,12 +248,30 @@ impl Generator {
         Op::Branch { index }.leaf()
     }
 
-    fn subtree(&mut self, depth: usize, instant: bool) -> Node {
+    pub(super) fn subtree(&mut self, depth: usize, instant: bool) -> Node {
         let made = self.parts.iter().map(|part| part.1).collect();
-        let file = self.reuse(made, instant).unwrap_or_else(|| self.part(depth.max(1), instant));
+        let root = |g: &mut Self| {
+            while g.scope.node_params.len() < 2 && g.beyond(45) {
+                g.scope.node_params.push(instant || g.dice.percent(25));
+            }
+            g.node(depth.max(1), instant)
+        };
+        let file = self.reuse(made, instant).unwrap_or_else(|| self.part(instant, root));
+        let op = self.call(file);
+        let given = self.parts[file].0.node_params.clone().into_iter();
+        op.over(given.map(|instant| self.node(depth.min(1), instant)).collect::<Vec<_>>())
+    }
+
+    pub(super) fn call(&mut self, file: usize) -> Op {
         let params = self.parts[file].0.params.clone();
-        let with = params.iter().map(|p| self.give(p.direction, p.ty, p.default.is_some()));
-        Op::Subtree { file, with: with.collect() }.leaf()
+        let with = params.iter().map(|param| {
+            let within = Within {
+                flat: param.name == FLAT_PARAM && self.vocabulary == Vocabulary::Full,
+                ..self.within
+            };
+            self.within(within, |g| g.give(param.direction, param.ty, param.default.is_some()))
+        });
+        Op::Subtree { file, with: with.collect() }
     }
 
     fn give(&mut self, direction: Direction, ty: Ty, optional: bool) -> Argument {
@@ -190,6 +283,19 @@ impl Generator {
     }
 
     fn leaf(&mut self, instant: bool) -> Node {
+        let given = self.scope.node_params.iter().rposition(|&is_instant| is_instant || !instant);
+        if let Some(last) = given.filter(|_| !self.within.each && self.dice.percent(45)) {
+            return Op::Given { index: if instant { last } else { self.dice.below(last + 1) } }
+                .leaf();
+        }
+        if self.beyond(12) {
+            return match self.dice.below(3) {
+                0 if !instant => Op::Yield,
+                1 => self.tell(),
+                _ => self.roll(),
+            }
+            .leaf();
+        }
         let op = match self.dice.below(if instant { 14 } else { 32 }) {
             0 => self.dice.pick(&[Op::Success, Op::Failure]),
             1 | 2 => Op::Check { cond: self.condition() },
@@ -207,7 +313,7 @@ impl Generator {
                 let element = element.unwrap_or(Ty::Int);
                 let list = self.name(Self::list_of(element).unwrap(), Direction::InOut);
                 let value = self.argument(element);
-                if self.dice.percent(55) {
+                if self.dice.percent(55) && !self.within.each {
                     Op::Push { list, value }
                 } else {
                     Op::Remove { list, value }

@@ -2,15 +2,17 @@
 
 use std::time::Duration;
 
-use ronwood::Value;
+use ronwood::{Direction, Value};
 
 use super::{Generator, defined_value, value};
-use crate::ast::File;
+use crate::ast::{File, Program, Ty};
 
 /// Agents are numbered in the order of their spawning. A step may name one that is gone.
 #[derive(Clone, Debug)]
 pub enum Step {
     Spawn {
+        tree: usize,
+        group: u64,
         seed: u64,
         interval: u16,
         keys: Vec<(String, Value)>,
@@ -23,6 +25,15 @@ pub enum Step {
     Clear {
         agent: usize,
         key: String,
+    },
+    SetShared {
+        group: u64,
+        key: String,
+        value: Value,
+    },
+    SetGroup {
+        agent: usize,
+        group: u64,
     },
     Send {
         agent: usize,
@@ -46,11 +57,24 @@ pub enum Step {
     Despawn {
         agent: usize,
     },
-    /// Reloads the tree after the edits that this seeds.
+    /// Reloads one of the trees after the edits that this seeds.
     Reload {
         edits: u64,
     },
+    Save {
+        agent: usize,
+    },
+    /// Takes the last state that was saved of the agent `saved`.
+    RestoreAgent {
+        agent: usize,
+        saved: usize,
+    },
     Tick(Duration),
+    /// Moves the clock and ticks nobody.
+    Advance(Duration),
+    Turn {
+        agent: usize,
+    },
     /// Moves the clock and ticks this agent alone.
     TickAlone {
         agent: usize,
@@ -60,19 +84,22 @@ pub enum Step {
 
 impl Step {
     pub fn is_tick(&self) -> bool {
-        matches!(self, Self::Tick(_) | Self::TickAlone { .. })
+        matches!(self, Self::Tick(_) | Self::Advance(_) | Self::TickAlone { .. })
     }
 }
 
 impl Generator {
-    pub(super) fn script(&mut self, main: &File) -> Vec<Step> {
-        let mut agents = self.dice.pick(&[1, 1, 2, 3]);
-        let mut steps: Vec<Step> = (0..agents).map(|_| self.spawn(main)).collect();
+    /// Its writes and events are those of the last program, which the others may refuse.
+    pub(super) fn script(&mut self, programs: &[Program]) -> Vec<Step> {
+        let main = &programs.last().unwrap().main;
+        let mut agents = self.dice.pick(if self.social { &[3, 4, 6, 8] } else { &[1, 1, 2, 3] });
+        let mut steps: Vec<Step> = (0..agents).map(|_| self.spawn(programs)).collect();
+        let by_turns = if self.social { self.dice.pick(&[0, 30, 100]) } else { 3 };
         let usual = self.dice.pick(&[100_000_000, 100_000_000, 33_333_333, 250_000_000]);
         for _ in 0..25 {
             for _ in 0..self.dice.pick(&[1, 1, 1, 2, 4]) {
-                if self.dice.percent(2) {
-                    steps.push(self.spawn(main));
+                if self.dice.percent(if self.social { 8 } else { 2 }) {
+                    steps.push(self.spawn(programs));
                     agents += 1;
                 }
                 let agent = self.dice.below(agents);
@@ -83,6 +110,11 @@ impl Generator {
                 let odd = [0, 0, 50_000, 99_850_000, 99_900_000, 700_000_000, 5_000_000_000];
                 let nanos = if self.dice.percent(15) { self.dice.pick(&odd) } else { usual };
                 let (agent, dt) = (self.dice.below(agents), Duration::from_nanos(nanos));
+                if self.beyond(by_turns) {
+                    steps.push(Step::Advance(dt));
+                    steps.extend(self.turns(main, agents));
+                    continue;
+                }
                 steps.push(if self.dice.percent(4) {
                     Step::TickAlone { agent, dt }
                 } else {
@@ -93,11 +125,42 @@ impl Generator {
         steps
     }
 
-    fn spawn(&mut self, main: &File) -> Step {
+    /// Most agents, in any order, with the game acting between them.
+    fn turns(&mut self, main: &File, agents: usize) -> Vec<Step> {
+        let mut steps = Vec::new();
+        for agent in 0..agents {
+            let (turn, other) = (
+                self.maybe(85, |_| Step::Turn { agent }),
+                self.maybe(5, |g| g.disturbance(main, agent)),
+            );
+            for step in turn.into_iter().chain(other) {
+                steps.insert(self.dice.below(steps.len() + 1), step);
+            }
+        }
+        steps
+    }
+
+    fn group(&mut self) -> u64 {
+        if self.beyond(40) { self.dice.pick(&[1, 1, 1, u64::MAX]) } else { 0 }
+    }
+
+    fn spawn(&mut self, programs: &[Program]) -> Step {
+        let tree = if self.social { self.dice.below(programs.len()) } else { 0 };
+        let main = &programs[tree].main;
+        let is_declared = |key: &(String, Value)| {
+            let own = programs.last().unwrap().main.keys.iter().find(|own| own.name == key.0);
+            main.keys.iter().any(|it| it.name == key.0 && own.is_some_and(|own| own.ty == it.ty))
+        };
         Step::Spawn {
+            tree,
+            group: self.group(),
             seed: self.dice.roll(),
             interval: self.dice.pick(&[1, 1, 1, 1, 2, 3, 5]),
-            keys: self.maybe(40, |g| g.write(main)).into_iter().collect(),
+            keys: self
+                .maybe(40, |g| g.write(&programs.last().unwrap().main))
+                .into_iter()
+                .filter(is_declared)
+                .collect(),
         }
     }
 
@@ -113,6 +176,21 @@ impl Generator {
     }
 
     fn disturbance(&mut self, main: &File, agent: usize) -> Step {
+        if self.beyond(if self.social { 25 } else { 4 }) {
+            return match self.dice.below(10) {
+                0 if self.social => Step::Despawn { agent },
+                1 => Step::Reset { agent },
+                2..5 => {
+                    let (key, value) = self.write(main);
+                    Step::SetShared { group: self.group(), key, value }
+                }
+                _ => Step::SetGroup { agent, group: self.group() },
+            };
+        }
+        if self.beyond(30) {
+            let key = self.name(Ty::Bool, Direction::In);
+            return Step::Set { agent, key, value: self.dice.percent(50).into() };
+        }
         let back = self.dice.pick(&[0, 0, 0, 1, 2]);
         match self.dice.below(200) {
             0 => Step::Despawn { agent },

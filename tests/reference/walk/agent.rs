@@ -8,8 +8,12 @@ use ronwood::{Status, Value};
 
 use super::Fault;
 use super::choice::Gates;
+use super::claim::Claim;
+use super::drift::Drifting;
 use super::eval::number;
 use super::expand::Expanded;
+use super::group::Request;
+use super::pause::Aside;
 use super::task::Run;
 use crate::ast::{Expr, Op};
 use crate::dice::mix;
@@ -26,12 +30,32 @@ pub struct Active {
     pub every: u64,
     pub margin: f32,
     pub on_halt: bool,
+    /// `halt_first`, `grace`, `on_failure` or `steady`.
+    pub option: bool,
     pub watched: Option<Value>,
     pub results: BTreeMap<usize, Status>,
     pub weights: Vec<f32>,
     /// The gates of the children that failed.
     pub noted: BTreeMap<usize, Gates>,
     pub run: Option<Run>,
+    pub drift: Option<Drifting>,
+    pub claim: Option<Claim>,
+    /// A `Pause` whose condition held when it was last ticked.
+    pub paused: bool,
+    pub aside: Option<Aside>,
+    /// An `Outro` whose exit has started.
+    pub exiting: bool,
+    /// It waits for the wind-down that it began.
+    pub winds_down: bool,
+    /// It is being wound down, and only waits for an exit.
+    pub wound_down: bool,
+}
+
+impl Active {
+    /// Whether time and the group's settling still reach it.
+    pub fn acts(&self) -> bool {
+        self.aside.is_none() && !self.wound_down
+    }
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -45,6 +69,10 @@ pub enum Outcome {
     Succeeded,
     Failed,
     Halted,
+    SetAside,
+    /// It was being wound down, and outlasted the tick in which that began.
+    WoundDown,
+    Revoked,
 }
 
 pub struct Agent<'a> {
@@ -52,10 +80,14 @@ pub struct Agent<'a> {
     pub fault: Option<Fault>,
     pub number: usize,
     pub now: u64,
+    pub ticks: u64,
     pub turns: u64,
     pub keys: Vec<Value>,
     pub status: Option<Status>,
+    /// The events that agents have told it, and those that the game has sent.
+    pub told: Vec<(String, Option<Value>)>,
     pub inbox: Vec<(String, Option<Value>)>,
+    pub requests: Vec<Request>,
     pub counts: BTreeMap<String, i64>,
     pub payload: Option<Value>,
     /// The nodes that are running.
@@ -93,10 +125,13 @@ impl<'a> Agent<'a> {
             fault,
             number,
             now: 0,
+            ticks: 0,
             turns: 0,
             keys: tree.slots.iter().map(|key| key.first_value()).collect(),
             status: None,
+            told: Vec::new(),
             inbox: Vec::new(),
+            requests: Vec::new(),
             counts: BTreeMap::new(),
             payload: None,
             active: BTreeMap::new(),
@@ -114,18 +149,27 @@ impl<'a> Agent<'a> {
 
     pub fn take_turn(&mut self) {
         self.turns += 1;
-        for (event, payload) in std::mem::take(&mut self.inbox) {
-            let handler = self.tree.handlers[event.as_str()];
+        self.move_drifts();
+        self.told.append(&mut self.inbox);
+        for (event, payload) in std::mem::take(&mut self.told) {
+            let (handler, _) = self.tree.handlers[event.as_str()];
             *self.counts.entry(event).or_default() += 1;
             self.payload = payload;
             self.tick(handler);
         }
         self.status = Some(self.tick(self.tree.root));
+        self.note_rates();
+        self.note_wanted();
+        let waiting = self.active.iter().filter(|(_, state)| state.wound_down);
+        self.outcomes.extend(waiting.map(|(&at, _)| (at, Outcome::WoundDown)));
     }
 
     pub fn reset(&mut self) {
         self.halt(self.tree.root);
-        self.keys = self.tree.slots.iter().map(|key| key.first_value()).collect();
+        for (value, key) in self.keys.iter_mut().zip(&self.tree.slots).filter(|it| !it.1.shared) {
+            *value = key.first_value();
+        }
+        self.told.clear();
         self.inbox.clear();
         self.counts.clear();
         self.resume.clear();
@@ -137,7 +181,14 @@ impl<'a> Agent<'a> {
         let fresh = !self.is_running(at);
         let mut state = self.active.remove(&at).unwrap_or_default();
         // `None` stands for an argument that is undefined or out of range.
-        let status = self.node(at, fresh, &mut state).unwrap_or(Status::Failure);
+        let status = match self.tree.places[at].op {
+            Op::Priority
+            | Op::Utility { .. }
+            | Op::Switch { .. }
+            | Op::When { .. }
+            | Op::Watch { .. } => self.graceful(at, fresh, &mut state),
+            _ => self.node(at, fresh, &mut state).unwrap_or(Status::Failure),
+        };
         if status == Status::Running {
             self.active.insert(at, state);
         } else {
@@ -161,7 +212,7 @@ impl<'a> Agent<'a> {
         self.leave(at, Outcome::Halted);
     }
 
-    fn halt_children(&mut self, at: usize) {
+    pub fn halt_children(&mut self, at: usize) {
         let mut children = self.tree.places[at].children.clone();
         if self.fault == Some(Fault::HaltsRightToLeft) {
             children.reverse();
@@ -191,7 +242,18 @@ impl<'a> Agent<'a> {
 
     pub fn write(&mut self, slot: usize, value: Value) {
         if self.keys[slot] != value {
+            let key = self.tree.slots[slot];
+            self.requests
+                .extend(key.shared.then(|| Request::Write(key.name.clone(), value.clone())));
             self.keys[slot] = value;
+        }
+    }
+
+    /// A write by the game or the group.
+    pub fn receive(&mut self, slot: usize, value: Value) {
+        if self.keys[slot] != value {
+            self.keys[slot] = value;
+            self.restart_drifts(slot);
         }
     }
 
@@ -205,6 +267,11 @@ impl<'a> Agent<'a> {
 
     pub fn holds(&self, at: usize, cond: &Expr) -> bool {
         self.value(at, cond) == Some(Value::Bool(true))
+    }
+
+    /// An optional `Bool` argument. `None` if it is undefined.
+    pub fn flag(&self, at: usize, given: &Option<Expr>, default: bool) -> Option<bool> {
+        given.as_ref().map_or(Some(default), |flag| Some(self.value(at, flag)? == true.into()))
     }
 
     pub fn float(&self, at: usize, expr: &Expr) -> Option<f32> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ronwood::Status::{self, Failure};
+use ronwood::Status::{self, Failure, Running};
 use ronwood::Value;
 
 use super::Fault;
@@ -39,8 +39,11 @@ impl Agent<'_> {
             | Op::Sequence
             | Op::Branch { .. }
             | Op::Subtree { .. }
+            | Op::Given { .. }
             | Op::Commit
             | Op::Finally
+            | Op::Outro
+            | Op::Drift { .. }
             | Op::Timeout { .. } => self.gates(place.children[0]),
             _ => open,
         }
@@ -58,7 +61,9 @@ impl Agent<'_> {
 
     fn is_committed(&self, at: usize) -> bool {
         let mut running = self.active.range(self.tree.places[at].within.clone());
-        running.any(|(&below, _)| matches!(self.tree.places[below].op, Op::Commit))
+        running.any(|(&below, state)| {
+            matches!(self.tree.places[below].op, Op::Commit) && state.aside.is_none()
+        })
     }
 
     pub fn priority(&mut self, at: usize, fresh: bool, state: &mut Active) -> Status {
@@ -68,7 +73,9 @@ impl Agent<'_> {
                 self.has_opened(children[*index], state.noted.get_mut(index).unwrap())
             });
             if let Some(index) = opened {
-                self.halt(children[state.index]);
+                if !self.wind_down(at, state) {
+                    return Running;
+                }
                 state.index = index;
             }
         }
@@ -101,8 +108,8 @@ impl Agent<'_> {
                 let stays =
                     running.and_then(score).is_some_and(|(_, own)| top <= own + state.margin);
                 if !stays {
-                    if let Some(old) = running {
-                        self.halt(children[old]);
+                    if !self.wind_down(at, state) {
+                        return Some(Running);
                     }
                     state.index = best;
                 }

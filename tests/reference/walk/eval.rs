@@ -4,14 +4,21 @@ use ronwood::{Entity, Value};
 
 use super::agent::Agent;
 use super::expand::Meaning;
-use crate::ast::Expr;
+use super::math;
+use crate::ast::{ELEMENT, Expr};
 
 impl Agent<'_> {
     pub fn eval(&self, scope: usize, expr: &Expr) -> Option<Value> {
-        let eval = |expr| self.eval(scope, expr);
+        self.eval_for(None, scope, expr)
+    }
+
+    /// `element` is that of the `filter` or `rank` in whose last argument `expr` stands.
+    fn eval_for(&self, element: Option<&Value>, scope: usize, expr: &Expr) -> Option<Value> {
+        let eval = |expr| self.eval_for(element, scope, expr);
         let holds = |expr| eval(expr) == Some(Value::Bool(true));
         let value = match expr {
             Expr::Literal(value) => value.clone(),
+            Expr::Name(name) if name == ELEMENT => element.unwrap().clone(),
             Expr::Name(name) => self.read(scope, name)?,
             Expr::Count(event) => Value::Int(self.counts.get(event).copied().unwrap_or(0)),
             Expr::Widen(int) => Value::Float(number(&eval(int)?)),
@@ -25,6 +32,25 @@ impl Agent<'_> {
             },
             Expr::Call("has", operands) => eval(&operands[0]).is_some().into(),
             Expr::Call("if", operands) => eval(&operands[if holds(&operands[0]) { 1 } else { 2 }])?,
+            Expr::List(elements) => elements.iter().map(eval).collect::<Option<Vec<_>>>()?.into(),
+            Expr::Index(list, index) => apply("[]", &[eval(list)?, eval(index)?])?,
+            Expr::Call(name @ ("filter" | "rank"), operands) => {
+                let judge = |it| Some((self.eval_for(Some(&it), scope, &operands[2])?, it));
+                let mut judged: Vec<_> =
+                    elements(eval(&operands[0])?).into_iter().filter_map(judge).collect();
+                if *name == "filter" {
+                    judged.retain(|(verdict, _)| *verdict == Value::Bool(true));
+                } else {
+                    judged.sort_by(|a, b| match (&a.0, &b.0) {
+                        (Value::Int(a), Value::Int(b)) => b.cmp(a),
+                        (a, b) => number(b).partial_cmp(&number(a)).unwrap(),
+                    });
+                }
+                Value::List(judged.into_iter().map(|(_, it)| it).collect())
+            }
+            Expr::Call(name, operands) if math::FUNCTIONS.contains(name) => {
+                math::apply(name, &operands.iter().map(eval).collect::<Option<Vec<_>>>()?)?
+            }
             Expr::Call(name, operands) => {
                 apply(name, &operands.iter().map(eval).collect::<Option<Vec<_>>>()?)?
             }
@@ -55,6 +81,11 @@ pub fn number(value: &Value) -> f32 {
         Value::Float(number) => number,
         _ => panic!("{value:?} is not a number"),
     }
+}
+
+pub fn elements(list: Value) -> Vec<Value> {
+    let Value::List(items) = list else { panic!("{list:?} is not a list") };
+    items.to_vec()
 }
 
 fn dot(a: [f32; 3], b: [f32; 3]) -> f32 {
@@ -102,6 +133,7 @@ fn apply(op: &str, operands: &[Value]) -> Option<Value> {
         }
         ("len", [List(items)]) => Int(items.len() as i64),
         ("len", [Text(text)]) => Int(text.chars().count() as i64),
+        ("[]", [List(items), Int(index)]) => items.get(usize::try_from(*index).ok()?)?.clone(),
         ("first", [List(items)]) => items.first()?.clone(),
         ("contains", [List(items), item]) => Bool(items.contains(item)),
         ("contains", [Text(text), Text(part)]) => Bool(text.contains(part.as_str())),

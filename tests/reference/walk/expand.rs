@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::ast::{Argument, Expr, File, Key, Node, Op, Program};
+use crate::ast::{Argument, Expr, File, Key, Node, Op, Program, Ty};
 
 pub struct Place<'a> {
     pub op: &'a Op,
@@ -29,18 +29,27 @@ pub struct Expanded<'a> {
     /// The main file's keys come first.
     pub slots: Vec<&'a Key>,
     pub root: usize,
-    pub handlers: BTreeMap<&'a str, usize>,
+    /// Each event's handler and the type of its payload.
+    pub handlers: BTreeMap<&'a str, (usize, Option<Ty>)>,
+}
+
+/// One use of a file.
+struct Frame<'a, 'caller> {
+    file: &'a File,
+    scope: usize,
+    /// The nodes that the caller gave, and where it wrote them.
+    given: Option<(&'a [Node], &'caller Frame<'a, 'caller>)>,
 }
 
 impl<'a> Expanded<'a> {
     pub fn new(program: &'a Program) -> Self {
         let mut tree = Self::default();
         let main = &program.main;
-        let scope = tree.open(main);
-        tree.root = tree.place(program, main, scope, &main.root);
+        let frame = Frame { file: main, scope: tree.open(main), given: None };
+        tree.root = tree.place(program, &frame, &main.root);
         for event in &main.events {
-            let handler = tree.place(program, main, scope, &event.run);
-            tree.handlers.insert(&event.name, handler);
+            let handler = tree.place(program, &frame, &event.run);
+            tree.handlers.insert(&event.name, (handler, event.payload));
         }
         tree
     }
@@ -52,6 +61,15 @@ impl<'a> Expanded<'a> {
         }
     }
 
+    /// The slot of a key that the game can see.
+    pub fn key(&self, name: &str) -> Option<usize> {
+        self.scopes[0].contains_key(name).then(|| self.slot(0, name))
+    }
+
+    pub fn shared(&self) -> impl Iterator<Item = (usize, &'a Key)> {
+        self.slots.iter().copied().enumerate().filter(|(_, key)| key.shared)
+    }
+
     fn open(&mut self, file: &'a File) -> usize {
         let slots = (self.slots.len()..).map(Meaning::Slot);
         self.scopes.push(file.keys.iter().map(|key| key.name.as_str()).zip(slots).collect());
@@ -59,13 +77,8 @@ impl<'a> Expanded<'a> {
         self.scopes.len() - 1
     }
 
-    fn place(
-        &mut self,
-        program: &'a Program,
-        file: &'a File,
-        scope: usize,
-        node: &'a Node,
-    ) -> usize {
+    fn place(&mut self, program: &'a Program, frame: &Frame<'a, '_>, node: &'a Node) -> usize {
+        let Frame { file, scope, given } = *frame;
         let (at, first_slot) = (self.places.len(), self.slots.len());
         self.places.push(Place {
             op: &node.op,
@@ -75,7 +88,11 @@ impl<'a> Expanded<'a> {
             private: 0..0,
         });
         self.places[at].children = match &node.op {
-            Op::Branch { index } => vec![self.place(program, file, scope, &file.branches[*index])],
+            Op::Branch { index } => vec![self.place(program, frame, &file.branches[*index])],
+            Op::Given { index } => {
+                let (nodes, caller) = given.unwrap();
+                vec![self.place(program, caller, &nodes[*index])]
+            }
             Op::Subtree { file, with } => {
                 let called = &program.parts[*file];
                 let inner = self.open(called);
@@ -87,11 +104,11 @@ impl<'a> Expanded<'a> {
                     };
                     self.scopes[inner].insert(&param.name, meaning);
                 }
-                vec![self.place(program, called, inner, &called.root)]
+                let inner =
+                    Frame { file: called, scope: inner, given: Some((&node.children, frame)) };
+                vec![self.place(program, &inner, &called.root)]
             }
-            _ => {
-                node.children.iter().map(|child| self.place(program, file, scope, child)).collect()
-            }
+            _ => node.children.iter().map(|child| self.place(program, frame, child)).collect(),
         };
         self.places[at].within = at..self.places.len();
         self.places[at].private = first_slot..self.slots.len();

@@ -4,20 +4,31 @@
 
 mod agent;
 mod choice;
+mod claim;
+mod drift;
 mod eval;
 mod expand;
+mod group;
+mod math;
 mod nodes;
+mod pause;
 mod task;
+mod wind_down;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use ronwood::Value;
 
 use crate::ast::Op;
 use crate::generate::Step;
-use crate::print::branch_name;
+use crate::print::{branch_name, node_param_name};
 use crate::seen::{Looks, Seen};
 use agent::Agent;
 pub use agent::Outcome;
+pub use claim::serve;
 pub use expand::Expanded;
+use group::{SharedKey, Told, accepted, fitted};
 
 /// A mistake that the walk makes on purpose, to show that the comparison would find its like.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,18 +38,27 @@ pub enum Fault {
     DeadlinesAreExact,
     MissesAGateClosing,
     InputsWakeNoTask,
+    TimersRunInAPause,
+    ExitsRunInAPause,
+    DriftSumsSteps,
+    ServesTheYoungestFirst,
+    SettlesInTheOrderOfTurns,
 }
 
 pub struct Walk<'a> {
-    tree: &'a Expanded<'a>,
+    trees: &'a [Expanded<'a>],
     fault: Option<Fault>,
     members: Vec<Member<'a>>,
+    shared: BTreeMap<(u64, String), SharedKey>,
+    told: Vec<Told>,
     now: u64,
     ticks: u64,
 }
 
 struct Member<'a> {
     agent: Agent<'a>,
+    tree: usize,
+    group: u64,
     interval: u64,
     /// Agents with one interval take the ticks in turn, in the order of their spawning.
     phase: u64,
@@ -46,24 +66,28 @@ struct Member<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(tree: &'a Expanded<'a>, fault: Option<Fault>) -> Self {
-        Self { tree, fault, members: Vec::new(), now: 0, ticks: 0 }
+    pub fn new(trees: &'a [Expanded<'a>], fault: Option<Fault>) -> Self {
+        let (members, shared, told) = Default::default();
+        Self { trees, fault, members, shared, told, now: 0, ticks: 0 }
     }
 
     pub fn step(&mut self, step: &Step) -> Seen {
         let mut seen = Seen { refused: self.apply(step).is_none(), ..Seen::default() };
-        for Member { agent, alive, .. } in &mut self.members {
-            seen.calls.append(&mut agent.seen.calls);
-            seen.outputs.append(&mut agent.seen.outputs);
-            seen.agents.push((*alive).then(|| looks(agent)));
+        self.collect_requests();
+        for member in &mut self.members {
+            seen.calls.append(&mut member.agent.seen.calls);
+            seen.outputs.append(&mut member.agent.seen.outputs);
+            seen.agents.push(member.alive.then(|| looks(member)));
         }
         seen
     }
 
     /// Each kind of node that has stopped, with each way in which it has.
     pub fn outcomes(&self) -> BTreeSet<(String, Outcome)> {
-        let all = self.members.iter().flat_map(|member| &member.agent.outcomes);
-        all.map(|&(at, outcome)| (self.tree.places[at].op.name(), outcome)).collect()
+        let of_one = |Member { agent, .. }: &Member<'_>| -> Vec<_> {
+            agent.outcomes.iter().map(|&(at, way)| (agent.tree.places[at].op.name(), way)).collect()
+        };
+        self.members.iter().flat_map(of_one).collect()
     }
 
     /// How many turns each agent has had.
@@ -72,38 +96,43 @@ impl<'a> Walk<'a> {
     }
 
     fn agent(&mut self, number: usize) -> Option<&mut Agent<'a>> {
-        let member = self.members.get_mut(number).filter(|member| member.alive)?;
-        member.agent.now = self.now;
-        Some(&mut member.agent)
+        self.members.get_mut(number).filter(|member| member.alive).map(|member| &mut member.agent)
     }
 
     fn apply(&mut self, step: &Step) -> Option<()> {
-        let tree = self.tree;
         match *step {
-            Step::Spawn { seed, interval, ref keys } => {
-                let mut agent = Agent::new(tree, self.members.len(), seed, self.fault);
-                for (key, value) in keys {
-                    agent.write(tree.slot(0, key), value.clone());
-                }
+            Step::Spawn { tree, group, seed, interval, ref keys } => {
+                self.admits(group, &self.trees[tree]).then_some(())?;
+                let number = self.members.len();
+                let mut agent = Agent::new(&self.trees[tree], number, seed, self.fault);
+                (agent.now, agent.ticks) = (self.now, self.ticks);
                 let interval = u64::from(interval);
                 let alike =
                     self.members.iter().filter(|member| member.interval == interval).count();
-                self.members.push(Member {
-                    agent,
-                    interval,
-                    phase: alike as u64 % interval,
-                    alive: true,
-                });
+                let phase = alike as u64 % interval;
+                self.members.push(Member { agent, tree, group, interval, phase, alive: true });
+                self.join(number);
+                keys.iter().for_each(|(key, value)| self.set(number, key, value).unwrap());
             }
-            Step::Set { agent, ref key, ref value } => {
-                self.agent(agent)?.write(tree.slot(0, key), value.clone());
-            }
+            Step::Set { agent, ref key, ref value } => self.set(agent, key, value)?,
             Step::Clear { agent, ref key } => {
-                let slot = tree.slot(0, key);
-                self.agent(agent)?.write(slot, tree.slots[slot].cleared());
+                let tree = self.agent(agent)?.tree;
+                self.set(agent, key, &tree.slots[tree.key(key)?].cleared())?;
+            }
+            Step::SetShared { group, ref key, ref value } => self.set_shared(group, key, value)?,
+            Step::SetGroup { agent, group } => {
+                let tree = self.agent(agent)?.tree;
+                self.admits(group, tree).then_some(())?;
+                let old = std::mem::replace(&mut self.members[agent].group, group);
+                if old != group {
+                    self.members[agent].agent.revoke_claims();
+                    self.join(agent);
+                    self.disband(old);
+                }
             }
             Step::Send { agent, ref event, ref payload } => {
-                self.agent(agent)?.inbox.push((event.clone(), payload.clone()));
+                let agent = self.agent(agent)?;
+                agent.inbox.push(accepted(agent.tree, event, payload.as_ref())?);
             }
             Step::Finish { agent, back, succeeded, writes } => {
                 self.agent(agent)?.finish(back, succeeded, writes)?;
@@ -111,36 +140,63 @@ impl<'a> Walk<'a> {
             Step::Wake { agent, back } => self.agent(agent)?.wake(back)?,
             Step::Reset { agent } => self.agent(agent)?.reset(),
             Step::Despawn { agent } => {
-                self.agent(agent)?.halt(tree.root);
+                let root = self.agent(agent)?.tree.root;
+                self.agent(agent)?.halt(root);
+                self.collect_requests();
                 self.members[agent].alive = false;
+                self.disband(self.members[agent].group);
             }
-            Step::Reload { .. } => panic!("reloading is no part of the language"),
+            Step::Reload { .. } | Step::Save { .. } | Step::RestoreAgent { .. } => {
+                panic!("{step:?} is no part of the language")
+            }
             Step::Tick(dt) => {
-                self.now += dt.as_nanos() as u64;
-                self.ticks += 1;
-                for number in 0..self.members.len() {
-                    let Member { interval, phase, .. } = self.members[number];
-                    let turn = self.ticks % interval == phase;
-                    if let Some(agent) = self.agent(number).filter(|_| turn) {
+                self.advance(dt);
+                for Member { agent, interval, phase, alive, .. } in &mut self.members {
+                    if *alive && self.ticks % *interval == *phase {
                         agent.take_turn();
                     }
                 }
+                self.settle();
             }
             Step::TickAlone { agent, dt } => {
-                self.now += dt.as_nanos() as u64;
-                self.ticks += 1;
+                self.advance(dt);
                 self.agent(agent)?.take_turn();
             }
+            Step::Advance(dt) => self.advance(dt),
+            Step::Turn { agent } => self.agent(agent)?.take_turn(),
         }
+        Some(())
+    }
+
+    fn advance(&mut self, dt: Duration) {
+        self.settle();
+        self.now += dt.as_nanos() as u64;
+        self.ticks += 1;
+        for Member { agent, .. } in &mut self.members {
+            (agent.now, agent.ticks) = (self.now, self.ticks);
+        }
+    }
+
+    fn set(&mut self, number: usize, key: &str, value: &Value) -> Option<()> {
+        let agent = self.agent(number)?;
+        let slot = agent.tree.key(key)?;
+        if agent.tree.slots[slot].shared {
+            return self.set_shared(self.members[number].group, key, value);
+        }
+        agent.receive(slot, fitted(agent.tree.slots[slot].ty, value)?);
         Some(())
     }
 }
 
-fn looks(agent: &Agent<'_>) -> Looks {
-    let branches = agent.active.keys().filter_map(|&at| match agent.tree.places[at].op {
+fn looks(member: &mut Member<'_>) -> Looks {
+    let Member { ref mut agent, tree, group, .. } = *member;
+    let claims = agent.claims().map(|claim| claim.clone()).collect();
+    let present = agent.active.iter().filter(|(_, state)| state.aside.is_none());
+    let branches = present.filter_map(|(&at, _)| match agent.tree.places[at].op {
         Op::Branch { index } => Some(branch_name(*index)),
+        Op::Given { index } => Some(node_param_name(*index)),
         _ => None,
     });
     let keys = agent.keys[..agent.tree.scopes[0].len()].to_vec();
-    Looks { status: agent.status, branches: branches.collect(), keys }
+    Looks { tree, group, status: agent.status, branches: branches.collect(), keys, claims }
 }

@@ -1,10 +1,13 @@
 //! One tick of each node. `Agent::tick` halts whatever a node that ends leaves running.
 
+use rand_pcg::rand_core::Rng;
 use ronwood::Status::{self, Failure, Running, Success};
 use ronwood::Value;
 
 use super::agent::{Active, Agent, ended, nanos, unit};
-use crate::ast::Op;
+use super::eval::{elements, number};
+use super::group::{Message, Request};
+use crate::ast::{Expr, Op};
 
 impl Agent<'_> {
     pub fn node(&mut self, at: usize, fresh: bool, state: &mut Active) -> Option<Status> {
@@ -22,8 +25,13 @@ impl Agent<'_> {
                 status
             }
             Op::Priority => self.priority(at, fresh, state),
-            Op::ReactiveSequence => self.reactive(children, Success),
-            Op::ReactiveSelector => self.reactive(children, Failure),
+            Op::ReactiveSequence { halt_first } | Op::ReactiveSelector { halt_first } => {
+                if fresh {
+                    state.option = self.flag(at, halt_first, true)?;
+                }
+                let go_on = ended(matches!(place.op, Op::ReactiveSequence { .. }));
+                self.reactive(children, go_on, state.option)
+            }
             Op::Parallel { need } => {
                 if fresh {
                     let need = need.as_ref().map_or(Some(children.len()), |n| self.count(at, n));
@@ -45,10 +53,10 @@ impl Agent<'_> {
                 let value = self.value(at, value)?;
                 let case = cases.iter().position(|case| *case == value).unwrap_or(cases.len());
                 let child = *children.get(case)?;
-                if case != state.index {
-                    self.halt(children[state.index]);
-                    state.index = case;
+                if case != state.index && !self.wind_down(at, state) {
+                    return Some(Running);
                 }
+                state.index = case;
                 self.tick(child)
             }
             Op::RandomSelector { weights } => self.random(at, weights.as_ref(), fresh, state)?,
@@ -61,6 +69,17 @@ impl Agent<'_> {
             Op::Repeat { .. } | Op::Retry { .. } | Op::Forever | Op::ForEach { .. } => {
                 self.looping(at, fresh, state)?
             }
+            Op::Each { list, item } => {
+                let mut elements = elements(self.value(at, list)?).into_iter();
+                ended(elements.all(|element| {
+                    self.write(self.tree.slot(place.scope, item), element);
+                    self.tick(children[0]) == Success
+                }))
+            }
+            Op::Pause { cond } => self.pause(at, cond, state),
+            Op::Outro => self.outro(at, fresh, state),
+            Op::Drift { .. } => self.drift(at, state)?,
+            Op::Claim { .. } => self.claim(at, state)?,
             Op::Task { .. } => self.task(at, state)?,
             _ if children.is_empty() => self.leaf(at, fresh, state)?,
             _ => self.decorator(at, fresh, state)?,
@@ -79,11 +98,11 @@ impl Agent<'_> {
         go_on
     }
 
-    fn reactive(&mut self, children: &[usize], go_on: Status) -> Status {
+    fn reactive(&mut self, children: &[usize], go_on: Status, halt_first: bool) -> Status {
         let old = children.iter().copied().find(|&child| self.is_running(child));
         // A reactive node with a running child is never inside another's earlier child, which
         // starts afresh. So at most one child is displaced at a time.
-        if old.is_some() {
+        if old.is_some() && halt_first {
             self.displaced = old;
         }
         for &child in children {
@@ -134,7 +153,7 @@ impl Agent<'_> {
             if !self.is_running(child) {
                 let mut element = None;
                 if let Op::ForEach { list, item } = place.op {
-                    let Value::List(items) = self.value(at, list)? else { panic!("not a list") };
+                    let items = elements(self.value(at, list)?);
                     let Some(next) = items.get(state.index) else { return Some(Success) };
                     element = Some((self.tree.slot(place.scope, item), next.clone()));
                 }
@@ -170,7 +189,9 @@ impl Agent<'_> {
             }
             Op::Watch { value } => {
                 if fresh || self.value(at, value) != state.watched {
-                    self.halt(child);
+                    if !self.wind_down(at, state) {
+                        return Some(Running);
+                    }
                     state.watched = self.value(at, value);
                 }
                 self.tick(child)
@@ -180,26 +201,27 @@ impl Agent<'_> {
                 (status, Op::Invert) => ended(status == Failure),
                 (_, op) => ended(matches!(op, Op::AlwaysSucceed)),
             },
-            Op::Timeout { seconds } => {
+            Op::Timeout { seconds, grace } => {
                 if fresh {
+                    state.option = self.flag(at, grace, false)?;
                     state.deadline = self.after(nanos(self.float(at, seconds)?));
                 }
-                if !fresh && self.reached(state.deadline) { Failure } else { self.tick(child) }
+                let is_late = !fresh && self.reached(state.deadline);
+                let status = if is_late && !state.option { Running } else { self.tick(child) };
+                if is_late && status == Running { Failure } else { status }
             }
-            Op::Cooldown { on_halt, .. } => {
+            Op::Cooldown { on_halt, on_failure, .. } => {
                 if fresh {
                     if self.is_cooling(at) {
                         return Some(Failure);
                     }
-                    state.on_halt = match on_halt {
-                        Some(on_halt) => self.value(at, on_halt)? == Value::Bool(true),
-                        None => true,
-                    };
+                    state.on_halt = self.flag(at, on_halt, true)?;
+                    state.option = self.flag(at, on_failure, true)?;
                 }
                 let tasks_before = self.tasks_started;
                 let status = self.tick(child);
                 let did_nothing = fresh && status == Failure && self.tasks_started == tasks_before;
-                if status != Running && !did_nothing {
+                if status == Success || status == Failure && state.option && !did_nothing {
                     self.cool(at);
                 }
                 status
@@ -214,17 +236,28 @@ impl Agent<'_> {
                 }
                 status
             }
-            Op::Service { every } => {
+            Op::Service { every, steady } => {
                 if fresh {
-                    state.every = nanos(self.float(at, every)?);
+                    let every = self.float(at, every)?;
+                    state.option = self.flag(at, steady, false)?;
+                    state.every = if state.option { steady_nanos(every) } else { nanos(every) };
                 }
                 if fresh || self.reached(state.deadline) {
-                    state.deadline = self.after(state.every);
+                    if fresh || !state.option || state.every == 0 {
+                        state.deadline = self.after(state.every);
+                    }
+                    while state.option && state.every > 0 && self.reached(state.deadline) {
+                        state.deadline = state.deadline.saturating_add(state.every);
+                    }
                     self.tick(place.children[0]);
                 }
                 self.tick(place.children[1])
             }
-            Op::Commit | Op::Finally | Op::Branch { .. } | Op::Subtree { .. } => self.tick(child),
+            Op::Commit
+            | Op::Finally
+            | Op::Branch { .. }
+            | Op::Given { .. }
+            | Op::Subtree { .. } => self.tick(child),
             other => panic!("{other:?} is not a decorator"),
         })
     }
@@ -237,6 +270,7 @@ impl Agent<'_> {
             Op::Success => {}
             Op::Failure => return Some(Failure),
             Op::Idle => return Some(Running),
+            Op::Yield => return running_until(!fresh),
             Op::Wait { seconds, jitter } => {
                 if fresh {
                     let mut seconds = self.float(at, seconds)?;
@@ -255,11 +289,14 @@ impl Agent<'_> {
                 return Some(ended(unit(&mut self.tree_stream) < probability));
             }
             Op::Set { key, value } => self.write(slot(key), self.value(at, value)?),
+            Op::Roll { key, min, max } => {
+                let drawn = self.roll(self.value(at, min)?, self.value(at, max)?)?;
+                self.write(slot(key), drawn);
+            }
             Op::Clear { key } => self.write(slot(key), self.tree.slots[slot(key)].cleared()),
             Op::Push { list, value } | Op::Remove { list, value } => {
                 let (slot, value) = (slot(list), self.value(at, value)?);
-                let Value::List(items) = &self.keys[slot] else { panic!("not a list") };
-                let mut items = items.to_vec();
+                let mut items = elements(self.keys[slot].clone());
                 match place.op {
                     Op::Push { .. } => items.push(value),
                     _ => items.retain(|item| *item != value),
@@ -268,6 +305,13 @@ impl Agent<'_> {
             }
             Op::Emit { name, value: Some(value) } => self.say(name, self.value(at, value)?),
             Op::Emit { name, value: None } => self.say(name, Value::Unset),
+            Op::Tell { event, payload, to } => {
+                let optional = |given: &Option<Expr>| {
+                    given.as_ref().map_or(Some(None), |expr| self.value(at, expr).map(Some))
+                };
+                let (payload, to) = (optional(payload)?, optional(to)?);
+                self.requests.push(Request::Tell(Message { event: event.clone(), payload, to }));
+            }
             Op::Log { key } => {
                 let shown = match self.read(place.scope, key).unwrap_or_default() {
                     Value::Text(text) => text.to_string(),
@@ -278,5 +322,27 @@ impl Agent<'_> {
             other => panic!("{other:?} is not a leaf"),
         }
         Some(Success)
+    }
+
+    /// `None`, with nothing drawn, if `min` is above `max`.
+    fn roll(&mut self, min: Value, max: Value) -> Option<Value> {
+        let stream = &mut self.tree_stream;
+        if let (&Value::Int(min), &Value::Int(max)) = (&min, &max) {
+            let span = u128::try_from(i128::from(max) - i128::from(min)).ok()? + 1;
+            let bits = u128::from(stream.next_u32()) << 32 | u128::from(stream.next_u32());
+            return Some(Value::Int(min.wrapping_add(((bits * span) >> 64) as i64)));
+        }
+        let (min, max) = (f64::from(number(&min)), f64::from(number(&max)));
+        (min <= max).then(|| Value::Float((min + f64::from(unit(stream)) * (max - min)) as f32))
+    }
+}
+
+/// Whole microseconds if those are the same `Float`, so that multiples of 0.1 s are exact.
+fn steady_nanos(seconds: f32) -> u64 {
+    let micros = (f64::from(seconds) * 1e6).round();
+    if (micros / 1e6) as f32 == seconds {
+        (micros as u64).saturating_mul(1000)
+    } else {
+        nanos(seconds)
     }
 }
