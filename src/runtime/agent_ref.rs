@@ -1,8 +1,9 @@
 //! An agent together with its tree and the time.
 
 use super::Moment;
-use crate::engine::{Agent, AgentCopy, AgentView, SavedAgent, Tree};
-use crate::model::{Node, NodeId};
+use crate::engine::{Agent, AgentCopy, AgentView, ClaimView, SavedAgent, Tree};
+use crate::model::{Node, NodeId, Op};
+use crate::value::Value;
 
 /// An agent between ticks.
 #[derive(Clone, Copy)]
@@ -34,6 +35,28 @@ impl<'a> AgentRef<'a> {
         (0..)
             .zip(&self.tree.model().nodes)
             .filter(move |&(id, _)| view.is_running(id) && view.set_aside_by(id).is_none())
+    }
+
+    /// For a report: a line for each pause, wind-down and queue that holds the agent up.
+    pub(crate) fn waits(self) -> impl Iterator<Item = String> {
+        let view = self.view();
+        self.active_nodes().filter_map(move |(id, node)| {
+            let wait = match node.op {
+                Op::Pause { .. } if view.is_paused(id) => "has set its child aside".into(),
+                Op::Claim { .. } => match view.claim(id)? {
+                    ClaimView { pool, wanted, element: Value::Unset, .. } => {
+                        format!(
+                            "is queued in {pool} for {}",
+                            Value::List(wanted.unwrap_or_default())
+                        )
+                    }
+                    _ => return None,
+                },
+                _ if view.is_winding_down(id) => "is waiting for an exit".into(),
+                _ => return None,
+            };
+            Some(format!("{} at {} {wait}", node.name, self.tree.place(id)))
+        })
     }
 
     pub(crate) fn save(self) -> SavedAgent {

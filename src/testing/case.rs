@@ -94,6 +94,7 @@ impl<'a> CaseRun<'a> {
             happened,
             branches: self.active_branches().into_iter().map(Into::into).collect(),
             leaves: self.running_nodes().filter(is_leaf).map(leaf).collect(),
+            waits: agent_ref(&self.runtime, self.id).waits().collect(),
             blackboard: keys.map(|(key, _)| self.key_with_value(key)).collect(),
         })
     }

@@ -28,6 +28,8 @@ pub struct CaseFailure {
     pub branches: Vec<String>,
     /// The running leaves, each with its place.
     pub leaves: Vec<String>,
+    /// The pauses, wind-downs and queues that hold it up.
+    pub waits: Vec<String>,
     /// `key = value` for every key.
     pub blackboard: Vec<String>,
 }
@@ -42,6 +44,7 @@ impl CaseFailure {
             ("happened", self.happened.clone()),
             ("active branch", or_none(self.branches.join(" > "))),
             ("running", or_none(self.leaves.join("\n"))),
+            ("waiting", self.waits.join("\n")),
             ("blackboard", or_none(self.blackboard.join("\n"))),
         ];
         let mut lines = Vec::new();

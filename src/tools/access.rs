@@ -4,12 +4,13 @@
 use std::io;
 use std::path::Path;
 
-use crate::engine::{AgentCopy, AgentId, EngineEvent, Tree};
+use crate::engine::{AgentCopy, AgentId, EngineEvent, Pool, Tree};
 use crate::error::{Error, Result};
 use crate::model::Model;
 use crate::runtime::{AgentRef, JumpCause, Moment, Observation, Runtime};
 use crate::task::Game;
 use crate::trace::{Replay, ReplayEvent, Replayed};
+use crate::value::{Entity, Value};
 
 /// A tree's nodes, keys, events and files.
 pub fn model_of(tree: &Tree) -> &Model {
@@ -19,6 +20,16 @@ pub fn model_of(tree: &Tree) -> &Model {
 /// An agent as it is now.
 pub fn agent_ref<G: Game + ?Sized>(runtime: &Runtime<G>, agent: AgentId) -> Result<AgentRef<'_>> {
     runtime.core.agent_ref(agent)
+}
+
+/// The entity of the agent that holds an element of a pool, as the members of `group` know that.
+pub fn holder_of<G: Game + ?Sized>(
+    runtime: &Runtime<G>,
+    group: u64,
+    pool: &Pool,
+    element: &Value,
+) -> Option<Entity> {
+    Some(runtime.core.store.holder(group, pool, element)?.entity)
 }
 
 /// As [`Runtime::observations`], with the engine's decisions and the agents' whole states.

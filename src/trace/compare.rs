@@ -184,6 +184,7 @@ impl<'a> Comparator<'a> {
                 }
             }
         }
+        current.waits().take(INPUTS_SHOWN).for_each(|wait| row("waiting:", &wait));
         for (index, (tick, input)) in self.inputs.iter().enumerate() {
             row(if index == 0 { "last inputs:" } else { "" }, &format!("tick {tick}: {input}"));
         }
@@ -195,15 +196,13 @@ impl<'a> Comparator<'a> {
     }
 }
 
-/// The running nodes that have no running child.
-pub(super) fn running_tips(
-    AgentRef { agent, tree, .. }: AgentRef<'_>,
-) -> impl Iterator<Item = NodeId> {
-    let nodes = (0..).zip(&tree.model().nodes);
-    nodes
-        .filter(|(id, node)| {
-            agent.is_running(*id) && !node.children.iter().any(|&child| agent.is_running(child))
-        })
+/// The lowest of the nodes that are running and not set aside.
+pub(super) fn running_tips(current: AgentRef<'_>) -> impl Iterator<Item = NodeId> {
+    let view = current.view();
+    let runs = move |&node: &NodeId| view.is_running(node) && view.set_aside_by(node).is_none();
+    current
+        .active_nodes()
+        .filter(move |(_, node)| !node.children.iter().any(runs))
         .map(|(id, _)| id)
 }
 

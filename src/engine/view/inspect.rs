@@ -20,11 +20,6 @@ impl AgentView<'_> {
         self.has(option, flag::FAILED)
     }
 
-    /// Whether a node is waiting for the exits below it.
-    pub fn is_winding_down(self, node: NodeId) -> bool {
-        self.compiled(node).has_outro && self.has(node, flag::WINDING)
-    }
-
     /// The state of the gates that begin at a node.
     pub fn gate(self, node: NodeId) -> GateState {
         let compiled = self.compiled(node);

@@ -82,6 +82,11 @@ impl<'a> AgentView<'a> {
         self.ancestors(node).find(pauses).map(|(above, _)| above)
     }
 
+    /// Whether a node is waiting for the exits below it.
+    pub fn is_winding_down(self, node: NodeId) -> bool {
+        self.compiled(node).has_outro && self.has(node, flag::WINDING)
+    }
+
     /// The nearest node whose wind-down a running node waits in. An exit runs, and does not wait.
     pub fn wound_down_by(self, node: NodeId) -> Option<NodeId> {
         let is_exit = |&(above, child): &(NodeId, NodeId)| {
@@ -157,12 +162,15 @@ pub struct AgentCopy {
     entity: Entity,
     /// Whether its root had been ticked since it was spawned or reset.
     pub has_run: bool,
+    /// How many of its waiting events were told. Those are handled first.
+    pub told: usize,
 }
 
 impl AgentCopy {
     pub(crate) fn new(agent: &Agent, tree: &Tree) -> Self {
         let (memory, has_run) = (agent.memory.clone(), agent.status.is_some());
-        Self { tree: tree.clone(), memory, entity: agent.entity, has_run }
+        let told = agent.queues.as_ref().map_or(0, |queues| queues.told);
+        Self { tree: tree.clone(), memory, entity: agent.entity, has_run, told }
     }
 }
 

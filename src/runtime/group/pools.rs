@@ -28,6 +28,8 @@ type ElementId = (Option<u64>, Element, Text);
 #[derive(Clone, Default)]
 struct ElementState {
     is_held: bool,
+    /// The index of the agent that holds it. A test holds elements without an agent.
+    holder: Option<u32>,
     queue: BTreeSet<Place>,
 }
 
@@ -95,7 +97,7 @@ impl Pools {
     }
 
     fn insert(&mut self, index: u32, group: u64, claim: &ClaimView) -> bool {
-        if claim.element.is_set() && !self.hold(group, &claim.pool, &claim.element) {
+        if claim.element.is_set() && !self.hold(group, &claim.pool, &claim.element, Some(index)) {
             return false;
         }
         let place = (claim.asked, index, claim.node);
@@ -123,9 +125,23 @@ impl Pools {
     }
 
     /// False if it is held already.
-    pub(super) fn hold(&mut self, group: u64, pool: &Pool, element: &Value) -> bool {
+    pub(super) fn hold(
+        &mut self,
+        group: u64,
+        pool: &Pool,
+        element: &Value,
+        by: Option<u32>,
+    ) -> bool {
         let state = self.elements.entry(element_id(group, pool, element)).or_default();
+        if !state.is_held {
+            state.holder = by;
+        }
         !std::mem::replace(&mut state.is_held, true)
+    }
+
+    #[cfg(feature = "unstable-tools")]
+    pub(super) fn holder(&self, group: u64, pool: &Pool, element: &Value) -> Option<u32> {
+        self.elements.get(&element_id(group, pool, element)).filter(|it| it.is_held)?.holder
     }
 
     pub(super) fn free(&mut self, group: u64, pool: &Pool, element: &Value) {

@@ -157,7 +157,7 @@ impl RuntimeCore {
     /// For a test: holds an element for someone who is no agent, in both pools of that name that
     /// the default group sees. False if it is held in either.
     pub(crate) fn occupy(&mut self, name: &Text, element: &Value) -> bool {
-        both_pools(name).all(|pool| self.store.groups.pools.hold(DEFAULT, &pool, element))
+        both_pools(name).all(|pool| self.store.groups.pools.hold(DEFAULT, &pool, element, None))
     }
 
     pub(crate) fn vacate(&mut self, name: &Text, element: &Value) {
@@ -170,6 +170,12 @@ fn both_pools(name: &Text) -> impl Iterator<Item = Pool> {
 }
 
 impl AgentStore {
+    /// The agent that holds an element of a pool, as the members of `group` know that.
+    #[cfg(feature = "unstable-tools")]
+    pub(crate) fn holder(&self, group: u64, pool: &Pool, element: &Value) -> Option<&Agent> {
+        Some(&self.agents[self.groups.pools.holder(group, pool, element)? as usize].agent)
+    }
+
     fn propose(&mut self, index: u32, key: KeyId) {
         let (agent, tree) = self.agent_mut(index);
         let (write, name) =

@@ -52,3 +52,20 @@ fn tasks_can_be_given_by_an_option() {
     project.exits(1, "test .").says("`Dig`");
     project.exits(0, "test . --tasks game.ron");
 }
+
+#[test]
+fn a_failure_names_the_pause_the_exit_and_the_queue_that_hold_the_agent_up() {
+    let tree = r#"Tree(blackboard: {"go": Bool}, root: Parallel([
+Pause("go", Success, Wait(9)),
+When("!go", Outro(Idle, Idle)),
+Claim("seat", [1], Idle)]))"#;
+    let steps = r#"Occupy("seat", 1), Tick(1), Set("go", true), Tick(1), Expect(false)"#;
+    let waits = r#"  running:       Idle at t.ron:3:25
+  waiting:       Pause at t.ron:2:1 has set its child aside
+                 When at t.ron:3:1 is waiting for an exit
+                 Claim at t.ron:4:1 is queued in the pool "seat" for [1]
+"#;
+    Project::with(&[("t.ron", tree), ("t.test.ron", &tests("t.ron", steps))])
+        .exits(1, "test .")
+        .says(waits);
+}
