@@ -1,35 +1,46 @@
 //! The sentences of starts and ends. Each must have been true when the engine decided.
 
 use ronwood::Value;
-use ronwood_tools::explain::Transition::{self, Failed, Halted, Started, Succeeded};
+use ronwood_tools::explain::Transition::{self, Failed, Halted, Started, Succeeded, WindingDown};
 
 use super::expression::number;
 use super::log::{Event, Log, Version, label};
 use super::{form, lists};
 
-const LOOPS: &str = "Repeat Retry Forever ForEach";
+const LOOPS: &str = "Repeat Retry Forever ForEach Each";
 
 /// A sentence's event, in its log.
 #[derive(Clone)]
 pub struct At<'a>(pub &'a Log, pub Event);
 
 impl At<'_> {
-    fn is(&self, node: u32, names: &str) -> bool {
+    pub fn is(&self, node: u32, names: &str) -> bool {
         names.split(' ').any(|name| self.0.node(node).name == name)
     }
 
-    fn own(&self, names: &str, verb: Transition) -> bool {
+    pub fn own(&self, names: &str, verb: Transition) -> bool {
         self.is(self.1.node, names) && self.1.verb == verb
     }
 
-    fn ever(&self, holds: impl Fn(Version) -> bool) -> bool {
+    pub fn ever(&self, holds: impl Fn(Version) -> bool) -> bool {
         self.1.read.clone().rev().any(holds)
     }
 
     /// Whether a node of that title did one of `verbs` in this tick, and `also` holds of that.
-    fn did(&self, title: &str, verbs: &[Transition], also: impl Fn(&Self) -> bool) -> bool {
+    pub fn did(&self, title: &str, verbs: &[Transition], also: impl Fn(&Self) -> bool) -> bool {
         let mut events = self.0.titled(title).flat_map(|node| self.0.during(node, self.1.tick));
         events.any(|event| verbs.contains(&event.verb) && also(&Self(self.0, event.clone())))
+    }
+
+    /// Whether a node began to wind down in this tick.
+    pub fn winds_down(&self, node: u32) -> bool {
+        self.0.during(node, self.1.tick).any(|step| step.verb == WindingDown)
+    }
+
+    /// The nodes of that title whose parents, with one of these names, began to wind down.
+    fn wound_down<'a>(&'a self, title: &'a str, names: &'a str) -> impl Iterator<Item = u32> {
+        let is_it = move |parent| self.is(parent, names) && self.winds_down(parent);
+        self.0.titled(title).filter(move |&node| self.0.node(node).parent.is_some_and(is_it))
     }
 
     fn parent(&self) -> Option<u32> {
@@ -37,7 +48,7 @@ impl At<'_> {
     }
 
     /// The event's node and those above it.
-    fn path(&self) -> impl Iterator<Item = u32> {
+    pub fn path(&self) -> impl Iterator<Item = u32> {
         std::iter::successors(Some(self.1.node), |&node| self.0.node(node).parent)
     }
 
@@ -52,7 +63,7 @@ impl At<'_> {
     }
 
     /// How a node's children have ended since it started, up to the event.
-    fn results(&self, node: u32) -> Vec<&Event> {
+    pub fn results(&self, node: u32) -> Vec<&Event> {
         let since = self.0.start(node, self.1.order).map_or(0, |start| start.order);
         let events = self.0.children[node as usize].iter().flat_map(|&child| {
             self.0.events[child as usize].iter().rev().take_while(|event| event.order > since)
@@ -84,6 +95,10 @@ impl At<'_> {
                 || self.effect(text)
                 || self.choice(text)
                 || self.leaf(text)
+                || self.pausing(text)
+                || self.winding(text)
+                || self.claiming(text)
+                || self.aside(text)
         })
     }
 
@@ -103,6 +118,10 @@ impl At<'_> {
             "it always succeeds" => self.own("Success", Succeeded),
             "it always fails" => self.own("Failure", Failed),
             "the time was up" => self.own("Wait", Succeeded),
+            "its second tick had come" => {
+                self.own("Yield", Succeeded)
+                    && log.start(node, order).is_none_or(|it| it.tick < tick)
+            }
             "it was handed to the game" => self.own("Emit Log", Succeeded),
             "it had already run" => self.own("Once", Succeeded) && self.results(node).is_empty(),
             "it had nothing to run" => {
@@ -112,7 +131,7 @@ impl At<'_> {
                 self.own("Sequence MemorySequence", Succeeded) && none_failed()
                     || self.own("ReactiveSequence", Succeeded)
             }
-            "no round was left" => self.own("Repeat ForEach", Succeeded) && none_failed(),
+            "no round was left" => self.own("Repeat ForEach Each", Succeeded) && none_failed(),
             "a count, a margin or a weight was out of range" => {
                 failed_below() || verb == Started || verb == Halted
             }
@@ -187,15 +206,19 @@ impl At<'_> {
             || form(text, "`{}` was cleared", |[what]| became(what, "unset", None))
             || form(text, "`{}` arrived", |[event]| arrived(event))
             || form(text, "`{}` arrived with {}", |[event, told]| {
-                let handler = self.path().last().unwrap();
-                let nth = log
-                    .during(handler, self.1.tick)
-                    .filter(|it| it.verb == Started && it.order <= self.1.order);
-                let mut payloads =
-                    log.ticks[self.1.tick].payloads.iter().filter(|it| it.0 == handler);
-                let payload = nth.count().checked_sub(1).and_then(|nth| payloads.nth(nth));
-                arrived(event) && payload.is_some_and(|payload| log.shows(&payload.1, told))
+                arrived(event) && self.handled().is_some_and(|it| log.shows(&it.1, told))
             })
+            || form(text, "{}, from a `Tell`", |[text]| {
+                self.handled().is_some_and(|it| it.2) && self.changed_in(text, ticks)
+            })
+    }
+
+    /// The run of a handler that the event is a part of.
+    fn handled(&self) -> Option<&(u32, Value, bool)> {
+        let (log, handler) = (self.0, self.path().last()?);
+        let runs = log.during(handler, self.1.tick);
+        let nth = runs.filter(|it| it.verb == Started && it.order <= self.1.order).count();
+        log.ticks[self.1.tick].payloads.iter().filter(|it| it.0 == handler).nth(nth.checked_sub(1)?)
     }
 
     fn position(&self, text: &str) -> bool {
@@ -214,6 +237,10 @@ impl At<'_> {
             })
             || form(text, "it is the service of {}", |[title]| of(title, "Service") && index == 0)
             || form(text, "it is the cleanup of {}", |[title]| of(title, "Finally") && index == 1)
+            || form(text, "it is the exit of {}", |[title]| of(title, "Outro") && index == 1)
+            || form(text, "it is the meanwhile of {}", |[title]| {
+                of(title, "Pause") && index == 0 || of(title, "Claim") && index == 1
+            })
             || form(text, "it is the child of {}", |[title]| {
                 of(title, &above.name) && siblings.len() == 1
             })
@@ -222,8 +249,14 @@ impl At<'_> {
                 self.position(position) && self.reason(reason)
             })
             || form(text, "{} (decided at {})", |[reason, time]| {
-                // It was the reason for a start, at that time, of a node above.
-                let starts = self.path().filter_map(|node| self.0.start(node, self.1.order));
+                // It was the reason for a start or a wind-down, at that time, of a node above.
+                let starts = self.path().flat_map(|node| {
+                    let events = self.0.events[node as usize].iter().rev();
+                    let start = events.filter(|it| it.verb == Started && it.order <= self.1.order);
+                    start.take(1).chain(
+                        self.0.steps[node as usize].iter().filter(|it| it.verb == WindingDown),
+                    )
+                });
                 let mut starts = starts.filter(|start| self.0.ticks[start.tick].label == time);
                 starts.any(|start| Self(self.0, start.clone()).reason(reason))
             })
@@ -253,11 +286,25 @@ impl At<'_> {
             })
             || form(text, "the `Timeout` ran out after {}", |[told]| {
                 self.timeouts().any(|end| {
-                    let start = log.start(end.node, end.order);
-                    start.is_some_and(|start| {
-                        label(log.ticks[end.tick].time - log.ticks[start.tick].time) == told
-                    })
+                    let Some(start) = log.start(end.node, end.order) else { return false };
+                    let aside = self.time_aside(start, end);
+                    let ran = label(log.ticks[end.tick].time - log.ticks[start.tick].time - aside);
+                    match aside.is_zero() {
+                        true => told == ran,
+                        false => told == format!("{ran}, not counting {} of pause", label(aside)),
+                    }
                 })
+            })
+            || form(text, "its `min` of {} was above its `max` of {}", |[min, max]| {
+                let was = |name, told| {
+                    let mut arguments = log.node(self.1.node).arguments.iter();
+                    let bound = arguments.find(|it| it.name == name);
+                    bound.is_some_and(|it| self.ever(|version| log.was(&it.text, told, version)))
+                };
+                self.own("Roll Drift", Failed)
+                    && was("min", min)
+                    && was("max", max)
+                    && log.was(&format!("{min} > {max}"), "true", 0)
             })
     }
 
@@ -268,6 +315,7 @@ impl At<'_> {
         let failed = |node| log.during(node, self.1.tick).any(|event| event.verb == Failed);
         let opened = |title| {
             self.did(title, &[Started], |at| at.parent().is_some_and(|it| at.is(it, "Priority")))
+                || self.wound_down(title, "Priority").next().is_some()
         };
         form(text, "the gate of {} opened", |[title]| opened(title))
             || form(text, "a `Cooldown` ended at {}", |[time]| {
@@ -277,7 +325,9 @@ impl At<'_> {
             })
             || form(text, "{}, which opened {}", |[why, title]| opened(title) && self.reason(why))
             || form(text, "{}, which closed {}", |[why, title]| {
-                self.did(title, &[Failed, Halted], |_| true) && self.reason(why)
+                (self.did(title, &[Failed, Halted, WindingDown], |_| true)
+                    || self.wound_down(title, "Switch").next().is_some())
+                    && self.reason(why)
             })
             || form(text, "{}, which settled {}", |[why, title]| {
                 log.titled(title).any(|node| self.path().any(|it| it == node)) && self.reason(why)
@@ -289,6 +339,12 @@ impl At<'_> {
                 };
                 log.titled(title).any(restarts) && self.reason(why)
             })
+            || form(text, "{}, which interrupted {}", |[why, title]| {
+                let halted = |node| log.during(node, self.1.tick).any(|it| it.verb == Halted);
+                let interrupts =
+                    |node| self.is(node, "Watch") && (self.winds_down(node) || halted(node + 1));
+                log.titled(title).any(interrupts) && self.reason(why)
+            })
             || form(text, "{}, so `until` held", |[why]| {
                 let held = |node| {
                     let text = log.node(node).arguments.iter().find(|it| it.name == "until");
@@ -296,7 +352,8 @@ impl At<'_> {
                         self.ever(|version| log.was(&until.text, "true", version))
                     })
                 };
-                nodes().any(|node| failed(node) && held(node)) && self.reason(why)
+                nodes().any(|node| (failed(node) || self.winds_down(node)) && held(node))
+                    && self.reason(why)
             })
             || form(text, "{}, which has no case", |[why]| {
                 nodes().any(|node| self.is(node, "Switch") && failed(node)) && self.reason(why)
@@ -330,19 +387,27 @@ impl At<'_> {
                 |[title, told]| best(title, told, &never_failed),
             )
             || form(text, "{} scored {}, against {} for {}", |[winner, high, low, loser]| {
-                best(winner, high, &never_failed)
-                    && self.did(loser, &[Halted], |at| {
-                        at.ever(|version| {
-                            score(log, at.1.node, version).is_some_and(|it| rounds_to(it, low))
-                        })
+                let scored = |at: &Self, node, told| {
+                    at.ever(|version| {
+                        score(log, node, version).is_some_and(|it| rounds_to(it, told))
                     })
+                };
+                let waits = |title, told| {
+                    self.wound_down(title, "Utility").any(|it| scored(self, it, told))
+                };
+                best(winner, high, &never_failed)
+                    && self.did(loser, &[Halted], |at| scored(at, at.1.node, low))
+                    || waits(winner, high)
+                        && waits(loser, low)
+                        && log.was(&format!("{high} > {low}"), "true", 0)
             })
             || form(text, "{} had no score: {}", |[title, why]| {
+                let lacks =
+                    |at: &Self, node| at.ever(|version| score(log, node, version).is_none());
                 self.fact(why)
-                    && self.did(title, &[Halted], |at| {
-                        is_option(at, "Utility")
-                            && at.ever(|version| score(log, at.1.node, version).is_none())
-                    })
+                    && (self.did(title, &[Halted], |at| {
+                        is_option(at, "Utility") && lacks(at, at.1.node)
+                    }) || self.wound_down(title, "Utility").any(|node| lacks(self, node)))
             })
             || form(text, "{} was drawn at random", |[title]| {
                 self.did(title, &[Started], |at| is_option(at, "RandomSelector"))
@@ -371,12 +436,28 @@ impl At<'_> {
             self.own("Chance", verb)
                 && log.argument(node, "probability", version).is_none_or(|it| log.shows(&it, told))
         };
+        let wrote = |names, key, told| {
+            self.own(names, Succeeded)
+                && log.node(node).arguments[0].text == key
+                && log.was(key, told, version)
+        };
+        let argument = |name| log.node(node).arguments.iter().find(|it| it.name == name);
+        let lacks = |name| argument(name).is_none();
+        let is_given =
+            |name, told: &str| argument(name).is_some_and(|it| log.was(&it.text, told, version));
         form(text, "it won a draw with a chance of {}", |[told]| chance(Succeeded, told))
             || form(text, "it lost a draw with a chance of {}", |[told]| chance(Failed, told))
             || form(text, "it left `{}` as {}", |[key, told]| {
-                self.own("Set Clear Push Remove", Succeeded)
-                    && log.node(node).arguments[0].text == key
-                    && log.was(key, told, version)
+                wrote("Set Clear Push Remove", key, told)
+            })
+            || form(text, "it drew {} for `{}`", |[told, key]| wrote("Roll", key, told))
+            || form(text, "it sent {} to {}", |[what, whom]| {
+                self.own("Tell", Succeeded)
+                    && (is_given("event", what) && lacks("payload")
+                        || form(what, "{} with {}", |[event, payload]| {
+                            is_given("event", event) && is_given("payload", payload)
+                        }))
+                    && (is_given("to", whom) || lacks("to") && whom == "the rest of its group")
             })
             || form(
                 text,

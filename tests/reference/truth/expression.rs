@@ -50,7 +50,15 @@ impl<'a> Evaluator<'a> {
         if !is_number && self.eat("-") {
             return Some(operate("*", &self.unary()?, &Value::Int(-1)).unwrap_or_default());
         }
-        let value = if is_number { self.number()? } else { self.atom()? };
+        let mut value = if is_number { self.number()? } else { self.atom()? };
+        while self.eat("[") {
+            value = match (value, &self.list("]")?[..]) {
+                (Value::List(list), &[Value::Int(at @ 0..)]) => {
+                    list.get(at as usize).cloned().unwrap_or_default()
+                }
+                _ => Value::Unset,
+            };
+        }
         Some(match [".x", ".y", ".z"].iter().position(|axis| self.eat(axis)) {
             Some(axis) => vector(&value).map(|point| point[axis].into()).unwrap_or_default(),
             None => value,
@@ -69,6 +77,31 @@ impl<'a> Evaluator<'a> {
             self.eat(",");
         }
         Some(items)
+    }
+
+    /// The arguments of `filter` or `rank`, with the closing bracket.
+    fn each(&mut self, ranks: bool) -> Option<Value> {
+        let list = self.binary(0)?;
+        let (name, body) = self.text.strip_prefix(", ")?.split_once(", ")?;
+        let (own, outer) = (self.own, self.key);
+        let of = |element: &Value| {
+            let key = |it: &str| if it == name { Some(element.clone()) } else { outer(it) };
+            let mut inner = Evaluator { text: body, own, key: &key };
+            Some((inner.binary(0)?, body.len() - inner.text.len()))
+        };
+        self.text = body[of(&Value::Unset)?.1..].strip_prefix(')')?;
+        let Value::List(list) = list else { return Some(Value::Unset) };
+        let mut kept = Vec::new();
+        for element in list.iter() {
+            let (result, _) = of(element)?;
+            let is_lower =
+                |(other, _): &(Value, _)| operate("<", other, &result) == Some(true.into());
+            if result == true.into() || ranks && result.is_set() {
+                let at = kept.iter().position(is_lower).unwrap_or(kept.len());
+                kept.insert(at, (result, element.clone()));
+            }
+        }
+        Some(Value::List(kept.into_iter().map(|(_, element)| element).collect()))
     }
 
     fn atom(&mut self) -> Option<Value> {
@@ -96,6 +129,9 @@ impl<'a> Evaluator<'a> {
         if word == "Entity" && self.eat("(") {
             let id = self.take(|c| c.is_ascii_digit()).parse().ok()?;
             return self.eat(")").then_some(Value::Entity(Entity(id)));
+        }
+        if ["filter", "rank"].contains(&word) && self.eat("(") {
+            return self.each(word == "rank");
         }
         if self.eat("(") {
             let arguments = self.list(")")?;

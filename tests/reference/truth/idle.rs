@@ -1,6 +1,6 @@
 //! The reasons for not running. Each must be true of the agent as it is, or of the time it gives.
 
-use ronwood_tools::explain::Transition::{Failed, Halted, Started, Succeeded};
+use ronwood_tools::explain::Transition::{Failed, Halted, Succeeded};
 
 use super::events::{At, rounds_to, score};
 use super::log::{Log, label};
@@ -10,11 +10,11 @@ use super::{form, lists};
 pub struct Now<'a>(pub &'a Log, pub &'a AgentState);
 
 impl Now<'_> {
-    fn is(&self, node: u32, names: &str) -> bool {
+    pub fn is(&self, node: u32, names: &str) -> bool {
         names.split(' ').any(|name| self.0.node(node).name == name)
     }
 
-    fn runs(&self, node: u32) -> bool {
+    pub fn runs(&self, node: u32) -> bool {
         self.1.running[node as usize]
     }
 
@@ -22,7 +22,7 @@ impl Now<'_> {
         self.0.children[node as usize].iter().copied().enumerate().find(|child| self.runs(child.1))
     }
 
-    fn is_below(&self, node: u32, above: u32) -> bool {
+    pub fn is_below(&self, node: u32, above: u32) -> bool {
         std::iter::successors(Some(node), |&it| self.0.node(it).parent).any(|it| it == above)
     }
 
@@ -43,7 +43,7 @@ impl Now<'_> {
         self.0.start(node, usize::MAX).is_none_or(|start| *start.read.start() < self.0.version)
     }
 
-    fn fact(&self, text: &str, node: u32) -> bool {
+    pub fn fact(&self, text: &str, node: u32) -> bool {
         let log = self.0;
         lists(text, &|text| {
             form(text, "`{}` is {}", |[what, told]| log.was(what, told, log.version))
@@ -79,6 +79,7 @@ impl Now<'_> {
         !self.runs(node)
             && (self.was_tried(node) && self.fact(text, node)
                 || self.ended(text, node)
+                || self.beside(text, node)
                 || form(
                     text,
                     "{}; it gets another try only when its gate opens anew, or its parent starts again",
@@ -97,8 +98,12 @@ impl Now<'_> {
                     && parent.is_some_and(|it| self.is_resumed(it))
                 || form(text, "{} is committed, and cannot be interrupted", |[commit]| {
                     let is_above = |it| chooser.is_some_and(|chooser| self.is_below(it, chooser));
-                    log.titled(commit)
-                        .any(|it| self.is(it, "Commit") && self.runs(it) && is_above(it))
+                    log.titled(commit).any(|it| {
+                        self.is(it, "Commit")
+                            && self.runs(it)
+                            && !self.1.set_aside.contains_key(&it)
+                            && is_above(it)
+                    })
                 })
                 || form(
                     text,
@@ -146,13 +151,13 @@ impl Now<'_> {
     }
 
     /// The node's last end, with the reason that it had then.
-    fn ended(&self, text: &str, node: u32) -> bool {
+    pub fn ended(&self, text: &str, node: u32) -> bool {
         let Some(last) = self.0.events[node as usize].last() else { return false };
         let pattern = match last.verb {
-            Started => return false,
             Succeeded => "{} succeeded at {} ({})",
             Failed => "{} failed at {} ({})",
             Halted => "{} was halted at {} ({})",
+            _ => return false,
         };
         form(text, pattern, |[title, time, why]| {
             title == self.0.node(node).title
@@ -165,6 +170,9 @@ impl Now<'_> {
     pub fn others(&self, text: &str, node: u32) -> bool {
         let (log, title) = (self.0, &self.0.node(node).title);
         let children = &log.children[node as usize];
+        if let Some(winder) = self.winder(node) {
+            return self.wind_down(text, winder);
+        }
         let Some((index, running)) = self.running_child(node) else {
             return self.runs(node)
                 && (text == format!("{title} is between two rounds")

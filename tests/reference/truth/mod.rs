@@ -8,11 +8,15 @@ mod expression;
 mod idle;
 mod log;
 mod observed;
+mod steps;
+mod waits;
 
 use std::collections::BTreeMap;
 
 use ronwood::{AgentId, Entity, Game, Observation, Runtime};
-use ronwood_tools::explain::{Explainer, Note, TickReport, Topic, Transition, TreeInfoCache};
+use ronwood_tools::explain::{
+    Explainer, KeyWriter, Note, Stance, TickReport, Topic, Transition, TreeInfoCache,
+};
 
 use events::At;
 use idle::Now;
@@ -33,7 +37,12 @@ pub struct Checker {
     /// What a reader has been told last.
     idle: BTreeMap<u32, String>,
     others: BTreeMap<u32, String>,
+    waits: BTreeMap<u32, (Stance, String)>,
+    claims: BTreeMap<u32, String>,
+    holders: BTreeMap<u32, String>,
+    group: String,
     keys: BTreeMap<u32, String>,
+    writers: BTreeMap<u32, KeyWriter>,
     formulas: BTreeMap<u32, String>,
 }
 
@@ -70,9 +79,10 @@ impl Checker {
                 else {
                     return Err("the explainer began again, but the state was not replaced".into());
                 };
-                let log = self.log.insert(Log::new(report.info.clone(), state, self.own));
+                let log = self.log.insert(Log::new(report.info.clone(), *state, self.own));
                 log.beginning = report.full_state.iter().map(|it| it.as_str()).collect();
                 (self.idle, self.others, self.keys, self.formulas) = Default::default();
+                (self.waits, self.claims, self.holders, self.group) = Default::default();
             } else {
                 part.extend(std::iter::from_fn(|| observed.next_if(|it| !is_state(it))).flatten());
             }
@@ -81,18 +91,21 @@ impl Checker {
         }
         ensure(observed.next().is_none(), || "the explainer left something out".into())?;
         match AgentState::of(runtime, agent) {
-            Ok(state) => {
-                self.compare(&state).map_err(|it| format!("tick {}: {it}", runtime.ticks()))
-            }
+            Ok(state) => self
+                .compare(&state)
+                .and_then(|()| self.compare_waits(&state, runtime, agent))
+                .map_err(|it| format!("tick {}: {it}", runtime.ticks())),
             Err(_) => {
-                ensure(self.idle.values().all(|it| it == "the game removed the agent"), || {
-                    format!("of an agent that is gone, {:?}", self.idle)
-                })
+                let is_gone = self.idle.values().all(|it| it == "the game removed the agent");
+                ensure(
+                    is_gone && self.waits.len() + self.claims.len() + self.holders.len() == 0,
+                    || format!("of an agent that is gone, {:?}", self.idle),
+                )
             }
         }
     }
 
-    /// Checks the starts and ends of a report, and keeps the rest.
+    /// Checks what a report's nodes did, and keeps the rest.
     fn read(&mut self, report: &TickReport, observed: &[Observed]) -> Verdict {
         let log = self.log.as_mut().ok_or("a report came before any state")?;
         let mut events = log.add(report.tick, report.time, observed).into_iter().peekable();
@@ -121,8 +134,18 @@ impl Checker {
                     .is_some_and(|event| At(log, event).headline(text)),
                 Topic::Turned(..) => {
                     let read = log.ticks[tick].all.clone();
-                    At(log, Event { node: 0, verb: Transition::Started, tick, order: 0, read })
-                        .change(text)
+                    At(
+                        log,
+                        Event {
+                            node: 0,
+                            verb: Transition::Started,
+                            tick,
+                            order: 0,
+                            read,
+                            claim: None,
+                        },
+                    )
+                    .change(text)
                 }
                 Topic::Idle(node) => {
                     keep(&mut self.idle, node);
@@ -132,7 +155,25 @@ impl Checker {
                     keep(&mut self.others, node);
                     continue;
                 }
-                Topic::Key(key, _) => {
+                Topic::Wait(node, stance) => {
+                    self.waits.insert(node, (stance, text.to_string()));
+                    self.waits.retain(|_, wait| !wait.1.is_empty());
+                    continue;
+                }
+                Topic::Claim(node) => {
+                    keep(&mut self.claims, node);
+                    continue;
+                }
+                Topic::Holders(node) => {
+                    keep(&mut self.holders, node);
+                    continue;
+                }
+                Topic::Group => {
+                    self.group = text.to_string();
+                    continue;
+                }
+                Topic::Key(key, by) => {
+                    self.writers.insert(key, by);
                     keep(&mut self.keys, key);
                     continue;
                 }
@@ -140,12 +181,40 @@ impl Checker {
                     keep(&mut self.formulas, formula);
                     continue;
                 }
-                Topic::State | Topic::Sent | Topic::Emitted => continue,
+                Topic::State | Topic::Sent | Topic::Emitted | Topic::Heard | Topic::Told => {
+                    continue;
+                }
             };
             ensure(holds, || format!("{topic:?} is false or unknown: {text}"))?;
             self.sentences += 1;
         }
-        ensure(events.next().is_none(), || "a start or an end was not told".into())
+        ensure(events.next().is_none(), || "something that a node did was not told".into())
+    }
+
+    /// Checks that each node that is held up and each claim is told, and truly.
+    fn compare_waits<G: Game + ?Sized>(
+        &mut self,
+        state: &AgentState,
+        runtime: &Runtime<G>,
+        agent: AgentId,
+    ) -> Verdict {
+        let log = self.log.as_ref().ok_or("nothing was told")?;
+        let now = Now(log, state);
+        for node in 0..state.running.len() as u32 {
+            let (wait, claim, holders) =
+                (self.waits.get(&node), self.claims.get(&node), self.holders.get(&node));
+            let is_claim = now.runs(node) && now.is(node, "Claim");
+            let holds = wait
+                .map_or_else(|| now.stance(node).is_none(), |it| now.wait(&it.1, it.0, node))
+                && claim.map_or(!is_claim, |text| now.claim(text, node))
+                && holders.is_none_or(|text| now.holders(text, node, runtime, agent));
+            ensure(holds, || {
+                format!("of node {node}, false or unknown: {wait:?}, {claim:?}, {holders:?}")
+            })?;
+        }
+        self.sentences += self.waits.len() + self.claims.len() + self.holders.len();
+        let is_its_group = runtime.group(agent).is_ok_and(|it| it.to_string() == self.group);
+        ensure(is_its_group, || format!("it is not in group {}", self.group))
     }
 
     /// Checks all that stands, however long ago it was told.
@@ -181,6 +250,11 @@ impl Checker {
             let is_right = log.shows(value, &self.keys[&id])
                 && log.eval(&key.name, log.version).as_ref() == Some(value);
             ensure(is_right, || format!("`{}` is {value}, not {}", key.name, self.keys[&id]))?;
+            let (writer, told) =
+                (log.writers.get(&id).unwrap_or(&KeyWriter::Nobody), self.writers[&id]);
+            ensure(*writer == told, || {
+                format!("`{}` was written by {writer:?}, not {told:?}", key.name)
+            })?;
         }
         let mut unchecked = self.formulas.clone();
         for argument in log.info.nodes.iter().flat_map(|node| &node.arguments) {

@@ -77,3 +77,55 @@ fn an_lcov_line_is_hit_exactly_when_one_of_its_branches_is() {
         format!("TN:\nSF:t.ron\n{partly}{never}BRF:5\nBRH:2\nLF:2\nLH:1\nend_of_record\n");
     assert_eq!(project.read("out.info"), expected);
 }
+
+#[test]
+fn a_pause_interrupts_no_node_and_a_wind_down_interrupts_all_but_the_exit() {
+    let tree = r#"Tree(blackboard: {"go": Bool, "n": Int}, root: Parallel([
+Pause("go", Yield, Dig),
+AlwaysSucceed(When("!go", Outro(Idle, Yield))),
+Each([1, 2, 3], "n", Success),
+Claim(pool: "seat", from: [1], meanwhile: Idle, child: Idle),
+]))"#;
+    let steps = r#"Occupy("seat", 1), Tick(1), Set("go", true), Tick(2), Set("go", false), Tick(1),
+        ExpectRunning("Dig")"#;
+    let project = Project::with(&[
+        ("t.ron", tree),
+        ("tasks.ron", r#"Tasks({"Dig": Task()})"#),
+        ("t.test.ron", &tests("t.ron", steps)),
+    ]);
+    project
+        .exits(0, "test . --coverage --lcov out.info")
+        .says("| ---         S--    ---\n")
+        .says("| S--           -F-         --I   --I   S--\n")
+        .says("13 of 14 nodes")
+        .says("never ran: Idle at t.ron:5:56");
+    let lcov = project.read("out.info");
+    assert!(
+        lcov.contains("DA:2,1\n") && lcov.contains("DA:4,3\nBRDA:4,0,0,1\nBRDA:4,0,1,3\n"),
+        "{lcov}"
+    );
+}
+
+#[test]
+fn included_and_passed_nodes_count_in_the_files_where_they_are_written() {
+    let tree = "Tree(include: [\"part.ron\"], root: Subtree(\"twice.ron\", {\"body\":\nInvert(Branch(\"no\"))}))";
+    let part = "Tree(branches: {\"no\": Failure},\nevents: {\"Ping\": On(run: Success)})";
+    let twice = r#"Tree(params: [Node("body")], root: Sequence([Branch("body"), Branch("body")]))"#;
+    let project = Project::with(&[
+        ("t.ron", tree),
+        ("part.ron", part),
+        ("twice.ron", twice),
+        ("t.test.ron", &tests("t.ron", "Tick(1), ExpectRoot(Success)")),
+    ]);
+    project
+        .exits(0, "test . --coverage --lcov out.info")
+        .says("4 of 5 nodes")
+        .says("never ran: Success at part.ron:2:26");
+    let lcov = project.read("out.info");
+    let places: Vec<_> =
+        lcov.lines().filter(|it| it.starts_with("SF:") || it.starts_with("DA:")).collect();
+    assert_eq!(
+        places.join(" "),
+        "SF:part.ron DA:1,2 DA:2,0 SF:t.ron DA:1,1 DA:2,2 SF:twice.ron DA:1,1"
+    );
+}

@@ -35,3 +35,14 @@ fn a_diagram_past_mermaids_limits_comes_with_a_warning() {
     wordy
         .says(&format!("warning: the diagram has {} characters", wordy.out.encode_utf16().count()));
 }
+
+#[test]
+fn side_children_and_options_are_named() {
+    let claim = r#"Claim(pool: "seat", from: [1], everyone: true, meanwhile: Yield, child: Idle)"#;
+    mermaid(&format!("Pause(false, Idle, Outro({claim}, Idle))"))
+        .says(r#"n0 ---|"meanwhile"| n1"#)
+        .says("n0 --- n2")
+        .says(r#"n3{{"Claim<br>seat, #91;1#93;, everyone#58; true"}}"#)
+        .says(r#"n3 ---|"meanwhile"| n5"#)
+        .says(r#"n2 ---|"exit"| n6"#);
+}

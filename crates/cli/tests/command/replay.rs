@@ -93,3 +93,20 @@ fn coverage_is_merged_over_traces_and_tests() {
     project.exits(0, "test . --fail-under 100 --lcov out.info").says("7 of 7 nodes");
     assert!(project.read("out.info").contains("BRDA:3,0,0,2\n"));
 }
+
+#[test]
+fn a_replay_tells_of_a_pause_and_does_not_call_what_is_set_aside_running() {
+    let tree = |pause: &str| {
+        format!(
+            "Tree(blackboard: {{\"go\": Bool}}, root:\nPause(\"go\", {pause},\nSequence([Set(\"go\", true), Idle])))"
+        )
+    };
+    let scene = r#"Scene(seconds: 1, actors: [Bot(name: "a", tree: "t.ron", at: (0, 0, 0))])"#;
+    let project = Project::with(&[("t.ron", &tree(r#"Emit("hi")"#)), ("scene.ron", scene)]);
+    project.exits(0, "sim scene.ron --record traces");
+    let said = project.exits(0, "replay traces --explain");
+    said.says("t.ron:2:1: the `Pause` at line 2 has been paused since 0.1 s (`go` became true)");
+    project.write("t.ron", tree("Success"));
+    let said = project.exits(1, "replay traces");
+    said.says("running:     Pause at t.ron:2:1\n  waiting:     Pause at t.ron:2:1 has set its child aside");
+}

@@ -2,11 +2,20 @@
 
 use ronwood::tools::{Children, Model, NodeId, Op, Takes};
 
-use super::table::takes;
+use super::table::{has_alternative, takes};
 use super::wording::bounded;
 
 /// The name of the branch or the subtree that a node is, or that it is a decorator of.
-pub(super) fn branch_name(model: &Model, mut id: NodeId) -> Option<String> {
+pub(super) fn branch_name(model: &Model, id: NodeId) -> Option<String> {
+    name_through(model, id, |_| true)
+}
+
+/// As `branch_name`, unless the node can be running while that branch waits or is over.
+pub(super) fn running_branch_name(model: &Model, id: NodeId) -> Option<String> {
+    name_through(model, id, |op| !has_alternative(op))
+}
+
+fn name_through(model: &Model, mut id: NodeId, passes: fn(&Op) -> bool) -> Option<String> {
     loop {
         let node = &model.nodes[id as usize];
         if let Some(label) = node.labels.first() {
@@ -14,8 +23,9 @@ pub(super) fn branch_name(model: &Model, mut id: NodeId) -> Option<String> {
         }
         id = match (&node.op, &node.children[..]) {
             (Op::Subtree { .. }, _) => return called_file(model, id),
+            (op, _) if !passes(op) => return None,
             (op, children) => match (op.children(), children) {
-                (Children::Main(main) | Children::MainBesideOthers(main), _) => children[main],
+                (kind, _) if let Some(main) = kind.main() => children[main],
                 (Children::FirstThenSecond, _) => children[0],
                 (_, &[only]) if !matches!(op, Op::If { .. }) => only,
                 _ => return None,
@@ -50,6 +60,9 @@ pub(super) fn summary(model: &Model, id: NodeId) -> String {
                 _ if *name == "until" => " until ",
                 _ => ", ",
             })?;
+            if is_named(&node.op, name) {
+                write!(out, "{name}: ")?;
+            }
             let text = bare.unwrap_or(text);
             let head = &text[..text.floor_char_boundary(READ)];
             head.split_whitespace().enumerate().try_for_each(|(index, word)| {
@@ -58,4 +71,12 @@ pub(super) fn summary(model: &Model, id: NodeId) -> String {
             if head.len() == text.len() { Ok(()) } else { Err(std::fmt::Error) }
         })
     })
+}
+
+/// Whether an argument's value says little without its name.
+fn is_named(op: &Op, name: &str) -> bool {
+    match op {
+        Op::Claim { .. } if name == "item" => true,
+        _ => matches!(takes(op, name), Some(Takes::Bool | Takes::Entity)),
+    }
 }

@@ -6,6 +6,7 @@ use super::key_history::KeyHistory;
 use super::node_history::{NodeHistory, Reason};
 use super::table::takes;
 use super::wording::{self, seconds};
+use super::{claims, wind_downs};
 
 /// A cause that lies in `node`'s own arguments.
 pub(super) fn own_cause(
@@ -35,6 +36,15 @@ pub(super) fn own_cause(
         }
         (Cause::Full, &Op::Push { list, .. }) => format!("`{}` was full", keys.name(list)),
         (Cause::Unset(key), _) => describe.unset(key),
+        (Cause::OutOfRange, Op::Roll { min, max, .. } | Op::Drift { min, max, .. }) => {
+            let [min, max] = [min, max].map(|bound| keys.eval(bound));
+            format!("its `min` of {min} was above its `max` of {max}")
+        }
+        (Cause::GaveUp, _) if let Some(text) = claims::giving_up(history, keys, node) => text,
+        (Cause::Granted, _) if let Some(text) = claims::grant(history, keys, node) => text,
+        (Cause::Revoked, _) => claims::revocation(keys, node),
+        // While it is queued, it reads nothing else.
+        (Cause::Undefined, Op::Claim { from, .. }) if run.claim.is_some() => describe.state(from),
         (Cause::OutOfRange, _) => "a count, a margin or a weight was out of range".into(),
         (Cause::Cooling, _) => {
             let until = seconds(history.recorded(node).cooldown_end);
@@ -42,8 +52,13 @@ pub(super) fn own_cause(
         }
         (Cause::Deadline, op) => match run.began {
             Some(began) => {
-                let elapsed = seconds(keys.now.time.saturating_sub(began.time));
-                format!("the `{}` ran out after {elapsed}", op.built_in().name)
+                let elapsed = keys.now.time.saturating_sub(began.time + run.time_aside);
+                let text =
+                    format!("the `{}` ran out after {}", op.built_in().name, seconds(elapsed));
+                match run.time_aside {
+                    0 => text,
+                    aside => format!("{text}, not counting {} of pause", seconds(aside)),
+                }
             }
             None => format!("the `{}` ran out", op.built_in().name),
         },
@@ -60,7 +75,7 @@ pub(super) fn interruption(
 ) -> Reason {
     let (info, title) = (&keys.info, keys.info.title(node));
     let own = || own_cause(history, keys, node, cause);
-    let running = || info.children(node).iter().copied().find(|&id| history.is_running(id));
+    let running = || history.running_children(info, node).next();
     match (cause, info.op(node)) {
         (Cause::Opened(gate), _) => opening(history, keys, gate, node),
         (Cause::Decided(child), _) => match &history.run(child).end {
@@ -83,7 +98,9 @@ pub(super) fn interruption(
             })
         }
         (Cause::Changed, op) if matches!(op.gate(), Gate::Change(_)) => {
-            Reason::with_effect(own(), "restarted", title)
+            // An exit may put the restart off, and something else may then prevent it.
+            let may_wait = wind_downs::has_running_outro(history, info, node);
+            Reason::with_effect(own(), if may_wait { "interrupted" } else { "restarted" }, title)
         }
         (Cause::Changed, _) => {
             Reason::with_effect(own(), "closed", running().map_or(title, |case| info.title(case)))

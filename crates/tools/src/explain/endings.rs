@@ -8,7 +8,8 @@ use super::key_history::KeyHistory;
 use super::node_history::{NodeEnd, NodeHistory, Reason};
 use super::report::{Note, Topic, Transition, push_transition};
 use super::table::{is_side_child, written_by_leaf};
-use super::wording;
+use super::wording::{self, seconds};
+use super::{pauses, wind_downs};
 
 /// Records a decision, in words if it is an interruption.
 pub(super) fn decide(
@@ -31,7 +32,15 @@ pub(super) fn decide(
 }
 
 /// A task is about to be halted. Should its inputs be the cause, its halt may still write them.
-pub(super) fn halt_task(history: &mut NodeHistory, keys: &KeyHistory, node: NodeId) {
+pub(super) fn halt_task(
+    history: &mut NodeHistory,
+    keys: &KeyHistory,
+    node: NodeId,
+    notes: &mut Vec<Note>,
+) {
+    if history.run(node).set_aside.is_some() {
+        return pauses::suspend_task(history, node, notes);
+    }
     history.runs[node as usize].interruption = Some(Reason::plain(undefined_argument(keys, node)));
 }
 
@@ -47,7 +56,9 @@ pub(super) fn end(
     let info = &keys.info;
     let (op, title, at) = (info.op(node), info.title(node), keys.now);
     let passed_on = history.last_result(node, at).filter(|_| cause == Cause::Result);
-    let end = match (own_reason(history, keys, node, transition, cause), passed_on) {
+    let delay = wind_downs::delay(history, keys, node).filter(|_| cause != Cause::Result);
+    let reason = own_reason(history, keys, node, transition, cause);
+    let mut end = match (reason.map(|it| it + delay.as_deref().unwrap_or("")), passed_on) {
         (None, Some(below)) if below.transition == transition => {
             NodeEnd { at, own: below.upward.clone(), ..below.clone() }
         }
@@ -66,6 +77,9 @@ pub(super) fn end(
             NodeEnd { transition, at, cause, own, upward, origin: node }
         }
     };
+    if transition == Transition::Failed && cause == Cause::Result {
+        end.own = with_aside(&end.own, no_cooling_after_failure(history, node));
+    }
     let is_error = transition == Transition::Failed
         && end.origin == node
         && !matches!(cause, Cause::Result | Cause::False | Cause::Until | Cause::Cooling);
@@ -126,6 +140,24 @@ fn own_reason(
             let how = if failed { "lost" } else { "won" };
             format!("it {how} a draw with a chance of {}", keys.eval(probability))
         }
+        Op::Yield { .. } => "its second tick had come".into(),
+        &Op::Roll { key, .. } => format!("it drew {} for `{}`", keys.key(key), keys.name(key)),
+        Op::Tell { event, payload, to } => {
+            let shown = |expr| wording::value(&keys.eval(expr));
+            let payload = payload.as_ref().map(|it| format!(" with {}", shown(it)));
+            let to = to.as_ref().map_or("the rest of its group".into(), shown);
+            format!("it sent {}{} to {to}", shown(event), payload.unwrap_or_default())
+        }
+        Op::Outro { .. } if below.is_none() => {
+            let child = keys.info.children(node)[wind_downs::CHILD];
+            match history.result(node, child).filter(|end| end.transition == transition) {
+                Some(NodeEnd { at, own, .. }) => {
+                    let (title, time) = (keys.info.title(child), seconds(at.time));
+                    format!("its exit ended, after {title} {} at {time} ({own})", transition.word())
+                }
+                None => "its exit ended".into(),
+            }
+        }
         op if let Some(key) = written_by_leaf(op) => {
             format!("it left `{}` as {}", keys.name(key), wording::value(&keys.key(key)))
         }
@@ -138,7 +170,9 @@ fn own_reason(
         {
             "no step was left".into()
         }
-        Op::Repeat { .. } | Op::ForEach { .. } if !failed => "no round was left".into(),
+        Op::Repeat { .. } | Op::ForEach { .. } | Op::Each { .. } if !failed => {
+            "no round was left".into()
+        }
         Op::Retry { .. } if failed => format!("no attempt was left, after {}", below?),
         Op::Priority { .. }
         | Op::Selector { .. }
@@ -164,6 +198,13 @@ pub(super) fn halt(
 ) {
     let reason = match (by, cause) {
         (Some(by), Cause::Decided(_)) => interruption(history, keys, by, cause),
+        (Some(by), Cause::WoundDown) => wind_downs::late_reason(history, by).unwrap_or_else(|| {
+            let (title, since) = (keys.info.title(by), history.since(None));
+            Reason::plain(format!("{title} had been winding down since {since}"))
+        }),
+        (Some(by), Cause::Resumed) if let Some(reason) = &history.run(by).pause_turn => {
+            reason.clone()
+        }
         (Some(by), _) => history
             .run(by)
             .interruption
@@ -172,7 +213,8 @@ pub(super) fn halt(
         (None, Cause::Reloaded) => Reason::plain("the tree was reloaded"),
         (None, _) => Reason::plain("the game stopped the agent"),
     };
-    let own = reason.with_effect.unwrap_or(reason.text);
+    let upward = reason.with_effect.unwrap_or(reason.text);
+    let own = with_aside(&upward, by.and_then(|by| aside_to_halt(history, keys, node, by)));
     push_transition(
         notes,
         node,
@@ -180,13 +222,47 @@ pub(super) fn halt(
         own.clone(),
         keys.info.nodes[node as usize].parent == by,
     );
-    let upward = own.clone();
     history.runs[node as usize].end = Some(NodeEnd {
         transition: Transition::Halted,
         at: keys.now,
         cause,
         own,
         upward,
-        origin: node,
+        origin: by.unwrap_or(node),
     });
+}
+
+fn with_aside(reason: &Text, aside: Option<&str>) -> Text {
+    aside.map_or_else(|| reason.clone(), |aside| format!("{reason}; {aside}").into())
+}
+
+/// Why a `Cooldown` whose child has failed does not cool, if it does not.
+fn no_cooling_after_failure(history: &NodeHistory, node: NodeId) -> Option<&'static str> {
+    let rules = history.run(node).cooling?;
+    if !rules.on_failure {
+        return Some("no cooling followed, because `on_failure` was false");
+    }
+    (rules.attempts == history.attempts)
+        .then_some("no cooling followed, because its child failed at once and started no task")
+}
+
+/// Why a node that `by` halts did not do what it is there for.
+fn aside_to_halt(
+    history: &NodeHistory,
+    keys: &KeyHistory,
+    node: NodeId,
+    by: NodeId,
+) -> Option<&'static str> {
+    let (run, halter) = (history.run(node), keys.info.op(by));
+    let is_chooser = matches!(halter, Op::Priority { .. } | Op::Utility { .. });
+    Some(match keys.info.op(node) {
+        Op::Commit { .. } if !is_chooser => "a `Commit` holds off only a `Priority` or a `Utility`",
+        Op::Commit { .. } if run.set_aside.is_some() => {
+            "a `Commit` holds nothing while it is set aside"
+        }
+        Op::Outro { .. } if !halter.winds_down() => "such a halt waits for no exit",
+        Op::Outro { .. } if run.set_aside.is_some() => "no exit is waited for in what is set aside",
+        _ if !run.cooling?.on_halt => "no cooling followed, because `on_halt` was false",
+        _ => return None,
+    })
 }

@@ -2,11 +2,12 @@
 
 use ronwood::tools::{
     AgentCopy, AgentRef, CaseFailure, JumpCause, Moment, Nanos, NodeId, ObservationView,
-    ReplayEvent, TestFile, agent_ref, follow_replay,
+    ReplayEvent, TestFile, agent_ref, follow_replay, holder_of,
 };
 use ronwood::{AgentId, Error, Game, Observation, Replay, Replayed, Runtime, Tree};
 
-use super::period::ObservedPeriod;
+use super::claims;
+use super::period::{GroupFacts, ObservedPeriod};
 use super::report::{RECORD_BEGAN, TickReport};
 use super::tree_info::TreeInfoCache;
 
@@ -31,8 +32,12 @@ impl Explainer {
         on_report: &mut dyn FnMut(TickReport),
     ) {
         let observed = &views(observed);
-        if let Ok(current) = agent_ref(runtime, agent) {
-            return self.update(current, observed, cache, on_report);
+        if let (Ok(current), Ok(number)) = (agent_ref(runtime, agent), runtime.group(agent)) {
+            let holders = claims::holders(current.view(), |pool, element| {
+                holder_of(runtime, number, pool, element)
+            });
+            let group = GroupFacts { number, holders };
+            return self.update(current, observed, Some(group), cache, on_report);
         }
         let now = Moment { tick: runtime.ticks(), time: runtime.now().as_nanos() as Nanos };
         self.apply(now, observed, cache, on_report);
@@ -55,10 +60,10 @@ impl Explainer {
                 // The trace's cause counts, and not the means by which the replay takes up a state.
                 let mut seen = views(seen);
                 seen.iter_mut().for_each(|seen| seen.jump = cause);
-                self.update(current, &seen, &mut cache, on_report);
+                self.update(current, &seen, None, &mut cache, on_report);
             }
             ReplayEvent::Turn(seen) | ReplayEvent::End(seen) => {
-                self.update(current, &views(seen), &mut cache, on_report)
+                self.update(current, &views(seen), None, &mut cache, on_report)
             }
             ReplayEvent::Divergence { seen, node } => {
                 self.diverge(current, &views(seen), node, &mut cache, on_report)
@@ -75,7 +80,7 @@ impl Explainer {
     ) -> Result<Option<CaseFailure>, Error> {
         let mut cache = TreeInfoCache::default();
         file.run_watched(case, &mut |current, seen| {
-            self.update(current, &views(seen), &mut cache, on_report)
+            self.update(current, &views(seen), None, &mut cache, on_report)
         })
     }
 
@@ -84,6 +89,7 @@ impl Explainer {
         &mut self,
         current: AgentRef<'_>,
         observed: &[ObservationView<'_>],
+        group: Option<GroupFacts>,
         cache: &mut TreeInfoCache,
         on_report: &mut dyn FnMut(TickReport),
     ) {
@@ -93,6 +99,7 @@ impl Explainer {
         match &mut self.period {
             Some(period) if !is_undone && period.matches(tree, view) => {
                 period.update_idle(view);
+                group.into_iter().for_each(|group| period.set_group(group));
                 on_report(period.report());
             }
             // Part of the agent's life went unobserved.
@@ -190,7 +197,8 @@ impl Explainer {
         on_report(period.report());
     }
 
-    /// A line for each node that has a reason of its own not to be running now.
+    /// A line for each pause, wind-down and claim, and for each node that has a reason of its own
+    /// not to be running now.
     pub fn idle_lines(&self) -> Vec<String> {
         self.period.as_ref().map_or_else(Vec::new, ObservedPeriod::idle_lines)
     }

@@ -14,9 +14,10 @@ use super::conditions::ValueDescriber;
 use super::key_history::KeyHistory;
 use super::node_history::NodeHistory;
 use super::report::Transition;
-use super::table::{is_concurrent, is_loop};
+use super::table::{has_alternative, is_concurrent, is_loop};
 use super::tree_info::TreeInfo;
 use super::wording::{self, all_of, seconds};
+use super::{claims, pauses, waits, wind_downs};
 
 /// The texts of [`super::Topic::Idle`] and [`super::Topic::Others`].
 pub(super) struct IdleReasons {
@@ -30,33 +31,18 @@ impl IdleReasons {
     pub(super) const NONE: Self =
         Self { own: BTreeMap::new(), others: BTreeMap::new(), expiry: Nanos::MAX };
 
-    /// For an agent between ticks. `beginning` says why the record began.
-    pub(super) fn of(
-        info: &TreeInfo,
-        history: &NodeHistory,
-        agent: AgentView<'_>,
-        now: Nanos,
-        beginning: &str,
-    ) -> Self {
-        let describe = ValueDescriber::present(info, agent);
-        let mut builder = IdleReasonBuilder {
-            info,
-            history,
-            agent,
-            describe,
-            now: Some(now),
-            beginning,
-            reasons: Self::NONE,
-        };
+    /// For an agent between ticks.
+    pub(super) fn of(keys: &KeyHistory, history: &NodeHistory, agent: AgentView<'_>) -> Self {
+        let mut builder = IdleReasonBuilder::new(keys, history, Some(agent));
         if agent.is_running(0) {
             builder.below_running(0);
         } else if history.run(0).end.is_some() {
             builder.ended(0, "");
         } else {
-            let began = seconds(history.began.time);
+            let (beginning, began) = (history.beginning, seconds(history.began.time));
             builder.set(0, format!("the tree has not run since {beginning} at {began}"));
         }
-        for event in &info.model().events {
+        for event in &keys.info.model().events {
             builder.set(event.handler, format!("it runs only when `{}` arrives", event.name));
         }
         builder.reasons
@@ -65,18 +51,8 @@ impl IdleReasons {
     /// For a replay that stopped at a difference, within a tick.
     pub(super) fn in_mid_tick(keys: &KeyHistory, history: &NodeHistory) -> Self {
         const STOPPED: &str = "the replay diverged here, and goes no further";
-        let (info, agent) = (&*keys.info, keys.view());
-        let describe = ValueDescriber::present(info, agent);
-        let mut builder = IdleReasonBuilder {
-            info,
-            history,
-            agent,
-            describe,
-            now: None,
-            beginning: "",
-            reasons: Self::NONE,
-        };
-        for (node, each) in (0..).zip(&info.nodes) {
+        let mut builder = IdleReasonBuilder::new(keys, history, None);
+        for (node, each) in (0..).zip(&keys.info.nodes) {
             let has_ended =
                 |parent| history.is_running(parent) && history.result(parent, node).is_some();
             match each.parent {
@@ -104,22 +80,29 @@ impl IdleReasons {
 
 struct IdleReasonBuilder<'a> {
     info: &'a TreeInfo,
+    keys: &'a KeyHistory,
     history: &'a NodeHistory,
     agent: AgentView<'a>,
     describe: ValueDescriber<'a>,
     /// `None` in mid-tick, where only the agent's keys are known.
     now: Option<Nanos>,
-    /// Why the history begins where it does.
-    beginning: &'a str,
     reasons: IdleReasons,
 }
 
 const WAITS_FOR_GATE: &str =
     "; it gets another try only when its gate opens anew, or its parent starts again";
 
-impl IdleReasonBuilder<'_> {
+impl<'a> IdleReasonBuilder<'a> {
+    /// There is no `agent` in mid-tick.
+    fn new(keys: &'a KeyHistory, history: &'a NodeHistory, agent: Option<AgentView<'a>>) -> Self {
+        let (info, now) = (&*keys.info, agent.map(|_| keys.now.time));
+        let agent = agent.unwrap_or(keys.view());
+        let describe = ValueDescriber::present(info, agent);
+        Self { info, keys, history, agent, describe, now, reasons: IdleReasons::NONE }
+    }
+
     fn not_on_record(&self) -> String {
-        format!("the reason lies before {}", self.beginning)
+        format!("the reason lies before {}", self.history.beginning)
     }
 
     fn set(&mut self, node: NodeId, reason: String) {
@@ -183,11 +166,14 @@ impl IdleReasonBuilder<'_> {
     fn below_running(&mut self, node: NodeId) {
         let (info, agent) = (self.info, self.agent);
         let (children, title, op) = (info.children(node), info.title(node), info.op(node));
-        if is_concurrent(op) {
+        let winder = Some(node)
+            .filter(|&it| agent.is_winding_down(it))
+            .or_else(|| agent.wound_down_by(node));
+        if winder.is_some() || is_concurrent(op) || has_alternative(op) {
             for &child in children {
                 match agent.is_running(child) {
                     true => self.below_running(child),
-                    false => self.passed(node, child, ""),
+                    false => self.beside_running(node, child, winder),
                 }
             }
             return;
@@ -198,7 +184,6 @@ impl IdleReasonBuilder<'_> {
                 _ if is_loop(op) => {
                     format!("{title} is between two rounds")
                 }
-                _ if op.built_in().lasting => format!("{title} is running without it"),
                 _ => self.not_on_record(),
             };
             self.reasons.others.insert(node, reason);
@@ -260,6 +245,49 @@ impl IdleReasonBuilder<'_> {
             _ => format!("it runs only when {chosen} ends or is halted"),
         };
         self.reasons.others.insert(node, others);
+    }
+
+    /// A child that does not run, of a node that gives each child a reason of its own. `winder` is
+    /// the node whose wind-down that one is in.
+    fn beside_running(&mut self, node: NodeId, child: NodeId, winder: Option<NodeId>) {
+        let Self { info, keys, history, agent, .. } = *self;
+        let (op, index) = (info.op(node), info.index_in(node, child));
+        let has_ended = history.result(node, child).is_some();
+        let reason = match op {
+            _ if is_concurrent(op) => None,
+            Op::Outro { .. } if index == wind_downs::CHILD => None,
+            _ if let Some(winder) = winder => {
+                let reason = waits::wind_down(history, keys, winder);
+                return self.reasons.others.extend(reason.map(|reason| (node, reason)));
+            }
+            Op::Outro { .. } => {
+                let main = info.title(info.children(node)[wind_downs::CHILD]);
+                Some(format!("it runs only when {main} ends or is wound down"))
+            }
+            Op::Pause { .. } if index == pauses::CHILD => waits::pause(history, keys, node),
+            Op::Pause { .. } if agent.is_paused(node) => {
+                return self.passed(node, child, "; it runs once in each pause");
+            }
+            Op::Pause { cond, .. } if agent.holds(cond) => Some("it runs only in a pause".into()),
+            Op::Pause { cond, .. } => {
+                Some(format!("it runs only in a pause, and {}", self.describe.state(cond)))
+            }
+            _ if index == claims::MEANWHILE && has_ended => None,
+            _ => {
+                let holds = history.run(node).claim.as_ref().is_some_and(|it| it.element.is_set());
+                let note = if holds && index == claims::CHILD {
+                    ", and has yet to start its child"
+                } else {
+                    ""
+                };
+                let claim = waits::claim(history, keys, node, !agent.is_active(node));
+                claim.map(|claim| claim + note)
+            }
+        };
+        match reason {
+            Some(reason) => self.set(child, reason),
+            None => self.passed(node, child, ""),
+        }
     }
 
     /// A failed child of a `Priority` or a `Utility`.

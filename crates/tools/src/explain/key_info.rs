@@ -21,6 +21,8 @@ pub struct KeyInfo {
     pub owner: Option<u32>,
     /// False for an event's count and payload.
     pub declared: bool,
+    /// Whether the agent's group has one value for it.
+    pub shared: bool,
     /// What it starts as.
     pub initial: String,
 }
@@ -49,6 +51,7 @@ pub(super) fn describe_keys(model: &Model) -> Vec<KeyInfo> {
         ty: bounded(|out| write!(out, "{}", key.ty)),
         owner: if let KeyRole::Private(owner) = key.role { Some(owner) } else { None },
         declared: is_declared(key.role),
+        shared: key.shared,
         initial: wording::value(&key.initial),
     });
     keys.collect()

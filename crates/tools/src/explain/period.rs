@@ -7,31 +7,42 @@ use std::time::Duration;
 
 use ronwood::tools::{
     AgentCopy, AgentView, Cause, Decision, Ending, EngineEvent, Moment, NodeId, ObservationView,
-    model_of, reached,
+    Op, model_of, reached,
 };
 use ronwood::{Text, Tree, Value};
 
-use super::captions::branch_name;
+use super::captions::{branch_name, running_branch_name};
 use super::idle::IdleReasons;
 use super::key_history::KeyHistory;
 use super::node_history::NodeHistory;
 use super::report::{KeyWriter, Note, TickReport, Topic, Transition};
 use super::tree_info::TreeInfo;
-use super::{endings, starts, wording};
+use super::waits::{self, Waits};
+use super::{claims, endings, pauses, starts, wind_downs, wording};
 
 /// A part of an agent's life in which each state follows from the one before.
 pub(super) struct ObservedPeriod {
-    /// Why it began.
-    beginning: &'static str,
     is_new: bool,
     pub keys: KeyHistory,
     history: NodeHistory,
     idle: IdleReasons,
-    /// Whether anything has been observed since `idle` was worked out.
+    waits: Waits,
+    /// Whether anything has been observed since those two were worked out.
     is_stale: bool,
+    group: Option<GroupFacts>,
+    /// How many of the waiting events were told. Those are handled first.
+    told: usize,
     state: Option<String>,
     notes: Vec<Note>,
     is_stopped: bool,
+}
+
+/// What only a whole runtime knows of an agent.
+#[derive(Default)]
+pub(super) struct GroupFacts {
+    pub number: u64,
+    /// The texts of [`Topic::Holders`].
+    pub holders: BTreeMap<NodeId, String>,
 }
 
 impl ObservedPeriod {
@@ -41,19 +52,22 @@ impl ObservedPeriod {
         now: Moment,
         beginning: &'static str,
     ) -> Self {
-        let (mut notes, mut history) = (Vec::new(), NodeHistory::new(&info, now, state.has_run));
-        let nodes = 0..info.nodes.len() as NodeId;
+        let mut history = NodeHistory::new(&info, now, beginning, state.has_run);
+        let (mut notes, nodes) = (Vec::new(), 0..info.nodes.len() as NodeId);
         let keys = KeyHistory::new(info, state.clone(), now, &mut notes);
-        for node in nodes.filter(|&node| state.view(now.time).is_running(node)) {
-            starts::resume(&mut history, node, beginning, &mut notes);
+        let agent = state.view(now.time);
+        for node in nodes.filter(|&node| agent.is_running(node)) {
+            starts::resume(&mut history, &keys.info, agent, node, &mut notes);
         }
         Self {
-            beginning,
             is_new: true,
             keys,
             history,
             idle: IdleReasons::NONE,
+            waits: Waits::default(),
             is_stale: true,
+            group: None,
+            told: state.told,
             state: None,
             notes,
             is_stopped: false,
@@ -65,7 +79,7 @@ impl ObservedPeriod {
             return self.keys.mark_seen();
         }
         self.is_stale = true;
-        let Self { keys, history, notes, .. } = self;
+        let Self { keys, history, notes, told, .. } = self;
         let with = |name: &Text, value: &Value| match value {
             Value::Unset => name.clone(),
             value => format!("{name} {}", wording::value(value)).into(),
@@ -79,11 +93,29 @@ impl ObservedPeriod {
                 let text = with(&model.events[event as usize].name, payload);
                 notes.push(Note { topic: Topic::Sent, text });
             }
+            EngineEvent::Received { key, ref value } => {
+                keys.write(key, value, KeyWriter::Group, notes)
+            }
+            EngineEvent::Heard { event, ref payload } => {
+                *told += 1;
+                let text = with(&model.events[event as usize].name, payload);
+                notes.push(Note { topic: Topic::Heard, text });
+            }
+            EngineEvent::Told { ref event, ref payload, .. } => {
+                notes.push(Note { topic: Topic::Told, text: with(event, payload) });
+            }
             EngineEvent::Handling { event, ref payload } => {
+                let is_told = *told > 0;
+                *told -= usize::from(is_told);
                 if let Some(key) = model.events[event as usize].payload {
-                    keys.write(key, payload, KeyWriter::Game, notes);
+                    keys.write(
+                        key,
+                        payload,
+                        if is_told { KeyWriter::Group } else { KeyWriter::Game },
+                        notes,
+                    );
                 }
-                starts::start_handler(history, keys, event, payload);
+                starts::start_handler(history, keys, event, payload, is_told);
             }
             EngineEvent::Emitted { ref name, ref value, .. } => {
                 notes.push(Note { topic: Topic::Emitted, text: with(name, value) });
@@ -94,7 +126,24 @@ impl ObservedPeriod {
                 }
             }
             EngineEvent::TaskEnded { node, ending: Ending::Halt, .. } => {
-                endings::halt_task(history, keys, node)
+                endings::halt_task(history, keys, node, notes)
+            }
+            EngineEvent::TaskStarted { node, .. } => pauses::start_task(history, keys, node, notes),
+            EngineEvent::Paused { node } => pauses::turn(history, keys, node, true, notes),
+            EngineEvent::Resumed { node } => pauses::turn(history, keys, node, false, notes),
+            EngineEvent::WindingDown { node, cause } => {
+                wind_downs::begin(history, keys, node, cause, notes)
+            }
+            EngineEvent::Restarted { node } => match keys.info.op(node) {
+                Op::Claim { .. } => claims::restart(history, keys, node, notes),
+                _ => wind_downs::finish(history, keys, node, notes),
+            },
+            EngineEvent::Asked { .. }
+            | EngineEvent::Wanted { .. }
+            | EngineEvent::Granted { .. }
+            | EngineEvent::Revoked { .. }
+            | EngineEvent::Released { .. } => {
+                claims::apply(history, keys, observation.event, notes)
             }
             EngineEvent::Decided { node, decision } => {
                 endings::decide(history, keys, node, decision)
@@ -110,7 +159,12 @@ impl ObservedPeriod {
                 endings::halt(history, keys, node, by, cause, notes);
                 self.is_stopped = node == 0 && cause == Cause::Stopped;
             }
-            _ => {}
+            // A `Wrote` or the node's own ending tells of these, and a state begins a new period.
+            EngineEvent::ListEdited { .. }
+            | EngineEvent::TaskWrote { .. }
+            | EngineEvent::InputChanged { .. }
+            | EngineEvent::TaskEnded { .. }
+            | EngineEvent::Began => {}
         }
     }
 
@@ -125,28 +179,43 @@ impl ObservedPeriod {
     pub(super) fn update_idle(&mut self, agent: AgentView<'_>) {
         let now = self.keys.now.time;
         if mem::take(&mut self.is_stale) || reached(now, self.idle.expiry) {
-            self.set_idle(IdleReasons::of(
-                &self.keys.info,
-                &self.history,
-                agent,
-                now,
-                self.beginning,
-            ));
+            claims::end_turn(&mut self.history, agent);
+            let idle = IdleReasons::of(&self.keys, &self.history, agent);
+            self.set_standing(idle, Waits::of(&self.history, &self.keys));
         }
+    }
+
+    pub(super) fn set_group(&mut self, new: GroupFacts) {
+        let old = self.group.take();
+        if old.as_ref().is_none_or(|old| old.number != new.number) {
+            self.notes.push(Note { topic: Topic::Group, text: new.number.to_string().into() });
+        }
+        push_changes(
+            &old.unwrap_or_default().holders,
+            &new.holders,
+            Topic::Holders,
+            &mut self.notes,
+        );
+        self.group = Some(new);
     }
 
     /// The game has removed the agent.
     pub(super) fn despawn(&mut self) {
         self.is_stopped = true;
-        self.set_idle(IdleReasons::of_despawned(&self.keys.info));
+        self.set_standing(IdleReasons::of_despawned(&self.keys.info), Waits::default());
+        if let Some(GroupFacts { number, .. }) = self.group {
+            self.set_group(GroupFacts { number, holders: BTreeMap::new() });
+        }
     }
 
     /// A replay has diverged within a tick.
     pub(super) fn stop_in_mid_tick(&mut self) {
-        self.set_idle(IdleReasons::in_mid_tick(&self.keys, &self.history));
+        let idle = IdleReasons::in_mid_tick(&self.keys, &self.history);
+        self.set_standing(idle, Waits::of(&self.history, &self.keys));
     }
 
-    /// A line for each node that has a reason of its own not to be running now.
+    /// A line for each pause, wind-down and claim, and for each node that has a reason of its own
+    /// not to be running now.
     pub(super) fn idle_lines(&self) -> Vec<String> {
         let Self { keys, history, idle, .. } = self;
         let info = &keys.info;
@@ -161,17 +230,39 @@ impl ObservedPeriod {
         };
         let line =
             |node| reason(node).map(|it| format!("{} not running: {it}", info.heading(node)));
-        (0..info.nodes.len() as NodeId).filter_map(line).collect()
+        let standing = |node: NodeId| {
+            let wait = || {
+                waits::pause(history, keys, node).or_else(|| waits::wind_down(history, keys, node))
+            };
+            let text = self
+                .waits
+                .claims
+                .get(&node)
+                .cloned()
+                .or_else(|| history.is_running(node).then(wait)?);
+            text.map(|text| format!("{}: {text}", info.model().place(node)))
+        };
+        let nodes = 0..info.nodes.len() as NodeId;
+        nodes.clone().filter_map(standing).chain(nodes.filter_map(line)).collect()
     }
 
-    fn set_idle(&mut self, new: IdleReasons) {
-        push_changes(&self.idle.own, &new.own, Topic::Idle, &mut self.notes);
-        push_changes(&self.idle.others, &new.others, Topic::Others, &mut self.notes);
-        self.idle = new;
+    fn set_standing(&mut self, idle: IdleReasons, waits: Waits) {
+        let notes = &mut self.notes;
+        push_changes(&self.idle.own, &idle.own, Topic::Idle, notes);
+        push_changes(&self.idle.others, &idle.others, Topic::Others, notes);
+        push_changes(&self.waits.claims, &waits.claims, Topic::Claim, notes);
+        notes.extend(changes(&self.waits.stances, &waits.stances).map(
+            |(node, (stance, text), stands)| {
+                let text = if stands { text.as_str().into() } else { Text::default() };
+                Note { topic: Topic::Wait(node, *stance), text }
+            },
+        ));
+        (self.idle, self.waits) = (idle, waits);
     }
 
     /// Takes the notes, with the values that follow from them.
     pub(super) fn report(&mut self) -> TickReport {
+        self.history.attempts += 1;
         if !self.notes.is_empty() {
             let is_withdrawn =
                 |note: &Note| matches!(note.topic, Topic::Headline(..)) && note.text.is_empty();
@@ -188,7 +279,7 @@ impl ObservedPeriod {
             tick,
             time: Duration::from_nanos(time),
             info: self.keys.info.clone(),
-            full_state: mem::take(&mut self.is_new).then(|| self.beginning.into()),
+            full_state: mem::take(&mut self.is_new).then(|| self.history.beginning.into()),
             notes: mem::take(&mut self.notes),
         }
     }
@@ -197,11 +288,13 @@ impl ObservedPeriod {
     /// the running leaf. Empty while the agent is stopped.
     fn state(&self) -> String {
         let info = &self.keys.info;
-        let running = |&node: &NodeId| self.history.is_running(node);
+        let running = |&node: &NodeId| {
+            self.history.is_running(node) && self.history.run(node).set_aside.is_none()
+        };
         let child = |&node: &NodeId| info.children(node).iter().copied().find(running);
         let path: Vec<_> = std::iter::successors(Some(0).filter(running), child).collect();
         let choices = path.iter().skip_while(|&&node| info.children(node).len() == 1).skip(1);
-        let mut branches = choices.filter_map(|&node| branch_name(info.model(), node));
+        let mut branches = choices.filter_map(|&node| running_branch_name(info.model(), node));
         match info.state_key {
             _ if self.is_stopped => String::new(),
             Some(key) => wording::value(&self.keys.key(key)),
@@ -219,8 +312,18 @@ fn push_changes(
     topic: fn(NodeId) -> Topic,
     notes: &mut Vec<Note>,
 ) {
-    let gone = old.keys().filter(|node| !new.contains_key(node)).map(|node| (node, ""));
-    let changed = new.iter().filter(|&(node, text)| old.get(node) != Some(text));
-    let all = gone.chain(changed.map(|(node, text)| (node, text.as_str())));
-    notes.extend(all.map(|(&node, text)| Note { topic: topic(node), text: text.into() }));
+    notes.extend(changes(old, new).map(|(node, text, stands)| Note {
+        topic: topic(node),
+        text: if stands { text.as_str().into() } else { Text::default() },
+    }));
+}
+
+/// The entries that are gone, with `false`, and those that are new or differ, with `true`.
+fn changes<'a, T: PartialEq>(
+    old: &'a BTreeMap<NodeId, T>,
+    new: &'a BTreeMap<NodeId, T>,
+) -> impl Iterator<Item = (NodeId, &'a T, bool)> {
+    let gone = old.iter().filter(|(node, _)| !new.contains_key(node));
+    let changed = new.iter().filter(|&(node, entry)| old.get(node) != Some(entry));
+    gone.map(|(&node, old)| (node, old, false)).chain(changed.map(|(&node, new)| (node, new, true)))
 }

@@ -37,7 +37,7 @@ pub struct Note {
 /// What a [`Note`] is about. Nodes, keys and formulas are indexes into the [`TreeInfo`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
-    /// A node started or ended, for this reason.
+    /// A node started, ended or did something in between, for this reason.
     Did(u32, Transition),
     /// The same again, where it is worth a line in a summary.
     Headline(u32, Transition),
@@ -46,6 +46,14 @@ pub enum Topic {
     Idle(u32),
     /// Why the children of a node that have no reason of their own are not running.
     Others(u32),
+    /// Why a running node is held up. Empty once it no longer is.
+    Wait(u32, Stance),
+    /// What a running `Claim` holds or is queued for. Empty once it has stopped.
+    Claim(u32),
+    /// Who holds the elements that a `Claim` is queued for. A replay does not know.
+    Holders(u32),
+    /// The number of the agent's group. A replay does not know.
+    Group,
     /// A key's value.
     Key(u32, KeyWriter),
     /// A formula's value.
@@ -58,6 +66,10 @@ pub enum Topic {
     Sent,
     /// What the tree emitted, with its value.
     Emitted,
+    /// An event that a `Tell` sent to the agent, with its payload.
+    Heard,
+    /// What the tree told, with its payload.
+    Told,
 }
 
 /// What a node did.
@@ -71,6 +83,37 @@ pub enum Transition {
     Failed,
     /// It was halted.
     Halted,
+    /// A `Pause` set its child aside.
+    Paused,
+    /// A `Pause` went on with its child.
+    Resumed,
+    /// A pause halted a task, whose node runs on.
+    SetAside,
+    /// A running node began afresh, after a pause, a wind-down or the loss of its claim.
+    Restarted,
+    /// It began to wait for the exits below it.
+    WindingDown,
+    /// A `Claim` joined its queue.
+    Queued,
+    /// A `Claim` was given an element.
+    Granted,
+    /// A `Claim` lost its element or its place.
+    Revoked,
+    /// A `Claim` gave its element back.
+    Released,
+}
+
+/// How a running node is held up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stance {
+    /// It is a `Pause` that has set its child aside.
+    Paused,
+    /// A `Pause` above it has set it aside.
+    SetAside,
+    /// It waits for the exits below it.
+    WindingDown,
+    /// It is a `Claim` without an element.
+    Queued,
 }
 
 /// Where a key's value came from.
@@ -80,13 +123,34 @@ pub enum KeyWriter {
     Nobody,
     /// The game wrote it.
     Game,
+    /// It is shared, and came from the agent's group.
+    Group,
     /// This node wrote it.
     Node(u32),
 }
 
 impl Transition {
     /// Every transition, in the order of their numbers.
-    pub const ALL: [Self; 4] = [Self::Started, Self::Succeeded, Self::Failed, Self::Halted];
+    pub const ALL: [Self; 13] = [
+        Self::Started,
+        Self::Succeeded,
+        Self::Failed,
+        Self::Halted,
+        Self::Paused,
+        Self::Resumed,
+        Self::SetAside,
+        Self::Restarted,
+        Self::WindingDown,
+        Self::Queued,
+        Self::Granted,
+        Self::Revoked,
+        Self::Released,
+    ];
+
+    /// Whether the node no longer runs afterwards.
+    pub fn is_ending(self) -> bool {
+        matches!(self, Self::Succeeded | Self::Failed | Self::Halted)
+    }
 
     /// As a sentence has it.
     pub fn word(self) -> &'static str {
@@ -95,6 +159,15 @@ impl Transition {
             Self::Succeeded => "succeeded",
             Self::Failed => "failed",
             Self::Halted => "halted",
+            Self::Paused => "paused",
+            Self::Resumed => "resumed",
+            Self::SetAside => "set aside",
+            Self::Restarted => "restarted",
+            Self::WindingDown => "began to wind down",
+            Self::Queued => "queued",
+            Self::Granted => "got an element",
+            Self::Revoked => "lost its claim",
+            Self::Released => "released its element",
         }
     }
 }
@@ -115,7 +188,7 @@ impl TickReport {
     }
 }
 
-/// Adds a start or an end of a node.
+/// Adds what a node did.
 pub(super) fn push_transition(
     notes: &mut Vec<Note>,
     node: u32,

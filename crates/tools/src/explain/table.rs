@@ -10,13 +10,19 @@ pub(super) fn takes(op: &Op, name: &str) -> Option<Takes> {
 /// The name of the parameter that holds a child. `None` for a child in a list.
 pub(super) fn child_parameter(op: &Op, index: usize) -> Option<&'static str> {
     let parameters = op.built_in().parameters.iter();
-    let mut single = parameters.filter(|it| matches!(it.takes, Takes::Node | Takes::Instant));
+    let mut single =
+        parameters.filter(|it| matches!(it.takes, Takes::Node | Takes::Instant | Takes::Lasting));
     Some(single.nth(index)?.name)
 }
 
 /// Whether a decorator runs this child beside its main one, and ignores its result.
 pub(super) fn is_side_child(op: &Op, index: usize) -> bool {
     op.children().main().is_some_and(|main| main != index)
+}
+
+/// Whether a decorator's side child can run for long, in place of its main one.
+pub(super) fn has_alternative(op: &Op) -> bool {
+    matches!(op.children(), Children::MainOrOther(_) | Children::MainOrMeanwhile)
 }
 
 pub(super) fn is_loop(op: &Op) -> bool {

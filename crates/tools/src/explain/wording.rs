@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use ronwood::Value;
-use ronwood::tools::Nanos;
+use ronwood::tools::{Nanos, Pool};
 
 /// A list may have 65,535 elements, and an expression a million terms.
 const LONGEST: usize = 160;
@@ -57,6 +57,12 @@ pub(super) fn shortened(value: &Value) -> Value {
         Value::List(items) => Value::List(items.iter().take(LONGEST).map(shortened).collect()),
         _ => value.clone(),
     }
+}
+
+/// `the pool "cover"`, or `everyone's pool "cover"`.
+pub(super) fn pool(pool: &Pool) -> String {
+    let owner = if pool.everyone { "everyone's" } else { "the" };
+    format!("{owner} pool {}", value(&Value::Text(pool.name.clone())))
 }
 
 /// The value of an expression.

@@ -23,7 +23,7 @@ const TEMPLATE: &str = include_str!("page/index.html");
 const STYLE: &str = include_str!("page/style.css");
 
 /// Each comes after those that it imports. Joined, they share one scope.
-const SCRIPTS: [&str; 15] = [
+const SCRIPTS: [&str; 16] = [
     include_str!("page/dom.js"),
     include_str!("page/table.js"),
     include_str!("page/period.js"),
@@ -35,6 +35,7 @@ const SCRIPTS: [&str; 15] = [
     include_str!("page/tree.js"),
     include_str!("page/inspector.js"),
     include_str!("page/blackboard.js"),
+    include_str!("page/hatching.js"),
     include_str!("page/timeline.js"),
     include_str!("page/controls.js"),
     include_str!("page/address.js"),

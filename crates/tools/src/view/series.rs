@@ -123,6 +123,17 @@ impl StringTable {
         self.numbers.insert(text, number);
         number
     }
+
+    /// As `number`, except that a plain `Float` is -1 less its bits, and takes no room here. The
+    /// differences of those repeat for a key that drifts, where its texts are all new.
+    pub fn number_of_value(&mut self, text: &str) -> i64 {
+        let is_plain =
+            |float: &f32| float.is_finite() && !text.contains('e') && format!("{float:?}") == text;
+        match text.parse().ok().filter(is_plain) {
+            Some(float) => -1 - i64::from(float.to_bits()),
+            None => self.number(text),
+        }
+    }
 }
 
 impl Serialize for StringTable {
@@ -134,6 +145,15 @@ impl Serialize for StringTable {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_what_the_page_can_write_again_is_stored_as_a_float() {
+        let mut table = StringTable::default();
+        assert_eq!(table.number_of_value("0.0"), -1);
+        assert_eq!(table.number_of_value("-2.5"), -1 - 0xc020_0000);
+        let texts = ["3", "1e-7", "0.50", "inf", "NaN", "\"1.0\""];
+        assert_eq!(texts.map(|text| table.number_of_value(text)), [1, 2, 3, 4, 5, 6]);
+    }
 
     #[test]
     fn a_polyline_passes_near_every_sample_and_keeps_few_of_them() {

@@ -1,6 +1,6 @@
 // The keys at this tick.
 
-import { BY_GAME, BY_NOBODY } from "./period.js";
+import { BY_GAME, BY_GROUP, BY_NOBODY } from "./period.js";
 import { button, byId, element, fill, prose } from "./dom.js";
 
 /** @typedef {import("./period.js").Period} KeyedPeriod */
@@ -39,16 +39,18 @@ export class Blackboard {
     this.rows.clear();
     const list = byId("keys");
     list.replaceChildren();
+    byId("shared-legend").hidden = !shape?.keys.some(({ shared }) => shared);
     /** @type {number | null} */
     let heading = null;
-    shape?.keys.forEach(({ name, ty, owner, declared }, key) => {
+    shape?.keys.forEach(({ name, ty, owner, declared, shared }, key) => {
       if (!declared) return;
       if (owner !== heading && owner !== null) {
         list.append(element("h3", "", ...prose(`Private to ${shape.nodes[owner].title}, called at line ${shape.nodes[owner].line}`)));
       }
       heading = owner;
       const row = button("key", () => this.select(key), element("span", "name", name), element("span", "value"));
-      row.title = `${name}: ${ty}`;
+      row.title = `${name}: ${shared ? "shared " : ""}${ty}`;
+      row.classList.toggle("shared", shared);
       this.rows.set(key, list.appendChild(row));
     });
   }
@@ -73,7 +75,7 @@ export class Blackboard {
     const declared = period.shape.keys[key];
     const write = period.keyChange(key, session.tick);
     fill(byId("writer"), [session.lane, key, write], () => {
-      const name = element("span", "", element("code", "", declared.name), ` (${declared.ty})`);
+      const name = element("span", "", element("code", "", declared.name), ` (${declared.shared ? "shared " : ""}${declared.ty})`);
       if (!write) return [name];
       const time = session.time(write.tick);
       if (write.from === undefined) return [name, session.withNames(` has been ${write.text} since ${time}, where its record begins.`)];
@@ -85,6 +87,7 @@ export class Blackboard {
       );
       if (write.code === BY_NOBODY) return [name, `${told}, when the agent was reset or restored.`];
       if (write.code === BY_GAME) return [name, `${told}. The game wrote it.`];
+      if (write.code === BY_GROUP) return [name, `${told}. It came from the group.`];
       const writer = period.shape.nodes[write.code];
       return [name, `${told}. `, button("", () => session.selectNode(write.code), `${writer.name} at line ${writer.line}`), " wrote it."];
     });

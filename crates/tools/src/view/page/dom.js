@@ -3,15 +3,30 @@
 export const INK = { page: "#0d1117", text: "#e3e9f1", faint: "#97a4b6", accent: "#6cb6ff" };
 export const FONT = "system-ui, sans-serif";
 
-/** Each status has a shape as well as a colour. They are in the order of the verbs' numbers. */
+/**
+ * Each status has a shape as well as a colour. The first four are in the order of the verbs'
+ * numbers, and the last four in that of the stances'.
+ */
 export const STATUSES = [
-  { name: "started", sign: "►" },
-  { name: "succeeded", sign: "✓" },
-  { name: "failed", sign: "✗" },
-  { name: "halted", sign: "■" },
-  { name: "idle", sign: "·" },
+  { name: "started", sign: "►", word: "running" },
+  { name: "succeeded", sign: "✓", word: "succeeded" },
+  { name: "failed", sign: "✗", word: "failed" },
+  { name: "halted", sign: "■", word: "halted" },
+  { name: "idle", sign: "·", word: "not running" },
+  { name: "paused", sign: "‖", word: "paused" },
+  { name: "aside", sign: "○", word: "set aside" },
+  { name: "winding", sign: "▼", word: "winding down" },
+  { name: "queued", sign: "◊", word: "queued" },
 ];
-export const [STARTED, HALTED, IDLE] = [0, 3, 4];
+export const [STARTED, SUCCEEDED, FAILED, HALTED, IDLE, PAUSED, ASIDE, WINDING, QUEUED] = STATUSES.keys();
+
+/** The status whose sign stands for each verb. report.rs lists the verbs. */
+export const VERB_STATUSES = [STARTED, SUCCEEDED, FAILED, HALTED, PAUSED, STARTED, ASIDE, STARTED, WINDING, QUEUED, STARTED, QUEUED, IDLE];
+
+/** @param {number} verb */
+export function isEnding(verb) {
+  return verb >= SUCCEEDED && verb <= HALTED;
+}
 
 /** @param {string} id */
 export function byId(id) {

@@ -37,6 +37,8 @@ interface Overview {
   clock: Columns;
   /** Tick and state. */
   states: Columns;
+  /** Tick, and a bit for each stance that any node is in. */
+  stances: Columns;
   /** Tick, kind and detail. */
   marks: Columns;
 }
@@ -47,15 +49,20 @@ interface AgentDetails {
 }
 
 /**
- * A series is named by its kind and a number, and has the columns tick, text and code.
+ * A series is named by its kind and a number, and has the columns tick, text and code. A text is
+ * an index into `strings` or, below zero, -1 less the bits of a `Float`.
  *
  * | Kind | Number | Text | Code |
  * |---|---|---|---|
  * | did | node | the reason | the verb |
- * | headline | 0 | the reason | 4 × node + verb |
+ * | headline | 0 | the reason | node × the number of verbs + verb |
  * | idle | node | why it and all below it is not running | |
  * | others | node | the same, for its children that have no `idle` | |
- * | key | key | the value | the node that wrote it, -1 for the game, -2 for nobody |
+ * | wait | node | why it is held up, if it is | its stance: paused, set aside, winding down or queued |
+ * | claim | node | what it holds or is queued for, while it runs | |
+ * | holders | node | who holds what it is queued for, if that is known | |
+ * | group | 0 | the agent's group, if that is known | |
+ * | key | key | the value | the node that wrote it, -1 for the game, -2 for nobody, -3 for the group |
  * | formula | formula | the value | |
  * | turned | formula | the change that turned a condition, or none on record | 1 if it holds |
  */
@@ -103,6 +110,7 @@ interface KeyInfo {
   ty: string;
   owner: number | null;
   declared: boolean;
+  shared: boolean;
   initial: string;
 }
 

@@ -1,6 +1,6 @@
 // The selected node: why it is as it is, its arguments, and its source.
 
-import { IDLE, STARTED, STATUSES, button, byId, element, fill, prose, setText, sign } from "./dom.js";
+import { ASIDE, IDLE, PAUSED, QUEUED, STARTED, STATUSES, VERB_STATUSES, WINDING, button, byId, element, fill, isEnding, prose, setText, sign } from "./dom.js";
 
 /** @typedef {import("./period.js").Period} InspectedPeriod */
 
@@ -28,6 +28,7 @@ export class Inspector {
     fill(byId("doc"), identity, () => (period.hasRun ? prose(period.shape.docs.get(name) ?? "") : []));
     fill(byId("source"), identity, () => excerpt(period.shape, focus));
     this.paintWhy(period, focus);
+    this.paintStanding(period, focus);
     this.paintHistory(period, focus, identity);
     this.paintArguments(period, focus);
   }
@@ -45,12 +46,40 @@ export class Inspector {
       [lead, reason] = [period.shape.nodes[node].name, period.shape.docs.get(period.shape.nodes[node].name) || "a task of the game"];
     } else if (band && (tick < band.first || tick > band.last)) {
       [status, lead, reason] = [IDLE, "no record", `it runs from tick ${band.first} to tick ${band.last}`];
+    } else if (status === STARTED) {
+      const start = period.start(node, tick);
+      [lead, reason] = [`running since ${this.session.time(start.tick)}`, start.text];
+    } else if (isEnding(status)) {
+      [lead, reason] = [`${manifest.verbs[status]} at ${this.session.time(last.tick)}`, last.text];
     } else if (status !== IDLE) {
-      lead = `${status === STARTED ? "running since" : `${manifest.verbs[status]} at`} ${this.session.time(last.tick)}`;
-      reason = last.text;
+      [lead, reason] = [STATUSES[status].word, [period.text("wait", node, tick), period.text("holders", node, tick)].filter(Boolean).join("; ")];
     }
     byId("why").className = STATUSES[status].name;
     fill(byId("why"), [lead, reason], () => [element("b", "", `${lead}:`), " ", ...prose(this.session.withNames(reason))]);
+  }
+
+  /**
+   * The agent's group, and its claims, pauses and wind-downs but for the one that has just been told.
+   * @param {InspectedPeriod} period
+   * @param {number} focus
+   */
+  paintStanding(period, focus) {
+    const { session } = this;
+    const { tick } = session;
+    const { keys, names } = period.shape;
+    const group = period.text("group", 0, tick);
+    const isGrouped = keys.some(({ shared }) => shared) || names.has("Claim") || names.has("Tell");
+    setText(byId("group"), group && (isGrouped || group !== "0") ? `in group ${group}` : "");
+
+    const told = new Set(["", period.text("wait", focus, tick)]);
+    const lines = period.active(tick).flatMap((node) => {
+      const status = period.status(node, tick);
+      const wait = { node, status, text: [PAUSED, WINDING].includes(status) ? period.text("wait", node, tick) : "", holders: "" };
+      const claim = { node, status: [QUEUED, ASIDE].includes(status) ? status : STARTED, text: period.text("claim", node, tick), holders: period.text("holders", node, tick) };
+      return [wait, claim].filter(({ text }) => !told.has(text) && told.add(text));
+    }).slice(0, HISTORY);
+    fill(byId("standing"), [session.lane, lines], () => lines.map(({ node, status, text, holders }) =>
+      button("", () => session.selectNode(node), sign(status), element("span", "", ...prose(session.withNames(holders ? `${text}; ${holders}` : text))))));
   }
 
   /**
@@ -66,9 +95,11 @@ export class Inspector {
     const isUnreached = isOwn && period.hasRun && !latest.length;
     const seen = new Set();
     const different = latest.filter(({ code }) => isOwn || (!seen.has(code) && seen.add(code))).slice(0, HISTORY);
-    const entries = different.map((entry) => ({ ...entry, verb: entry.code % 4, node: isOwn ? node : Math.floor(entry.code / 4) }));
-    // The sentence above has said the newest already.
-    const told = period.status(node, session.tick) === IDLE ? -1 : entries.findIndex((entry) => entry.node === node);
+    const { verbs } = session.manifest;
+    const entries = different.map((entry) => ({ ...entry, verb: entry.code % verbs.length, node: isOwn ? node : Math.floor(entry.code / verbs.length) }));
+    // The sentence above has told of its start or its end already.
+    const status = period.status(node, session.tick);
+    const told = status >= IDLE ? -1 : entries.findIndex((entry) => entry.node === node && entry.verb === status);
     const others = entries.filter((_, index) => index !== told);
     fill(byId("history"), [identity, isUnreached, others], () => {
       if (isUnreached) return [element("p", "", sign(IDLE), `It has not been reached since ${session.time(period.from)}, where its record begins.`)];
@@ -78,7 +109,7 @@ export class Inspector {
           session.selectNode(subject);
         };
         const who = isOwn ? "" : `${period.shape.nodes[subject].title} `;
-        return button("", go, sign(verb), element("span", "", ...prose(`${who}${session.manifest.verbs[verb]} at ${session.time(tick)}: ${session.withNames(text)}`)));
+        return button("", go, sign(VERB_STATUSES[verb]), element("span", "", ...prose(`${who}${verbs[verb]} at ${session.time(tick)}: ${session.withNames(text)}`)));
       });
     });
   }

@@ -1,12 +1,12 @@
 // One agent's time on one tree. All that it says was worked out by the command, and is only
 // looked up here.
 
-import { IDLE, STARTED } from "./dom.js";
-import { Table } from "./table.js";
+import { IDLE, PAUSED, STARTED, isEnding } from "./dom.js";
+import { Table, floatText } from "./table.js";
 
 /** @typedef {{tick: number, text: string, code: number}} Entry */
 
-export const [BY_GAME, BY_NOBODY] = [-1, -2];
+export const [BY_GAME, BY_NOBODY, BY_GROUP] = [-1, -2, -3];
 
 /** A tree, with what the page needs to walk it. */
 export class TreeShape {
@@ -21,6 +21,7 @@ export class TreeShape {
     /** @type {number[]} The root, and then the handlers. */
     this.roots = [];
     tree.nodes.forEach(({ parent }, id) => (parent === null ? this.roots : this.children[parent]).push(id));
+    this.names = new Set(tree.nodes.filter(({ kind }) => kind !== "task").map(({ name }) => name));
     this.descendants = tree.nodes.map(() => 0);
     for (let id = tree.nodes.length - 1; id >= 0; id--) {
       const { parent } = tree.nodes[id];
@@ -70,6 +71,11 @@ export class Period {
     this.series = new Map(Object.entries(data?.series ?? {}).map(([name, columns]) => [name, new Table(columns)]));
   }
 
+  /** @param {number} number From the text column of a series. */
+  string(number) {
+    return number < 0 ? floatText(-1 - number) : this.strings[number];
+  }
+
   /**
    * The latest entries of a series up to a tick, the newest first.
    * @param {string} kind
@@ -82,7 +88,7 @@ export class Period {
     const entries = [];
     for (let index = table?.find(tick) ?? -1; table && index >= 0 && entries.length < count; index--) {
       const [at, text, code] = table.row(index);
-      entries.push({ tick: at, text: this.strings[text], code });
+      entries.push({ tick: at, text: this.string(text), code });
     }
     return entries;
   }
@@ -97,13 +103,36 @@ export class Period {
   }
 
   /**
-   * Running, what it did in this very tick, or idle.
+   * Running, how it is held up, how it ended in this very tick, or idle.
    * @param {number} node
    * @param {number} tick
    */
   status(node, tick) {
     const [last] = this.latest("did", node, tick);
-    return last && (last.code === STARTED || last.tick === tick) ? last.code : IDLE;
+    if (!last || isEnding(last.code)) return last?.tick === tick ? last.code : IDLE;
+    const [wait] = this.latest("wait", node, tick);
+    return wait?.text ? PAUSED + wait.code : STARTED;
+  }
+
+  /**
+   * Whether a node has started and not ended, even if it is held up.
+   * @param {number} node
+   * @param {number} tick
+   */
+  runs(node, tick) {
+    const [last] = this.latest("did", node, tick);
+    return last !== undefined && !isEnding(last.code);
+  }
+
+  /**
+   * The start of a node that is running.
+   * @param {number} node
+   * @param {number} tick
+   */
+  start(node, tick) {
+    const table = /** @type {Table} */ (this.series.get(`did ${node}`));
+    const [at, text] = table.row(table.columns[2].lastIndexOf(STARTED, table.find(tick)));
+    return { tick: at, text: this.string(text) };
   }
 
   /**
@@ -112,7 +141,7 @@ export class Period {
    */
   active(tick, alsoEnded = false) {
     /** @param {number} node */
-    const counts = (node) => (alsoEnded ? this.status(node, tick) !== IDLE : this.status(node, tick) === STARTED);
+    const counts = (node) => (alsoEnded ? this.status(node, tick) !== IDLE : this.runs(node, tick));
     const found = this.shape.roots.filter(counts);
     for (const node of found) for (const child of this.shape.children[node]) if (counts(child)) found.push(child);
     return found;
@@ -149,7 +178,7 @@ export class Period {
     const [last] = this.latest("key", key, tick);
     if (!last) return undefined;
     const rows = [...(this.series.get(`key ${key}`)?.between(last.tick, last.tick) ?? [])];
-    const between = rows.slice(0, -1).map(([, text]) => this.strings[text]);
+    const between = rows.slice(0, -1).map(([, text]) => this.string(text));
     const from = this.latest("key", key, last.tick - 1).at(0)?.text ?? between.shift();
     return { ...last, from, between };
   }
@@ -164,15 +193,15 @@ export class Period {
     return formula === undefined ? "" : this.text("formula", formula, tick);
   }
 
-  /** The ticks in which a run that spans several ticks began or ended. */
+  /** The ticks in which a run that spans several ticks began, ended or did anything in between. */
   turningPoints() {
     const ticks = [];
     for (const [name, table] of this.series) {
       if (!name.startsWith("did ")) continue;
       const [at, , verbs] = table.columns;
-      for (let index = 0; index < at.length; index++) {
-        if (verbs[index] !== STARTED || at[index + 1] === at[index]) continue;
-        ticks.push(at[index], at[index + 1] ?? at[index]);
+      for (let first = 0, last = 0; first < at.length; first = ++last) {
+        while (last < at.length && !isEnding(verbs[last])) last++;
+        if (at[last] !== at[first]) for (const tick of at.subarray(first, last + 1)) ticks.push(tick);
       }
     }
     return ticks;

@@ -1,7 +1,7 @@
 // What the page is looking at: an agent, a tick, and perhaps a node and a key.
 
 import { Period, TreeShape } from "./period.js";
-import { clamp } from "./dom.js";
+import { ASIDE, clamp } from "./dom.js";
 import { Table, lastUpTo, unpack } from "./table.js";
 
 const STATE_COLOURS = ["#5fa8e8", "#62c992", "#e8c15a", "#b595f0", "#f0955c", "#ee7fb0", "#f06f6f", "#5ccfcf", "#aecb62", "#c7a98c"];
@@ -14,6 +14,7 @@ export class Band {
     this.strings = data.strings;
     this.clock = new Table(data.clock);
     this.states = new Table(data.states);
+    this.stances = new Table(data.stances);
     this.marks = new Table(data.marks);
     this.first = this.clock.ticks[0];
     this.last = this.clock.ticks[this.clock.ticks.length - 1];
@@ -71,15 +72,15 @@ export class Session {
     return this.bands[this.lane] ?? this.bands.find((band) => band !== null) ?? null;
   }
 
-  /** The selected node, or else the running leaf that started last. */
+  /** The selected node, or else the running leaf that started last, of those that are not set aside. */
   get focus() {
     const { period, tick } = this;
     if (this.node !== null || !period) return this.node ?? 0;
     /** @param {number} node */
-    const since = (node) => period.latest("did", node, tick)[0].tick;
-    const running = period.active(tick);
+    const since = (node) => period.start(node, tick).tick;
+    const running = period.active(tick).filter((node) => period.status(node, tick) !== ASIDE);
     const isLeaf = running.map((node) => !period.shape.children[node].length);
-    // A loop between its rounds is the lowest node that runs.
+    // A loop between its rounds, a `Pause` or a queued `Claim` can be the lowest node that runs.
     const leaves = isLeaf.includes(true) ? running.filter((_, index) => isLeaf[index]) : running.slice(-1);
     return leaves.reduce((best, node) => (since(node) >= since(best) ? node : best), leaves[0] ?? 0);
   }

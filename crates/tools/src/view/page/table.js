@@ -12,6 +12,18 @@ export function unpack(packed) {
 }
 
 /**
+ * A `Float` as the command writes it: the fewest digits that give it again, and a point.
+ * @param {number} bits
+ */
+export function floatText(bits) {
+  const [value] = new Float32Array(Uint32Array.of(bits).buffer);
+  let digits = 1;
+  while (Math.fround(Number(value.toPrecision(digits))) !== value && digits < 9) digits++;
+  const text = Object.is(value, -0) ? "-0" : `${Number(value.toPrecision(digits))}`;
+  return text.includes(".") ? text : `${text}.0`;
+}
+
+/**
  * The index of the last number that is at most `most`, or -1.
  * @param {ArrayLike<number>} sorted
  * @param {number} most

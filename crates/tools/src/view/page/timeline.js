@@ -2,10 +2,13 @@
 
 import { onViewKeys, wheelFactor } from "./camera.js";
 import { FONT, INK, addTip, blankCanvas, byId, clamp, sizeOf } from "./dom.js";
+import { hatch, hatchingLegend, hatchingsOf } from "./hatching.js";
 
 /** @typedef {import("./session.js").Band} LaneBand */
 
 const [RULER, LANE, NAMES, SCROLLBAR, MOST_LANES] = [20, 20, 120, 14, 8];
+/** In a run in which anyone is held up, each lane has this much more, below its states. */
+const HATCHED = 7;
 /** Events are drawn in a strip this high, above the states. */
 const STRIP = 5;
 /** A kind of event that a lane has more of than this is drawn thin, so as not to hide the rest. */
@@ -18,6 +21,9 @@ export class Timeline {
     this.canvas = byId("timeline");
     this.scroller = byId("lane-scroll");
     this.lanes = session.bands.flatMap((band, lane) => (band ? [{ band, lane, minor: frequentKinds(band) }] : []));
+    const legend = hatchingLegend(this.lanes.reduce((all, { band }) => band.stances.columns[1].reduce((a, b) => a | b, all), 0));
+    Object.assign(byId("timeline-legend"), { hidden: !legend.length }).append(...legend);
+    this.height = LANE + (legend.length ? HATCHED : 0);
     /** The ticks at the left and the right edge. A tick's state lasts until the next. */
     this.from = session.first;
     this.to = session.last + 1;
@@ -25,8 +31,8 @@ export class Timeline {
     this.scrolled = 0;
     this.tick = session.tick;
     this.signature = "";
-    byId("timeline-panel").style.height = `${RULER + Math.min(this.lanes.length, MOST_LANES) * LANE + 4}px`;
-    /** @type {HTMLElement} */ (this.scroller.firstChild).style.height = `${this.lanes.length * LANE}px`;
+    byId("timeline-panel").style.height = `${RULER + Math.min(this.lanes.length, MOST_LANES) * this.height + 4}px`;
+    /** @type {HTMLElement} */ (this.scroller.firstChild).style.height = `${this.lanes.length * this.height}px`;
     Object.assign(this.canvas, { ariaValueMin: session.first, ariaValueMax: session.last });
 
     this.scroller.addEventListener("scroll", () => {
@@ -66,7 +72,7 @@ export class Timeline {
 
   /** @param {number} y */
   laneAt(y) {
-    return y < RULER ? undefined : this.lanes[Math.floor((y - RULER + this.scrolled) / LANE)];
+    return y < RULER ? undefined : this.lanes[Math.floor((y - RULER + this.scrolled) / this.height)];
   }
 
   /**
@@ -120,7 +126,8 @@ export class Timeline {
     const lines = (major.length ? major : marks).slice(0, 6).map(
       ([at, kind, detail]) => `${this.session.time(at, band)}: ${band.strings[kind].replace("_", " ")} ${band.strings[detail].slice(0, 200)}`,
     );
-    return [`${name} at ${this.session.time(Math.round(tick), band)}  ${band.state(Math.round(tick))}`, ...lines].join("\n");
+    const state = [band.state(Math.round(tick)), ...hatchingsOf(band.stances.at(Math.round(tick))[1]).map(({ word }) => word)];
+    return [`${name} at ${this.session.time(Math.round(tick), band)}  ${state.filter(Boolean).join(", ")}`, ...lines].join("\n");
   }
 
   paint() {
@@ -128,8 +135,8 @@ export class Timeline {
     if (!this.lanes.length) return;
     const span = this.to - this.from;
     if (this.tick !== session.tick && (session.tick < this.from || session.tick > this.to)) this.show(session.tick - span / 4, span);
-    const top = this.lanes.findIndex(({ lane }) => lane === session.lane) * LANE;
-    if (this.lane !== session.lane) scroller.scrollTop = clamp(scroller.scrollTop, top + LANE - scroller.clientHeight, top);
+    const top = this.lanes.findIndex(({ lane }) => lane === session.lane) * this.height;
+    if (this.lane !== session.lane) scroller.scrollTop = clamp(scroller.scrollTop, top + this.height - scroller.clientHeight, top);
     [this.lane, this.tick] = [session.lane, session.tick];
     const x = NAMES + (session.tick - this.from) * this.scale;
     byId("playhead").hidden = session.tick < this.from || session.tick > this.to;
@@ -142,9 +149,9 @@ export class Timeline {
     this.signature = signature;
     const context = blankCanvas(this.canvas);
     context.textBaseline = "middle";
-    const first = Math.floor(this.scrolled / LANE);
+    const first = Math.floor(this.scrolled / this.height);
     this.lanes.slice(first, first + MOST_LANES + 2).forEach((row, index) => {
-      this.drawLane(context, row, RULER + (first + index) * LANE - this.scrolled);
+      this.drawLane(context, row, RULER + (first + index) * this.height - this.scrolled);
     });
     context.clearRect(0, 0, sizeOf(this.canvas).width, RULER);
     if (session.band) this.drawRuler(context, session.band);
@@ -182,7 +189,7 @@ export class Timeline {
     const isSelected = lane === session.lane;
     /** @param {number} tick */
     const place = (tick) => NAMES + (clamp(tick, this.from, this.to) - this.from) * scale;
-    if (isSelected) Object.assign(context, { fillStyle: "#2b3a50" }).fillRect(0, y, sizeOf(this.canvas).width, LANE + 1);
+    if (isSelected) Object.assign(context, { fillStyle: "#2b3a50" }).fillRect(0, y, sizeOf(this.canvas).width, this.height + 1);
     Object.assign(context, { font: `${isSelected ? 600 : 400} 12px ${FONT}`, fillStyle: isSelected ? "#fff" : INK.faint });
     context.fillText(shortened(context, name, NAMES - 16), 10, y + LANE / 2 + 1);
 
@@ -196,6 +203,10 @@ export class Timeline {
       context.fillRect(left, y + STRIP, Math.max(right - left - (right - left > 4 ? 1 : 0), 0.7), LANE - STRIP - 1);
       context.fillStyle = isKnown ? INK.page : INK.text;
       if (right - left > 20) context.fillText(shortened(context, state, right - left - 5, "."), left + 3, y + (LANE + STRIP) / 2);
+    }
+    const [since, stances] = band.stances.columns;
+    for (let index = Math.max(0, band.stances.find(this.from)); since[index] < this.to; index++) {
+      hatch(context, stances[index], place(since[index]), place(since[index + 1] ?? band.last + 1), y + this.height - 1);
     }
     for (const [tick, kind] of band.marks.between(this.from, this.to)) {
       const x = place(tick);

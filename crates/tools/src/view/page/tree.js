@@ -1,7 +1,7 @@
 // The tree panel.
 
 import { Camera, enclosing } from "./camera.js";
-import { FONT, HALTED, STARTED, STATUSES, byId, clamp, element, setText, sign, sizeOf } from "./dom.js";
+import { ASIDE, FAILED, FONT, HALTED, PAUSED, QUEUED, STARTED, STATUSES, SUCCEEDED, WINDING, byId, clamp, element, setText, sign, sizeOf } from "./dom.js";
 import { ROW, edge, layOut } from "./layout.js";
 
 /** @typedef {import("./period.js").Period} TreePeriod */
@@ -14,6 +14,8 @@ const MOST_UNFOLDED = 3000;
 const MOST_MOUNTED = 400;
 /** The page enlarges a tree that has the room, but never shrinks its text. */
 const ROOMY = 1.1;
+/** The statuses that only trees with these nodes can show. */
+const HELD_UP_BY = { Pause: [PAUSED, ASIDE], Outro: [WINDING], Claim: [QUEUED] };
 const [TREE_MARGIN, WIDEST_SUMMARY] = [12, 160];
 
 export class TreePanel {
@@ -46,8 +48,7 @@ export class TreePanel {
     this.kept = new Set();
     this.focus = -1;
 
-    const legend = ["running", "succeeded", "failed", "halted"];
-    byId("legend").append(...legend.map((word, status) => element("span", "", sign(status), word)));
+    byId("legend").append(...[STARTED, SUCCEEDED, FAILED, HALTED].map(legendEntry));
     byId("nodes").addEventListener("click", (event) => {
       const target = /** @type {HTMLElement} */ (event.target);
       const node = Number(target.closest("[data-node]")?.getAttribute("data-node") ?? NaN);
@@ -108,13 +109,14 @@ export class TreePanel {
     const { shape } = period;
     if (shape !== this.shape || period.hasRun !== this.hasRun) this.begin(period);
     const running = period.active(tick);
+    const ticked = running.filter((node) => period.status(node, tick) !== ASIDE);
     const anchor = this.shown.get(focus);
     this.arrange(period, running);
-    this.aim(shape, running, anchor);
+    this.aim(shape, ticked, anchor);
     for (const { rows } of this.mount(period)) {
       rows.forEach((node, index) => paintRow(this.piles[rows[0]].children[index], period, node, tick, node === focus));
     }
-    const isRunning = new Set(running);
+    const isRunning = new Set(ticked);
     const lit = this.stacks.flatMap((up) => up.children.filter(({ rows }) => isRunning.has(rows[0])).map((down) => edge(up, down)));
     byId("running-edges").setAttribute("d", lit.join(""));
     byId("tree").setAttribute("aria-activedescendant", `node-${focus}`);
@@ -127,6 +129,8 @@ export class TreePanel {
     this.overview = new Set(breadthFirst(shape, hasRun ? OVERVIEW.running : OVERVIEW.alone, !hasRun));
     this.kept.clear();
     this.shown.clear();
+    const heldUp = Object.entries(HELD_UP_BY).flatMap(([name, statuses]) => (shape.names.has(name) ? statuses : []));
+    byId("held-up-legend").replaceChildren(...heldUp.map(legendEntry));
   }
 
   /**
@@ -142,7 +146,7 @@ export class TreePanel {
     if (selected !== null && focus !== this.focus) for (const node of above) shape.folds.delete(node);
     const showsAll = !running.length || this.session.lanes[this.session.lane].fault?.tick === tick;
     /** @param {number} node */
-    const isNews = (node) => showsAll || period.status(node, tick) === HALTED || period.status(node, tick - 1) === STARTED;
+    const isNews = (node) => showsAll || period.status(node, tick) === HALTED || period.runs(node, tick - 1);
     const ended = isPlaying && running.length ? [] : period.active(tick, true).filter(isNews);
     const open = new Set([...this.overview, ...this.kept, ...running, ...ended, ...above]);
     for (const [node, isOpen] of shape.folds) open[isOpen ? "add" : "delete"](node);
@@ -263,6 +267,11 @@ export class TreePanel {
     byId("tree-follow").ariaPressed = `${!camera.isPanned && this.session.node === null}`;
     byId("tree-sheet").style.transform = `translate(${Math.round(camera.x)}px, ${Math.round(camera.y)}px) scale(${camera.scale})`;
   }
+}
+
+/** @param {number} status */
+function legendEntry(status) {
+  return element("span", "", sign(status), STATUSES[status].word);
 }
 
 /**

@@ -1,14 +1,17 @@
 //! The sentences that the viewer and `replay --explain` show. tests/viewer drives the page.
 
+mod groups;
+mod interruptions;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use ronwood::tools::{KnownTasks, TestFile, all_observations, is_test, search_files};
-use ronwood::{AgentId, Runtime, Signature, Spawn, Tasks, Tree, Value};
+use ronwood::{AgentId, Context, Progress, Runtime, Signature, Spawn, Task, Tasks, Tree, Value};
 use ronwood_tools::explain::{
-    Explainer, KeyWriter, Note, TickReport, Topic, Transition, TreeInfo, TreeInfoCache,
+    Explainer, KeyWriter, Note, Stance, TickReport, Topic, Transition, TreeInfo, TreeInfoCache,
 };
 
 /// What a reader of the reports knows, kept by the rules that the page follows.
@@ -18,6 +21,7 @@ struct Reader {
     did: BTreeMap<u32, (Transition, String)>,
     idle: BTreeMap<u32, String>,
     others: BTreeMap<u32, String>,
+    waits: BTreeMap<u32, (Stance, String)>,
     /// Of the latest tick.
     notes: Vec<Note>,
     headlines: Vec<String>,
@@ -28,7 +32,7 @@ impl Reader {
     fn read(&mut self, report: TickReport) {
         if let Some(reason) = &report.full_state {
             self.beginnings.push(reason.to_string());
-            (self.did, self.idle, self.others) = Default::default();
+            (self.did, self.idle, self.others, self.waits) = Default::default();
         }
         self.headlines.extend(report.headlines());
         for note in report.notes {
@@ -36,6 +40,8 @@ impl Reader {
                 (Topic::Did(node, verb), text) => drop(self.did.insert(node, (verb, text))),
                 (Topic::Idle(node), text) => drop(self.idle.insert(node, text)),
                 (Topic::Others(node), text) => drop(self.others.insert(node, text)),
+                (Topic::Wait(node, _), text) if text.is_empty() => drop(self.waits.remove(&node)),
+                (Topic::Wait(node, stance), text) => drop(self.waits.insert(node, (stance, text))),
                 _ => {}
             }
             self.notes.push(note);
@@ -48,7 +54,7 @@ impl Reader {
     }
 
     fn is_running(&self, node: u32) -> bool {
-        matches!(self.did.get(&node), Some((Transition::Started, _)))
+        self.did.get(&node).is_some_and(|did| !did.0.is_ending())
     }
 
     fn why_not(&self, node: u32) -> Option<&String> {
@@ -62,6 +68,17 @@ impl Reader {
 const KEYS: &str = r#"{
     "a": Bool, "b": Bool, "n": Int, "x": Float, "spot": Vec3, "mood": Enum(["Calm", "Cross"]),
 }"#;
+
+/// A task that never ends.
+struct Dig;
+
+impl Task<()> for Dig {
+    type State = ();
+
+    fn update(&self, (): &mut (), _: &mut Context<'_>, (): &mut ()) -> Progress {
+        Progress::Park
+    }
+}
 
 /// One agent, ticked by tenths of a second.
 struct RecordedAgent {
@@ -79,6 +96,7 @@ impl RecordedAgent {
         let mut go = Signature::new("Go");
         go.input::<[f32; 3]>("to");
         tasks.instant(go, |_, ()| false);
+        tasks.lasting(Signature::new("Dig"), Dig);
         let mut runtime = Runtime::new(tasks);
         let agent = runtime.spawn(&Self::tree(&runtime, root, branches), Spawn::new()).unwrap();
         runtime.observe(agent, true).unwrap();
@@ -92,7 +110,7 @@ impl RecordedAgent {
         let named = ["p", "q", "r"].iter().zip(branches);
         let branches: String = named.map(|(name, node)| format!("{name:?}: {node},")).collect();
         let text = format!(
-            r#"(blackboard: {KEYS}, events: {{"Ping": On(payload: Vec3, run: Set("spot", "event"))}},
+            r#"(shared: {{"alarm": Int}}, blackboard: {KEYS}, events: {{"Ping": On(payload: Vec3, run: Set("spot", "event"))}},
             root: {root}, branches: {{{branches}}})"#
         );
         Tree::parse(&text, runtime.signatures()).unwrap_or_else(|error| panic!("{error}"))
@@ -119,6 +137,10 @@ impl RecordedAgent {
         self.ticks(1)
     }
 
+    fn key(&self, name: &str) -> u32 {
+        self.reader.info().keys.iter().position(|key| key.name == name).unwrap() as u32
+    }
+
     /// The first node with that label or name.
     fn node(&self, name: &str) -> u32 {
         let nodes = &self.reader.info().nodes;
@@ -129,6 +151,20 @@ impl RecordedAgent {
     fn did(&mut self, name: &str, expected: &str) -> &mut Self {
         let (verb, reason) = &self.reader.did[&self.node(name)];
         assert_eq!(format!("{}: {reason}", verb.word()), expected);
+        self
+    }
+
+    #[track_caller]
+    fn waits(&mut self, name: &str, stance: Stance, expected: &str) -> &mut Self {
+        assert_eq!(self.reader.waits.get(&self.node(name)), Some(&(stance, expected.into())));
+        self
+    }
+
+    /// Some headline so far ends so.
+    #[track_caller]
+    fn told(&mut self, expected: &str) -> &mut Self {
+        let headlines = &self.reader.headlines;
+        assert!(headlines.iter().any(|it| it.ends_with(expected)), "{headlines:#?}");
         self
     }
 
@@ -264,7 +300,7 @@ fn an_event_is_told_with_its_payload_and_with_what_it_restarted() {
     stage.idles("Set", "it runs only when `Ping` arrives");
     stage.runtime.send(stage.agent, "Ping", [1.004, 0.0, -0.001]).unwrap();
     stage.ticks(1).did("p", "started: `Ping` arrived, which restarted `p`");
-    let write = Topic::Key(4, KeyWriter::Node(stage.node("Set")));
+    let write = Topic::Key(stage.key("spot"), KeyWriter::Node(stage.node("Set")));
     for (topic, text) in [(Topic::Sent, "Ping (1, 0, 0)"), (write, "(1, 0, 0)")] {
         assert!(stage.reader.notes.contains(&Note { topic, text: text.into() }), "{topic:?}");
     }
