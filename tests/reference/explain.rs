@@ -3,13 +3,10 @@
 use ronwood::tools::all_observations;
 use ronwood_tools::explain::{Note, Topic, Transition};
 
-use crate::generate::Case;
+use crate::generate::{Case, Step};
 use crate::host::Host;
-use crate::search::{Failure, Verdict, for_all, seeds};
+use crate::search::{Failure, Verdict, cases, for_all, seeds};
 use crate::truth::Checker;
-
-/// The checker knows the sentences of the basic vocabulary only. `Case::new` has the whole language.
-const CASE: fn(u64) -> Case = Case::basic;
 
 /// Gives the number of sentences that it checked.
 fn explain(case: &Case, tamper: &mut dyn FnMut(&mut Note)) -> Result<usize, Failure> {
@@ -34,8 +31,9 @@ fn explain(case: &Case, tamper: &mut dyn FnMut(&mut Note)) -> Result<usize, Fail
             let agent = host.agents.iter().position(|handle| handle.id == observation.agent());
             agent.into_iter().for_each(|agent| checkers[agent].observed.push(observation.clone()));
         }
+        let has_ticked = action.is_tick() || matches!(action, Step::Turn { .. });
         for (checker, handle) in checkers.iter_mut().zip(&host.agents) {
-            if action.is_tick() && is_observed {
+            if has_ticked && is_observed {
                 checker
                     .check(&host.runtime, handle.id, tamper)
                     .map_err(|what| Failure { step, what })?;
@@ -51,13 +49,50 @@ fn is_truthful(case: &Case) -> Verdict {
 
 #[test]
 fn every_sentence_about_a_random_tree_is_true() {
-    for_all(seeds(40).map(CASE), is_truthful);
-    assert!(explain(&CASE(0), &mut |_| {}).is_ok_and(|sentences| sentences > 100));
+    for_all(cases(40), is_truthful);
+    assert!(explain(&Case::new(0), &mut |_| {}).is_ok_and(|sentences| sentences > 100));
 }
 
 #[test]
 fn every_sentence_is_true_across_reloads() {
-    for_all(seeds(20).map(CASE).map(Case::with_reloads), is_truthful);
+    for_all(cases(20).map(Case::with_reloads), is_truthful);
+}
+
+#[test]
+fn every_sentence_about_a_random_group_is_true() {
+    for_all(seeds(10).map(Case::group).map(Case::with_restores), is_truthful);
+}
+
+/// Finds a case in which the checker refuses `lie` in place of `truth`.
+#[track_caller]
+fn is_refused(case: fn(u64) -> Case, concerns: fn(Topic) -> bool, truth: &str, lie: &str) {
+    let tamper = &mut |note: &mut Note| {
+        if concerns(note.topic) {
+            note.text = note.text.replace(truth, lie).into();
+        }
+    };
+    let refusal = (0..60).find_map(|seed| explain(&case(seed), tamper).err());
+    assert!(refusal.is_some_and(|it| it.what.contains(lie)), "{lie:?} went unnoticed");
+}
+
+#[test]
+fn a_false_sentence_about_a_pause_an_exit_or_a_claim_is_refused() {
+    let is_event: fn(Topic) -> bool = |topic| matches!(topic, Topic::Did(..));
+    let is_wait: fn(Topic) -> bool = |topic| matches!(topic, Topic::Wait(..));
+    for (concerns, truth, lie) in [
+        (is_event, "which paused", "which resumed"),
+        (is_event, "that it had been in since ", "that it had been in since 1"),
+        (is_event, "the pool", "everyone's pool"),
+        (is_event, "is the exit of", "is the meanwhile of"),
+        (is_wait, "paused since ", "paused since 1"),
+        (is_wait, "and waits for ", "and waits for `nobody` and "),
+        (is_wait, "for one of [", "for one of [7, "),
+        (|topic| matches!(topic, Topic::Claim(_)), "has held ", "has held 7"),
+        (|topic| matches!(topic, Topic::Holders(_)), "Entity(", "Entity(7"),
+        (|topic| topic == Topic::Group, "0", "70"),
+    ] {
+        is_refused(Case::group, concerns, truth, lie);
+    }
 }
 
 #[test]
@@ -81,12 +116,6 @@ fn a_false_or_unknown_sentence_is_refused() {
         (|topic| matches!(topic, Topic::Headline(_, Transition::Started)), "` = 1", "` = 71"),
         (|topic| matches!(topic, Topic::Formula(_)), "true", "false"),
     ] {
-        let tamper = &mut |note: &mut Note| {
-            if concerns(note.topic) {
-                note.text = note.text.replace(truth, lie).into();
-            }
-        };
-        let refusal = (0..60).find_map(|seed| explain(&CASE(seed), tamper).err());
-        assert!(refusal.is_some_and(|it| it.what.contains(lie)), "{lie:?} went unnoticed");
+        is_refused(Case::basic, concerns, truth, lie);
     }
 }

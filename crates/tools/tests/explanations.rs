@@ -8,6 +8,10 @@ use ronwood_arena::{Scene, Simulation};
 
 #[path = "../../../tests/reference/truth/mod.rs"]
 mod truth;
+#[path = "../../../tests/reference/walk"]
+mod walk {
+    pub mod math;
+}
 
 fn check(name: &str, seconds: Option<u64>) {
     let path =
@@ -52,9 +56,25 @@ fn every_sentence_is_true_in_the_opening_of_a_match() {
 }
 
 #[test]
+fn every_sentence_is_true_until_a_death_has_freed_a_cover_and_a_turn() {
+    check("squad", Some(12));
+}
+
+#[test]
+fn every_sentence_is_true_until_the_villagers_have_stood_up_at_dusk() {
+    check("village", Some(40));
+}
+
+#[test]
+fn every_sentence_about_the_boss_and_the_sentry_is_true() {
+    check("boss", None);
+    check("sentry", None);
+}
+
+#[test]
 #[ignore = "slow in a debug build"]
 fn every_sentence_is_true_on_every_tick_of_every_stock_scene() {
-    for name in ["heist", "zombies", "ctf", "deathmatch", "horde"] {
+    for name in ["heist", "zombies", "ctf", "deathmatch", "horde", "squad", "village"] {
         check(name, None);
     }
 }

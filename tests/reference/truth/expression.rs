@@ -3,6 +3,8 @@
 use glam::Vec3;
 use ronwood::{Entity, Value};
 
+use crate::walk::math;
+
 pub struct Evaluator<'a> {
     pub text: &'a str,
     pub own: Entity,
@@ -254,6 +256,12 @@ fn call(function: &str, arguments: &[Value]) -> Option<Value> {
         ("abs", [only]) => finite(number(only)?.abs()),
         ("floor", [whole @ Value::Int(_)]) => Some(whole.clone()),
         ("floor", [only]) => i64::try_from(number(only)?.floor() as i128).ok().map(Value::Int),
+        _ if math::FUNCTIONS.contains(&function) => {
+            let floats: Vec<_> =
+                arguments.iter().map(|it| number(it).map_or(it.clone(), Value::Float)).collect();
+            math::apply(function, &floats)
+                .and_then(|it| vector(&it).map_or_else(|| finite(number(&it)?), point))
+        }
         _ => return None,
     };
     Some(value.unwrap_or_default())

@@ -9,7 +9,7 @@ mod drift;
 mod eval;
 mod expand;
 mod group;
-mod math;
+pub mod math;
 mod nodes;
 mod pause;
 mod task;

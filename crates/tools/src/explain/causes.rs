@@ -102,8 +102,9 @@ pub(super) fn interruption(
             let may_wait = wind_downs::has_running_outro(history, info, node);
             Reason::with_effect(own(), if may_wait { "interrupted" } else { "restarted" }, title)
         }
-        (Cause::Changed, _) => {
-            Reason::with_effect(own(), "closed", running().map_or(title, |case| info.title(case)))
+        // After a reload, a `Switch` can be running without a case.
+        (Cause::Changed, _) if let Some(case) = running() => {
+            Reason::with_effect(own(), "closed", info.title(case))
         }
         (Cause::False | Cause::Until, _) => Reason::with_effect(own(), "closed", title),
         _ => Reason::plain(own()),
