@@ -112,8 +112,8 @@ fn the_timeline_shows_claims_and_told_events_but_not_releases_or_repeats() {
 #[test]
 fn each_stock_scene_ends_in_its_pinned_hash() {
     let pinned = [
-        ("heist.ron", "38bc98b360502f68"),
-        ("zombies.ron", "5c935750cbc8763d"),
+        ("heist.ron", "6e94a33768dbda64"),
+        ("zombies.ron", "fa76b6ebaac81ba0"),
         ("ctf.ron --seconds 40", "ffed54631c1b2d22"),
         ("deathmatch.ron --seconds 40", "99f96a21dc292ebc"),
         ("horde.ron --seconds 3", "28bdc7ec0d2788b9"),
