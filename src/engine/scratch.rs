@@ -49,6 +49,7 @@ pub(crate) struct Scratch {
 
 impl Scratch {
     /// Adds a request that says no more for being repeated.
+    #[cold]
     pub(super) fn request_once(&mut self, agent: AgentId, request: Request) {
         let request = (agent, request);
         if self.requests.last() != Some(&request) {

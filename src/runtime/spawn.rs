@@ -85,8 +85,12 @@ impl<G: Game + ?Sized> Runtime<G> {
         agent.reserve(store.trees.get(place));
         let interval = store.next_interval(options.interval);
         let (id, index) = store.add(StoredAgent::new(agent, place, interval), options.group);
-        shared.iter().for_each(|(name, value)| self.core.set_shared(options.group, name, value));
-        self.core.take_groups_values(index);
+        if tree.shared_keys().len() > 0 {
+            shared
+                .iter()
+                .for_each(|(name, value)| self.core.set_shared(options.group, name, value));
+            self.core.take_groups_values(index);
+        }
         Ok(id)
     }
 

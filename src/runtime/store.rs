@@ -84,6 +84,8 @@ pub(crate) struct Trees {
     vacant: Vec<u32>,
     /// Only ever looked up, so its order reaches nothing.
     by_address: HashMap<usize, u32>,
+    /// The place that was joined last. Agents mostly come in runs of one tree.
+    last: u32,
 }
 
 impl Trees {
@@ -92,8 +94,12 @@ impl Trees {
         &self.places[place as usize].as_ref().expect("a live agent keeps its tree").0
     }
 
+    #[inline]
     pub(crate) fn find(&self, tree: &Tree) -> Option<u32> {
-        self.by_address.get(&tree.address()).copied()
+        match self.places.get(self.last as usize) {
+            Some(Some((last, _))) if last.tree == *tree => Some(self.last),
+            _ => self.by_address.get(&tree.address()).copied(),
+        }
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Tree> {
@@ -103,6 +109,7 @@ impl Trees {
     /// Counts one more agent of `tree`.
     pub(crate) fn join(&mut self, tree: &Tree, registry: &Registry) -> Result<u32> {
         if let Some(place) = self.find(tree) {
+            self.last = place;
             self.places[place as usize].iter_mut().for_each(|(_, agents)| *agents += 1);
             return Ok(place);
         }
@@ -248,6 +255,7 @@ impl AgentStore {
     }
 
     /// Gives an agent its id, and the last place in the order, whose index it returns too.
+    #[inline(always)]
     pub(crate) fn add(&mut self, mut stored: StoredAgent, group: u64) -> (AgentId, u32) {
         let id = self.globals.free.pop().unwrap_or_else(|| {
             self.slots.push(0);

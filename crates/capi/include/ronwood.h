@@ -161,6 +161,8 @@ typedef struct rw_spawn_desc {
     // Without this, its seed is made from the runtime's and the number of agents before it.
     bool has_seed;
     uint64_t seed;
+    // The agents that it shares keys with, tells and takes turns with.
+    uint64_t group;
 } rw_spawn_desc;
 
 // One of a runtime's agents. Snapshots keep it, so it can go in a save game. In an unrelated
@@ -572,13 +574,14 @@ rw_result rw_agent_entity(struct rw_runtime runtime, struct rw_agent agent, rw_e
 // What an agent's root last answered: `RW_SUCCESS`, `RW_FAILURE`, or else `RW_RUNNING`.
 rw_result rw_agent_status(struct rw_runtime runtime, struct rw_agent agent, rw_progress *status);
 
-// Gives the running branches as a list of names, outermost first. It lasts until the next such
-// call on this runtime.
+// Gives the running branches as a list of names, outermost first, without those that a `Pause` has
+// set aside. It lasts until the next such call on this runtime.
 rw_result rw_agent_branches(struct rw_runtime runtime,
                             struct rw_agent agent,
                             struct rw_value *names);
 
-// Writes a key. The agent wakes only if the value differs and a running node watches it.
+// Writes a key. The agent wakes only if the value differs and a running node watches it. A shared
+// key is written for the whole group.
 rw_result rw_set(struct rw_runtime runtime,
                  struct rw_agent agent,
                  const char *key,
@@ -635,6 +638,26 @@ const char *rw_error_message(void);
 // One of the errors and warnings behind an `RW_ERROR_INVALID`, or null past the last. It lasts as
 // long as the message.
 const struct rw_diagnostic *rw_error_diagnostic(size_t index);
+
+// The group that an agent is in.
+rw_result rw_agent_group(struct rw_runtime runtime, struct rw_agent agent, uint64_t *group);
+
+// Moves an agent to another group. It gets that group's shared keys, and loses its claims in the
+// old one. If the group has one of those keys with another type, nothing changes.
+rw_result rw_set_group(struct rw_runtime runtime, struct rw_agent agent, uint64_t group);
+
+// Writes a shared key for every member of a group.
+rw_result rw_set_shared(struct rw_runtime runtime,
+                        uint64_t group,
+                        const char *key,
+                        struct rw_value value);
+
+// Reads a group's value of a shared key. Text and lists last until the next `rw_get_shared` on
+// this runtime.
+rw_result rw_get_shared(struct rw_runtime runtime,
+                        uint64_t group,
+                        const char *key,
+                        struct rw_value *value);
 
 rw_result rw_map_load(const char *path, struct rw_map *map);
 

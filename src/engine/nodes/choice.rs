@@ -7,6 +7,7 @@ use crate::model::{Gate, NodeId};
 use crate::value::Value;
 
 impl Walk<'_> {
+    #[inline(always)]
     pub(in crate::engine) fn priority(
         &mut self,
         node: NodeId,

@@ -12,6 +12,7 @@ pub(in crate::engine) const CHILD: usize = 0;
 const MEANWHILE: usize = 1;
 
 impl Walk<'_> {
+    #[inline(never)]
     pub(in crate::engine) fn claim(
         &mut self,
         node: NodeId,
@@ -79,6 +80,7 @@ impl Walk<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     pub(in crate::engine) fn release(&mut self, node: NodeId) {
         if let Some(ClaimView { pool, element, .. }) = self.view().claim_of_started(node) {
             self.claim_changed(EngineEvent::Released { node, pool, element });
@@ -86,6 +88,7 @@ impl Walk<'_> {
     }
 
     /// Ends a turn by noting, for each `Claim` that waits, the elements that it would take.
+    #[inline(never)]
     pub(in crate::engine) fn read_wanted_elements(&mut self) {
         let plan = self.plan;
         for &(node, keys) in &plan.claims {

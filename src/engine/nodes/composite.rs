@@ -88,6 +88,7 @@ impl Walk<'_> {
         Ok(proceed)
     }
 
+    #[inline]
     pub(in crate::engine) fn parallel(
         &mut self,
         node: NodeId,

@@ -8,7 +8,7 @@ use crate::expr::{Expr, KeyId, Scope};
 use crate::model::{NodeId, Remembers};
 
 impl Walk<'_> {
-    #[inline]
+    #[inline(always)]
     pub(in crate::engine) fn when(
         &mut self,
         node: NodeId,
@@ -43,6 +43,7 @@ impl Walk<'_> {
         Ok(status)
     }
 
+    #[inline(always)]
     pub(in crate::engine) fn watch(
         &mut self,
         node: NodeId,

@@ -8,6 +8,7 @@ use crate::model::{NodeId, Op};
 use crate::value::Value;
 
 impl Walk<'_> {
+    #[inline(never)]
     pub(in crate::engine) fn drift(
         &mut self,
         node: NodeId,
@@ -32,6 +33,7 @@ impl Walk<'_> {
         Ok(self.tick(compiled.children[0]))
     }
 
+    #[inline(never)]
     pub(in crate::engine) fn move_drifting_keys(&mut self) {
         let plan = self.plan;
         for &(key, node) in &plan.drifts {
@@ -56,6 +58,7 @@ impl Walk<'_> {
         }
     }
 
+    #[inline(never)]
     pub(in crate::engine) fn read_rates(&mut self) {
         let plan = self.plan;
         for drifts in plan.drifts.chunk_by(|a, b| a.0 == b.0) {

@@ -22,6 +22,7 @@ impl Walk<'_> {
         Ok(Status::Success)
     }
 
+    #[inline(never)]
     pub(in crate::engine) fn roll(
         &mut self,
         node: NodeId,
@@ -147,6 +148,7 @@ impl Walk<'_> {
         self.output(Output::Log { agent: self.agent.id, text })
     }
 
+    #[inline(never)]
     pub(in crate::engine) fn tell(
         &mut self,
         node: NodeId,

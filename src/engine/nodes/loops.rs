@@ -11,6 +11,7 @@ const ENDLESS: u64 = u64::MAX;
 
 impl Walk<'_> {
     /// Every lasting loop. `begin` comes before a round and `end` after it; either may end the loop.
+    #[inline(always)]
     pub(in crate::engine) fn rounds(
         &mut self,
         compiled: &CompiledNode,
@@ -97,6 +98,7 @@ impl Walk<'_> {
         self.rounds(compiled, begin, end)
     }
 
+    #[inline(never)]
     pub(in crate::engine) fn each(
         &mut self,
         node: NodeId,

@@ -19,6 +19,7 @@ struct Pass {
 }
 
 impl Walk<'_> {
+    #[inline(never)]
     pub(in crate::engine) fn outro(&mut self, compiled: &CompiledNode, fresh: bool) -> Status {
         if fresh {
             self.agent.set_cursor(compiled, CHILD);

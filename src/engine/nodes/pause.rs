@@ -10,6 +10,7 @@ pub(in crate::engine) const MEANWHILE: usize = 0;
 pub(in crate::engine) const CHILD: usize = 1;
 
 impl Walk<'_> {
+    #[inline(never)]
     pub(in crate::engine) fn pause(
         &mut self,
         node: NodeId,

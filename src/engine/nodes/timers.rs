@@ -15,6 +15,7 @@ const ON_HALT: u64 = 1;
 const NOT_ON_FAILURE: u64 = 2;
 
 impl Walk<'_> {
+    #[inline(always)]
     pub(in crate::engine) fn wait(
         &mut self,
         compiled: &CompiledNode,
@@ -38,6 +39,7 @@ impl Walk<'_> {
         Ok(Status::Running)
     }
 
+    #[inline]
     pub(in crate::engine) fn timeout(
         &mut self,
         node: NodeId,
@@ -61,6 +63,7 @@ impl Walk<'_> {
         }
     }
 
+    #[inline]
     pub(in crate::engine) fn service(
         &mut self,
         compiled: &CompiledNode,
@@ -89,6 +92,7 @@ impl Walk<'_> {
     }
 
     /// Ticks a child, and while that runs wakes the agent at `deadline`.
+    #[inline]
     fn tick_until(&mut self, child: NodeId, deadline: Nanos) -> Status {
         let status = self.tick(child);
         if status == Status::Running {
@@ -97,10 +101,12 @@ impl Walk<'_> {
         status
     }
 
+    #[inline]
     fn after(&self, seconds: f32) -> Nanos {
         self.now.saturating_add(from_seconds(seconds))
     }
 
+    #[inline]
     pub(in crate::engine) fn cooldown(
         &mut self,
         node: NodeId,

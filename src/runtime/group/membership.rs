@@ -84,12 +84,9 @@ impl RuntimeCore {
     }
 
     /// Gives an agent its group's value of each shared key.
-    #[inline]
     pub(crate) fn take_groups_values(&mut self, index: u32) {
-        if self.store.tree_at(index).shared_keys().len() > 0 {
-            for (key, value) in self.store.groups_values(index) {
-                self.receive(index, key, &value);
-            }
+        for (key, value) in self.store.groups_values(index) {
+            self.receive(index, key, &value);
         }
     }
 }
@@ -118,6 +115,9 @@ impl AgentStore {
 
     #[inline]
     pub(in crate::runtime) fn check_join(&self, group: u64, tree: &Tree) -> Result<()> {
+        if tree.shared_keys().len() == 0 {
+            return Ok(());
+        }
         self.groups.shared.check(group, tree, |_| 0)
     }
 
