@@ -220,7 +220,8 @@ static void the_layouts_are_as_released(void) {
     CHECK(offsetof(rw_task_desc, state_size) == 88 && ENDS_WITH(rw_task_desc, state_size));
     CHECK(offsetof(rw_abilities_desc, stop_striking) == 128 && ENDS_WITH(rw_abilities_desc, stop_striking));
     CHECK(offsetof(rw_runtime_desc, seed) == 16 && ENDS_WITH(rw_runtime_desc, seed));
-    CHECK(offsetof(rw_spawn_desc, seed) == 48 && ENDS_WITH(rw_spawn_desc, seed));
+    CHECK(offsetof(rw_spawn_desc, seed) == 48 && offsetof(rw_spawn_desc, group) == 56);
+    CHECK(ENDS_WITH(rw_spawn_desc, group));
     CHECK(offsetof(rw_trace_desc, tree_file) == 32 && ENDS_WITH(rw_trace_desc, tree_file));
     CHECK(offsetof(rw_call, sleep) == 80 && offsetof(rw_output, value) == 24);
 }
