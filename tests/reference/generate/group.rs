@@ -87,6 +87,15 @@ impl Generator {
                 _ => Op::Forever.over([node]),
             };
         }
+        if self.dice.percent(30) {
+            // A draw tells one teller from another.
+            let key = self.name(Ty::Float, Direction::InOut);
+            let [min, max] = [0.0, 1.0].map(|bound| Expr::Literal(bound.into()));
+            let payload = Some(Expr::Name(key.clone()));
+            let tell = Op::Tell { event: event_name(1), payload, to: None };
+            let run = Op::Sequence.over([Op::Roll { key, min, max }.leaf(), tell.leaf()]);
+            node = self.service().over([run, node]);
+        }
         node
     }
 

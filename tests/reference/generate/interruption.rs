@@ -6,7 +6,7 @@ use crate::ast::{Expr, Node, Op, Ty};
 impl Generator {
     /// A lasting node: an activity in so many layers, of which the outermost interrupts.
     pub(super) fn interruptions(&mut self, layers: usize) -> Node {
-        let mut node = self.activity();
+        let mut node = if self.dice.percent(15) { self.twice_paused() } else { self.activity() };
         if self.dice.percent(50) {
             node = Op::Outro.over([node, self.activity()]);
         }
@@ -21,6 +21,20 @@ impl Generator {
             };
         }
         node
+    }
+
+    /// A timer under two pauses that begin and end in any order.
+    fn twice_paused(&mut self) -> Node {
+        let timer = match self.dice.below(3) {
+            0 => self.drift().over([Op::Idle.leaf()]),
+            _ => Op::Forever.over([Op::Sequence.over([self.wait(), self.task(true).leaf()])]),
+        };
+        let flags = self.scope.names.iter().filter(|name| name.1 == Ty::Bool).take(2);
+        flags.cloned().collect::<Vec<_>>().into_iter().fold(timer, |node, flag| {
+            let cond = Expr::Name(flag.0.clone());
+            self.scope.used.extend(vec![flag; 6]);
+            Op::Pause { cond }.over([self.activity(), node])
+        })
     }
 
     /// A condition that changes often, and is true a quarter of the time.

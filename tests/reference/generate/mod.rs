@@ -221,7 +221,8 @@ impl Generator {
         self.scope.names.clear();
         let mut keys = self.declare_keys();
         self.scope.used.retain(|name| self.scope.names.contains(name));
-        self.scope.events = (0..self.dice.below(4)).map(event_name).collect();
+        let events = self.dice.between(if self.social { 2 } else { 0 }, PAYLOADS.len());
+        self.scope.events = (0..events).map(event_name).collect();
         let depth = self.dice.between(1, 4);
         let body = if self.social {
             self.cooperation()
@@ -292,6 +293,11 @@ impl Generator {
         if let Some(ty) = payload {
             let (key, value) = (self.name(ty, Direction::Out), Expr::Name("event".into()));
             run = Op::Sequence.over([Op::Set { key, value }.leaf(), run]);
+        }
+        if self.social {
+            // Shows the order in which events arrive.
+            let value = payload.map(|_| Expr::Name("event".into()));
+            run = Op::Sequence.over([Op::Emit { name: "heard", value }.leaf(), run]);
         }
         self.scope.payload = None;
         Event { name: event_name(at), payload, run }
