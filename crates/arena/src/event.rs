@@ -44,7 +44,7 @@ pub enum EventKind {
     /// The event that the script sent to the actor's tree, with its payload.
     Order,
     /// The event that another agent's `Tell` brought, with its payload.
-    Told,
+    Heard,
     /// The pool, and the element that a `Claim` has been given.
     Claim,
     /// The pool, and the element that a `Claim` no longer holds.

@@ -103,7 +103,7 @@ fn the_timeline_shows_claims_and_told_events_but_not_releases_or_repeats() {
     assert!(out.starts_with(expected), "{out}");
     let [json, _] = ronwood(folder.path(), "sim show.ron --json", 0);
     let counts =
-        ["claim", "release", "told"].map(|kind| json.matches(&format!(":\"{kind}\"")).count());
+        ["claim", "release", "heard"].map(|kind| json.matches(&format!(":\"{kind}\"")).count());
     assert_eq!(counts, [17, 16, 17]);
 }
 

@@ -14,7 +14,7 @@ pub(super) fn group_of(world: &World, actor: usize) -> u64 {
 /// Puts on the timeline what an agent is about to be told.
 pub(super) fn show_told(world: &mut World, actor: usize, agent: AgentRef<'_>) {
     for (event, payload) in agent.told() {
-        world.add_event(actor, EventKind::Told, with_value(event, payload));
+        world.add_event(actor, EventKind::Heard, with_value(event, payload));
     }
 }
 

@@ -1,7 +1,7 @@
 //! A team is a group: shared keys, told events and claims.
 
 use ronwood::Replay;
-use ronwood_arena::EventKind::{Claim, Emit, Problem, Release, Told};
+use ronwood_arena::EventKind::{Claim, Emit, Heard, Problem, Release};
 
 use crate::mistakes::{errors, line};
 use crate::play::{Play, hall_with, load};
@@ -39,7 +39,7 @@ fn keys_events_and_pools_are_the_teams_own() {
     let mut play = trio(r#"At(1, "bob", Set("plan", 6)), At(2, "ann", Send("Shout"))"#);
     assert_eq!(plans(&play), [5, 5, 1]);
     assert_eq!(plans(play.until(3.0)), [6, 6, 1]);
-    assert_eq!(play.told(Told), ["2.05 bob News 3"]);
+    assert_eq!(play.told(Heard), ["2.05 bob News 3"]);
     assert_eq!(play.told(Emit), ["2.05 bob Got 3"]);
     assert_eq!(play.told(Claim), ["0.1 ann seat 1", "0.1 cy seat 1"]);
 }
@@ -63,7 +63,7 @@ fn a_change_of_team_is_a_change_of_group() {
     let mut play =
         trio(r#"At(1, "ann", ChangeTeam("blue")), At(2, "ann", Send("Shout")), At(3, "cy", Kick)"#);
     assert_eq!(plans(play.until(4.0)), [1, 5, 1]);
-    assert_eq!(play.told(Told), ["2.05 cy News 3"]);
+    assert_eq!(play.told(Heard), ["2.05 cy News 3"]);
     assert_eq!(play.told(Release), ["1 ann seat 1", "3 cy seat 1"]);
     assert_eq!(play.told(Claim)[2..], ["1 bob seat 1", "3 ann seat 1"]);
 }
@@ -78,7 +78,7 @@ fn the_dead_are_neither_served_nor_told_and_their_traces_replay() {
     for trace in record(&mut play, 6.0, folder.path()) {
         Replay::new(trace).recorded().run().unwrap();
     }
-    assert_eq!([play.told(Told), play.told(Emit)], [[""; 0]; 2]);
+    assert_eq!([play.told(Heard), play.told(Emit)], [[""; 0]; 2]);
     assert_eq!(play.history("bob", Claim), [(3.05, "seat 1")]);
     assert_eq!(plans(&play), [8, 1, 1]);
 }

@@ -59,7 +59,7 @@ pub fn print(scene: &Scene, events: &[Event], out: &mut Output) -> Result<(), St
             EventKind::Hit | EventKind::Release => return false,
             EventKind::Shot | EventKind::Claim => &event.detail,
             // The payload may differ each time.
-            EventKind::Told => event.detail.split(' ').next().unwrap_or_default(),
+            EventKind::Heard => event.detail.split(' ').next().unwrap_or_default(),
             _ => return true,
         };
         let last = bursts.insert((event.actor, event.kind, subject.to_owned()), event.time);
@@ -106,7 +106,7 @@ fn phrase(Event { kind, detail, .. }: &Event, is_alone: bool) -> String {
         Sound => ("makes a noise at ", ""),
         Alarm => ("sets off the alarm at ", ""),
         Order => ("is sent ", ""),
-        Told => ("is told ", ""),
+        Heard => ("is told ", ""),
         Claim => ("claims ", ""),
         Emit => ("emits ", ""),
         Log => ("logs: ", ""),

@@ -71,9 +71,10 @@ impl SceneViewBuilder {
                 None => timeline.advance_to(tick, simulation.now()),
             }
         }
-        // The explainers report states, orders and emits.
-        let is_reported =
-            |kind| matches!(kind, EventKind::State | EventKind::Order | EventKind::Emit);
+        // The explainers report states, orders, told events and emits.
+        let is_reported = |kind| {
+            matches!(kind, EventKind::State | EventKind::Order | EventKind::Heard | EventKind::Emit)
+        };
         for event in simulation.events().iter().filter(|event| tick > 0 && !is_reported(event.kind))
         {
             if let Some(timeline) = self.view.timelines.get_mut(event.actor.unwrap_or(0)) {

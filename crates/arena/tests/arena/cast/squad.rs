@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use ronwood_arena::EventKind::{Claim, Frag, Release, Shot, State, Told};
+use ronwood_arena::EventKind::{Claim, Frag, Heard, Release, Shot, State};
 
 use super::{distance_to, is_about, plays, state};
 use crate::play::Play;
@@ -98,7 +98,7 @@ fn the_leaders_retreat_pulls_all_back() {
         let (called, last_state) = *play.history("sergeant", State).last().unwrap();
         assert!(called >= WOUNDED && last_state == "Retreat");
         for name in &SQUAD[1..] {
-            let [(told, "Retreat")] = play.history(name, Told)[..] else { panic!("{name}") };
+            let [(told, "Retreat")] = play.history(name, Heard)[..] else { panic!("{name}") };
             assert!(is_about(told - called, 0.05));
             assert_eq!(play.history(name, State).last(), Some(&(told, "Retreat")));
         }
