@@ -41,7 +41,7 @@ test("what is set aside has its own sign, is not followed, and names its pause",
   bench.visit("park.html", "#agent=first&tick=30", async (page) => {
     const paused = "sit has been paused since 1.0 s (greeted became true)";
     assert.equal(await text(page, "#why"), "running since 1.0 s: greeted became true, which paused sit");
-    assert.deepEqual(await page.locator("#standing button span").allTextContents(), [paused, 'sit has held 1 of the pool "bench" since 0.05 s']);
+    assert.deepEqual(await page.locator("#standing button span").allTextContents(), [paused, 'sit has held 1 of the pool "bench" since 0.1 s']);
     assert.deepEqual(await Promise.all([named(page, "Pause"), branch(page, "talk"), branch(page, "sit")].map(signOf)), ["‖", "►", "○"]);
     await branch(page, "sit").click();
     assert.equal(await text(page, "#why"), `set aside: ${paused}`);
@@ -78,7 +78,7 @@ test("a shared key is marked and comes from the group, and a told event says so"
     assert.deepEqual(await page.locator(".key.shared .name").allTextContents(), ["sat"]);
     assert.match(await text(page, "#history"), /Hello arrived, from a Tell/);
     await key(page, "sat").click();
-    assert.equal(await text(page, "#writer"), "sat (shared Int) changed from 0 to 7 at 0.1 s. It came from the group.");
+    assert.equal(await text(page, "#writer"), "sat (shared Int) changed from 0 to 7 at 0.15 s. It came from the group.");
   }));
 
 test("the legends give each way of being held up a shape, and the timeline draws and names it", () =>

@@ -171,9 +171,16 @@ impl ObservedPeriod {
     /// Whether the agent's state follows from what was observed.
     pub(super) fn matches(&self, tree: &Tree, agent: AgentView<'_>) -> bool {
         let mut nodes = 0..model_of(tree).nodes.len() as NodeId;
-        self.keys.info.tree == *tree
-            && self.keys.has_keys_of(agent)
-            && nodes.all(|node| self.history.is_running(node) == agent.is_running(node))
+        let agrees = |node| match (self.history.is_running(node), agent.is_running(node)) {
+            (true, true) => {
+                let run = self.history.run(node);
+                let is_pause = matches!(self.keys.info.op(node), Op::Pause { .. });
+                run.pause.is_some() == (is_pause && agent.is_paused(node))
+                    && run.winding_down().is_some() == agent.is_winding_down(node)
+            }
+            (observed, real) => observed == real,
+        };
+        self.keys.info.tree == *tree && self.keys.has_keys_of(agent) && nodes.all(agrees)
     }
 
     pub(super) fn update_idle(&mut self, agent: AgentView<'_>) {
