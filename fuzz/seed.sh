@@ -27,7 +27,8 @@ done
   cat fuzz/seeds/node_parameter.ron; } | put tree
 put tree <fuzz/seeds/every_group_node.ron
 { cat fuzz/seeds/group_steps.ron; printf '\f'; cat fuzz/seeds/every_group_node.ron; } | put test
-for file in $(git ls-files '*.xml'); do put map <"$file"; done
+for file in $(git ls-files '*.xml' 'maps/*.tmx'); do put map <"$file"; done
+{ cat fuzz/seeds/tiled.tmx; printf '\f'; cat fuzz/seeds/tiled.tx; printf '\f'; cat fuzz/seeds/tiled.tsx; } | put map
 iconv -f UTF-8 -t UTF-16 trees/tests.xml >fuzz/corpus/map/utf-16
 put test <fuzz/seeds/steps.ron
 { cat fuzz/seeds/scene.ron; printf '\f'; cat crates/tools/src/starter/yard.xml; printf '\f'

@@ -18,7 +18,8 @@
 //! | Save, roll back and reload | [`Snapshot`], [`Checkpoint`], [`Runtime::reload`] |
 //! | Record and test | [`Runtime::record`], [`Replay`], [`testing`] |
 //!
-//! The feature `parallel` adds `Runtime::tick_parallel`, and `watch` adds `Watcher`.
+//! The feature `parallel` adds `Runtime::tick_parallel`, `watch` adds `Watcher`, and `tiled`
+//! reads Tiled's `.tmx` files as maps.
 #![forbid(unsafe_code)]
 
 mod engine;

@@ -1,7 +1,9 @@
 //! A map. One that loads reads the same when it is saved, before and after an edit.
+//! A Tiled map's template and tileset follow it, each after a form feed.
 #![no_main]
 
 use std::hint::black_box;
+use std::path::Path;
 
 use ronwood::map::Map;
 use ronwood_fuzz::{folder, show, shown};
@@ -33,15 +35,29 @@ fn edit(map: &mut Map, choice: usize) {
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let Some(mut map) = shown(Map::from_bytes("map.xml", input)) else { return };
+    let read = |path: &Path| {
+        let part = |index| input.split(|&byte| byte == b'\x0c').nth(index).unwrap_or_default();
+        Ok(Vec::from(match path.extension().and_then(|ending| ending.to_str()) {
+            Some("tx") => part(1),
+            Some("tsx") => part(2),
+            _ if input.starts_with(b"<map") => part(0),
+            _ => input,
+        }))
+    };
+    let Some(mut map) = shown(Map::load_from("map.xml", read)) else { return };
     show(map.warnings());
     black_box(map.random_rebirth(0.999));
     for track in map.tracks() {
         black_box(track.closest([0.0; 3]).and_then(|id| track.next(id)));
     }
+    for outline in map.floors().iter().chain(map.blocked()) {
+        let [x, z] = outline.points()[0];
+        assert!(outline.contains([x, 0.0, z]));
+    }
     assert_eq!(Map::parse(&map.to_string()).unwrap(), map);
+    let may_be_tiled = input.windows(4).any(|bytes| bytes == b"<map");
     // NUL may belong to UTF-16, and ESC to ISO-2022-JP.
-    if input.is_ascii() && !input.contains(&0) && !input.contains(&0x1b) {
+    if !may_be_tiled && input.is_ascii() && !input.contains(&0) && !input.contains(&0x1b) {
         assert_eq!(map.to_string().as_bytes(), input);
     }
     edit(&mut map, input.len());

@@ -7,7 +7,7 @@ use quick_xml::Reader;
 use quick_xml::events::Event;
 
 use super::LIMIT;
-use super::tag::XmlTag;
+use super::tag::{XmlTag, reader};
 use crate::error::{Error, Result};
 use crate::source::{Diagnostic, Source, Span};
 
@@ -36,6 +36,27 @@ pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<String> {
         }
     }
     Source::decode_verbatim(path, bytes, LIMIT, declared)
+}
+
+/// Whether the root element is that of a Tiled map, in any encoding that we read.
+pub(super) fn starts_as_tiled(bytes: &[u8]) -> bool {
+    let is_ascii = |byte: &&u8| (1..128).contains(*byte);
+    let head: String = bytes.iter().take(1 << 20).filter(is_ascii).map(|&it| it as char).collect();
+    let mut reader = reader(&head);
+    loop {
+        let start = reader.buffer_position() as usize;
+        match reader.read_event() {
+            Ok(Event::Start(_) | Event::Empty(_)) => {
+                let root = XmlTag::at(&head, (start..reader.buffer_position() as usize).into());
+                let mut names = root.attributes().map_while(Result::ok).map(|found| found.name());
+                return root.name == "map"
+                    && names
+                        .any(|name| matches!(name, "tilewidth" | "tileheight" | "orientation"));
+            }
+            Ok(Event::Eof) | Err(_) => return false,
+            Ok(_) => {}
+        }
+    }
 }
 
 /// Where the value of `encoding` is, if the text starts with a declaration that has one.

@@ -1,4 +1,4 @@
-//! Levels: rebirth points, tracks and outlines, in XML.
+//! Levels: rebirth points, tracks and outlines, in XML or, with the feature `tiled`, from Tiled.
 //!
 //! ```
 //! use ronwood::map::Map;
@@ -19,25 +19,32 @@ mod lines;
 mod list;
 mod namespaces;
 mod numbers;
+mod outline;
 mod patch;
 mod placed;
+mod properties;
 mod read;
+mod save;
 mod tag;
+#[cfg(feature = "tiled")]
+mod tmx;
 mod track;
 mod write;
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::Path;
+use std::{fmt, io};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::files::replace_file;
-use crate::source::{Diagnostic, Source, Span};
+use crate::source::{Diagnostic, Links, Source, Span};
 use lines::LineEnds;
 use list::{Filler, SlidingList};
 use placed::{Element, Placed};
+use read::ElementKind;
 use track::Written;
 
+pub use outline::Outline;
+pub use properties::{Item, Properties};
 pub use track::{Track, TrackMut};
 
 /// The size limit of a map file, in MiB.
@@ -46,8 +53,8 @@ const LIMIT: usize = 64;
 /// A level's rebirth points, tracks and outlines.
 ///
 /// Lists keep the file's order, and an id is a position in its list. Two maps are equal when
-/// their lists are, however their files were written. `Display` gives the text that
-/// [`save`](Self::save) writes.
+/// their lists are, whatever their properties and however their files were written. `Display` gives
+/// the text that [`save`](Self::save) writes.
 #[derive(Clone)]
 pub struct Map {
     rebirths: Placed<[f32; 3]>,
@@ -64,15 +71,16 @@ pub struct Map {
     line_ends: LineEnds,
     /// The text was read from the bytes that it has in UTF-8, whatever it declares.
     was_utf8: bool,
+    /// The text only gives places, and saving starts from an empty map's.
+    is_from_tiled: bool,
     warnings: Vec<Diagnostic>,
 }
 
-/// A polygon seen from above: a floor or a blocked zone.
-#[derive(Clone, Debug)]
-pub struct Outline {
-    points: Vec<[f32; 2]>,
-    #[cfg_attr(not(feature = "unstable-tools"), expect(dead_code))]
-    span: Span,
+/// Where a Tiled map's templates and tilesets come from.
+#[cfg_attr(not(feature = "tiled"), expect(dead_code))]
+struct OtherFiles<'a> {
+    links: Links,
+    read: &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>,
 }
 
 impl Map {
@@ -97,65 +105,61 @@ impl Map {
             encoding: None,
             line_ends: LineEnds::of(text),
             was_utf8: false,
+            is_from_tiled: false,
             warnings: Vec::new(),
         }
     }
 
-    /// Reads a map file.
+    /// Reads a map file, and the templates and tilesets that a Tiled map needs.
     ///
     /// # Errors
     /// If the file cannot be read, is larger than 64 MiB, or holds mistakes.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let bytes = Source::read_bytes(path, LIMIT).map_err(|why| Error::io("read", path, &why))?;
-        Self::from_bytes(path, &bytes)
+        // Reading a pipe or a device that a map names might never end.
+        let read = &mut |other: &Path| match other.metadata()?.is_file() {
+            true => Source::read_bytes(other, LIMIT),
+            false => Err(io::Error::other("it is not a plain file")),
+        };
+        Self::decode(path, &bytes, OtherFiles { links: Links::Follow, read })
     }
 
-    /// Reads a map from a game's own asset store. `path` only names it in messages.
+    /// Reads a map from a game's own asset store. `read` is asked once for `path`, and then once
+    /// for each template and tileset that a Tiled map needs, with `.` and `..` resolved.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
+    pub fn load_from(
+        path: impl AsRef<Path>,
+        mut read: impl FnMut(&Path) -> io::Result<Vec<u8>>,
+    ) -> Result<Self> {
+        let path = Links::Ignore.normalize(path.as_ref());
+        let bytes = read(&path).map_err(|why| Error::io("read", &path, &why))?;
+        Self::decode(&path, &bytes, OtherFiles { links: Links::Ignore, read: &mut read })
+    }
+
+    /// Reads a map that needs no other file. `path` only names it in messages.
     ///
     /// # Errors
     /// As [`load`](Self::load).
     pub fn from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self> {
-        let text = decode::decode(path.as_ref(), bytes)?;
-        Ok(Self { was_utf8: text.as_bytes() == bytes, ..read::read(path.as_ref(), &text)? })
+        Self::decode(path.as_ref(), bytes, OtherFiles { links: Links::Ignore, read: &mut no_file })
     }
 
-    /// Reads a map from text, whatever encoding that declares.
+    fn decode(path: &Path, bytes: &[u8], others: OtherFiles<'_>) -> Result<Self> {
+        let text = decode::decode(path, bytes)?;
+        Ok(Self { was_utf8: text.as_bytes() == bytes, ..read::read(path, &text, others)? })
+    }
+
+    /// Reads a map that needs no other file from text, whatever encoding that declares.
     ///
     /// # Errors
     /// As [`load`](Self::load).
     pub fn parse(text: &str) -> Result<Self> {
         let path = Path::new("<map>");
-        read::read(path, &Source::decode_verbatim(path, text.as_bytes(), LIMIT, None)?)
-    }
-
-    /// Writes the map as UTF-8. Whatever was loaded and not edited stays as it was written,
-    /// comments, line ends and unknown elements and attributes included.
-    ///
-    /// # Errors
-    /// If the file cannot be written, or would not load as this map, as when that is empty or too
-    /// large. The old file is then left as it was.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
-        let refuse = |kind, cause: &str| {
-            Err(Error::new(kind, format!("cannot save {}: {cause}", path.display())))
-        };
-        if self.is_empty() {
-            return refuse(ErrorKind::Usage, "the map is empty, and such a file does not load");
-        }
-        let text = write::write(self);
-        if text.len() > LIMIT << 20 {
-            return refuse(ErrorKind::Limit, &format!("it is over the limit of {LIMIT} MiB"));
-        }
-        match Self::from_bytes(path, text.as_bytes()) {
-            Ok(loaded) if loaded == *self => {}
-            Ok(_) => return refuse(ErrorKind::Format, "it would load as another map"),
-            Err(error) => {
-                let cause = format!("it would not load: {}", error.message());
-                return refuse(ErrorKind::Format, &cause);
-            }
-        }
-        replace_file(path, |out| out.write_all(text.as_bytes()))
+        let text = Source::decode_verbatim(path, text.as_bytes(), LIMIT, None)?;
+        read::read(path, &text, OtherFiles { links: Links::Ignore, read: &mut no_file })
     }
 
     fn is_empty(&self) -> bool {
@@ -185,7 +189,7 @@ impl Map {
     /// # Errors
     /// If a coordinate is not finite.
     pub fn add_rebirth(&mut self, position: [f32; 3]) -> Result<usize> {
-        Ok(self.rebirths.push(finite(position)?, None))
+        Ok(self.rebirths.push(finite(position)?))
     }
 
     /// Moves a rebirth point.
@@ -228,15 +232,23 @@ impl Map {
     pub fn add_track(&mut self, name: &str) -> Result<TrackMut<'_>> {
         let fault = if self.track_serials.contains_key(name) {
             "the map already has one"
-        } else if name.is_empty() || name.contains(char::is_control) {
-            "a name cannot be empty or hold control characters"
-        } else if name.contains(['\u{fffe}', '\u{ffff}']) {
-            "XML cannot hold U+FFFE or U+FFFF"
+        } else if let Some(fault) = name_fault(name) {
+            fault
         } else {
             let id = self.push_track(name, Written::Nowhere);
             return Ok(TrackMut(&mut self.tracks[id]));
         };
         Err(Error::new(ErrorKind::Usage, format!("cannot add the track {name:?}: {fault}")))
+    }
+
+    /// What to tell a file that has a second track of this name.
+    fn track_taken(&self, name: &str) -> Option<String> {
+        let (line, _) = self.source.line(self.track(name)?.contents.written.start().unwrap_or(0));
+        Some(format!("there is already a track named {}, on line {line}", numbers::quote(name)))
+    }
+
+    fn outlines_mut(&mut self, kind: ElementKind) -> &mut Placed<Outline> {
+        if kind == ElementKind::Floor { &mut self.floors } else { &mut self.blocked }
     }
 
     fn push_track(&mut self, name: &str, written: Written) -> usize {
@@ -267,7 +279,7 @@ impl Map {
     /// # Errors
     /// If there are fewer than three points, or a coordinate is not finite.
     pub fn add_floor(&mut self, points: &[[f32; 2]]) -> Result<usize> {
-        Ok(self.floors.push(Outline::new(points)?, None))
+        Ok(self.floors.push(Outline::new(points)?))
     }
 
     /// Removes a floor, if there is one of that id. Later ids move down by one.
@@ -285,7 +297,7 @@ impl Map {
     /// # Errors
     /// As [`add_floor`](Self::add_floor).
     pub fn add_blocked(&mut self, points: &[[f32; 2]]) -> Result<usize> {
-        Ok(self.blocked.push(Outline::new(points)?, None))
+        Ok(self.blocked.push(Outline::new(points)?))
     }
 
     /// Removes a blocked zone, if there is one of that id. Later ids move down by one.
@@ -294,26 +306,16 @@ impl Map {
     }
 }
 
-impl Outline {
-    const FEWEST_POINTS: usize = 3;
-
-    fn new(points: &[[f32; 2]]) -> Result<Self> {
-        if points.len() < Self::FEWEST_POINTS {
-            return Err(Error::new(ErrorKind::Usage, "an outline needs at least three points"));
-        }
-        let points = points.iter().map(|&point| finite(point)).collect::<Result<_>>()?;
-        Ok(Self { points, span: Span::default() })
-    }
-
-    /// The corners as `[x, z]`, as written: at least three, wound either way.
-    pub fn points(&self) -> &[[f32; 2]] {
-        &self.points
-    }
+fn no_file(_: &Path) -> io::Result<Vec<u8>> {
+    Err(io::Error::other("only `load` and `load_from` read the files that a map names"))
 }
 
-impl Filler for Outline {
-    fn filler() -> Self {
-        Self { points: Vec::new(), span: Span::default() }
+/// Why a track of this name could not be saved.
+fn name_fault(name: &str) -> Option<&'static str> {
+    if name.is_empty() || name.contains(char::is_control) {
+        Some("a name cannot be empty or hold control characters")
+    } else {
+        name.contains(['\u{fffe}', '\u{ffff}']).then_some("XML cannot hold U+FFFE or U+FFFF")
     }
 }
 
@@ -339,6 +341,13 @@ mod places {
     impl Map {
         pub fn source(&self) -> &Source {
             &self.source
+        }
+
+        /// Whether all that is wrong is that the file has nothing of ours.
+        #[cfg(feature = "tiled")]
+        pub fn is_unmarked(error: &crate::Error) -> bool {
+            let messages = [super::tmx::UNMARKED, super::read::NOT_A_MAP];
+            matches!(error.diagnostics(), [only] if messages.contains(&only.message()))
         }
 
         pub fn rebirth_span(&self, id: usize) -> Span {
@@ -374,12 +383,6 @@ impl PartialEq for Map {
     }
 }
 
-impl PartialEq for Outline {
-    fn eq(&self, other: &Self) -> bool {
-        self.points == other.points
-    }
-}
-
 impl fmt::Debug for Map {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Map")
@@ -393,6 +396,6 @@ impl fmt::Debug for Map {
 
 impl fmt::Display for Map {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&write::write(self))
+        f.write_str(&write::write(self).0)
     }
 }

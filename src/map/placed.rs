@@ -1,5 +1,6 @@
 //! Lists that remember where in the file each entry was written, and what has changed since.
 
+use super::Properties;
 use super::list::{Filler, SlidingList};
 use super::numbers::Commas;
 use crate::error::{Error, ErrorKind, Result};
@@ -36,6 +37,7 @@ impl Filler for Option<Origin> {
 pub(super) struct Placed<T> {
     values: SlidingList<T>,
     origins: SlidingList<Option<Origin>>,
+    properties: SlidingList<Properties>,
     removed: Vec<Element>,
 }
 
@@ -44,6 +46,7 @@ impl<T> Default for Placed<T> {
         Self {
             values: SlidingList::default(),
             origins: SlidingList::default(),
+            properties: SlidingList::default(),
             removed: Vec::new(),
         }
     }
@@ -54,8 +57,23 @@ impl<T: Filler> Placed<T> {
         &self.values
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = (&T, Option<Origin>)> {
-        self.values.iter().zip(self.origins.iter().copied())
+    pub fn properties(&self) -> &[Properties] {
+        &self.properties
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (&T, Option<Origin>, &Properties)> {
+        let entries = self.values.iter().zip(self.origins.iter()).zip(self.properties.iter());
+        entries.map(|((value, &origin), properties)| (value, origin, properties))
+    }
+
+    /// The same entries, as if they had all been added.
+    pub fn unplaced(&self) -> Self
+    where
+        T: Clone,
+    {
+        let mut copy = Self { removed: Vec::new(), ..self.clone() };
+        copy.origins.fill(None);
+        copy
     }
 
     /// The elements of the entries that were loaded and are still here.
@@ -79,7 +97,12 @@ impl<T: Filler> Placed<T> {
         origin.map(|origin| origin.element.open).unwrap_or_default()
     }
 
-    pub fn push(&mut self, value: T, origin: Option<Origin>) -> usize {
+    pub fn push(&mut self, value: T) -> usize {
+        self.push_read(value, None, Properties::default())
+    }
+
+    pub fn push_read(&mut self, value: T, origin: Option<Origin>, properties: Properties) -> usize {
+        self.properties.push(properties);
         self.values.push(value);
         self.origins.push(origin);
         self.values.len() - 1
@@ -91,6 +114,7 @@ impl<T: Filler> Placed<T> {
         }
         self.values.insert(id, value);
         self.origins.insert(id, None);
+        self.properties.insert(id, Properties::default());
         Ok(())
     }
 
@@ -108,6 +132,7 @@ impl<T: Filler> Placed<T> {
     pub fn remove(&mut self, id: usize) -> Option<T> {
         (id < self.values.len()).then(|| {
             self.removed.extend(self.origins.remove(id).map(|origin| origin.element));
+            self.properties.remove(id);
             self.values.remove(id)
         })
     }

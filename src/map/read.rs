@@ -2,16 +2,15 @@
 
 use std::path::Path;
 
-use quick_xml::errors::{Error as XmlError, IllFormedError};
 use quick_xml::events::Event;
 
-use super::decode::declared_encoding;
+use super::decode::{declared_encoding, starts_as_tiled};
 use super::entities::Entities;
 use super::numbers::{Numbers, quote};
 use super::placed::{Element, Origin};
-use super::tag::{Attribute, Fault, KnownAttribute, XmlTag, reader};
+use super::tag::{Attribute, Fault, KnownAttribute, XmlTag, ill_formed, reader, unclosed};
 use super::track::Written;
-use super::{Map, Outline, Track};
+use super::{Map, OtherFiles, Outline, Properties, Track};
 use crate::error::Result;
 use crate::source::{Report, Source, Span};
 
@@ -27,6 +26,19 @@ pub(super) enum ElementKind {
 impl ElementKind {
     const ALL: [Self; 5] = [Self::Rebirth, Self::Track, Self::Waypoint, Self::Floor, Self::Blocked];
 
+    /// In any letter case.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(name))
+    }
+
+    /// The kind whose name is one letter away.
+    pub fn misspelt_as(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| {
+            name.len().abs_diff(kind.name().len()) <= 3
+                && strsim::osa_distance(&name.to_lowercase(), &kind.name().to_lowercase()) == 1
+        })
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Rebirth => "Rebirth",
@@ -38,7 +50,11 @@ impl ElementKind {
     }
 }
 
-pub(super) fn read(path: &Path, text: &str) -> Result<Map> {
+pub(super) const NOT_A_MAP: &str =
+    "this is not a map: it has no Rebirth, Track, Waypoint, Floor or Blocked";
+
+/// A file is Tiled's if it has Tiled's root and none of our elements.
+pub(super) fn read(path: &Path, text: &str, others: OtherFiles<'_>) -> Result<Map> {
     let map = Map::over(path, text);
     let source = map.source.clone();
     let mut pass = MapReader {
@@ -59,13 +75,26 @@ pub(super) fn read(path: &Path, text: &str) -> Result<Map> {
         report.error(&source, span, message, None);
     }
     if map.is_empty() && report.errors() == 0 {
-        let message = "this is not a map: it has no Rebirth, Track, Waypoint, Floor or Blocked";
+        if starts_as_tiled(text.as_bytes()) {
+            return read_tiled(map, others);
+        }
         let help = r#"the smallest map is <Logic><Rebirth pos="0 0 0"/></Logic>"#;
-        report.error(&source, map.root.open, message, Some(help.into()));
+        report.error(&source, map.root.open, NOT_A_MAP, Some(help.into()));
     }
     map.warnings = report.finish()?;
     map.encoding = declared_encoding(source.text());
     Ok(map)
+}
+
+#[cfg(feature = "tiled")]
+use super::tmx::read as read_tiled;
+
+#[cfg(not(feature = "tiled"))]
+fn read_tiled(map: Map, _: OtherFiles<'_>) -> Result<Map> {
+    let message = "this is a Tiled map, and Ronwood was built without the feature `tiled`";
+    let help = r#"in Cargo.toml, give `ronwood` or `ronwood-bevy` `features = ["tiled"]`"#;
+    let error = crate::Diagnostic::error(&map.source, map.root.open, message);
+    Err(crate::Error::invalid(vec![error.with_help(help)]))
 }
 
 struct MapReader<'a> {
@@ -94,7 +123,9 @@ impl<'a> MapReader<'a> {
             let event = reader.read_event();
             let end = reader.buffer_position() as usize;
             let span = Span::from(start..end);
-            match event.map_err(|error| self.explain(&error, reader.error_position() as usize))? {
+            let open = self.open.last().copied();
+            let explain = |error| ill_formed(self.source, &error, reader.error_position(), open);
+            match event.map_err(explain)? {
                 Event::Start(_) => self.start(span)?,
                 Event::End(_) => self.end(span),
                 Event::Empty(_) => {
@@ -115,22 +146,7 @@ impl<'a> MapReader<'a> {
                 _ => {}
             }
         }
-        let Some(&open) = self.open.last() else { return Ok(()) };
-        Err((open, format!("the file ends before {} is closed", quote(self.tag(open).name))))
-    }
-
-    fn explain(&self, error: &XmlError, at: usize) -> Fault {
-        let message = match (error, self.open.last()) {
-            (XmlError::IllFormed(IllFormedError::MismatchedEndTag { found, .. }), Some(&open)) => {
-                let (name, (line, _)) = (self.tag(open).name, self.source.line(open.start));
-                format!("{} from line {line} is not closed before {} is", quote(name), quote(found))
-            }
-            (XmlError::IllFormed(IllFormedError::UnmatchedEndTag(found)), _) => {
-                format!("{} is closed but was never opened", quote(found))
-            }
-            _ => format!("this is not well-formed XML: {error}"),
-        };
-        ((at..at).into(), message)
+        self.open.last().map_or(Ok(()), |&open| Err(unclosed(self.source, open)))
     }
 
     fn tag(&self, span: Span) -> XmlTag<'a> {
@@ -152,10 +168,7 @@ impl<'a> MapReader<'a> {
         if is_root {
             return Ok(());
         }
-        let name = tag.local_name();
-        let Some(kind) =
-            ElementKind::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(name))
-        else {
+        let Some(kind) = ElementKind::named(tag.local_name()) else {
             self.warn_of_slip(tag);
             return Ok(());
         };
@@ -165,8 +178,10 @@ impl<'a> MapReader<'a> {
             let message = format!("a {} cannot be inside a {}", kind.name(), outer.name());
             self.fail((tag.name_span(), message));
         } else if kind == ElementKind::Track {
-            let name = track_name(tag).map_err(|fault| self.fail(fault)).unwrap_or_default();
+            let (name, properties) =
+                read_track(tag).map_err(|fault| self.fail(fault)).unwrap_or_default();
             let id = self.add_track(&name, span, Written::As(Element { open: span, close: span }));
+            self.map.tracks[id].contents.properties = properties;
             self.track = Some((span, id));
         } else {
             self.leaf = Some((span, kind));
@@ -176,11 +191,7 @@ impl<'a> MapReader<'a> {
 
     fn warn_of_slip(&mut self, tag: XmlTag<'_>) {
         let name = tag.local_name();
-        let is_near = |known: &&str| {
-            name.len().abs_diff(known.len()) <= 3
-                && strsim::osa_distance(&name.to_lowercase(), &known.to_lowercase()) == 1
-        };
-        if let Some(known) = ElementKind::ALL.map(ElementKind::name).into_iter().find(is_near) {
+        if let Some(known) = ElementKind::misspelt_as(name).map(ElementKind::name) {
             let message = format!("unknown element {}", quote(name));
             let help = format!("did you mean `{known}`?");
             self.report.warning(self.source, tag.name_span(), message, Some(help));
@@ -213,9 +224,7 @@ impl<'a> MapReader<'a> {
     }
 
     fn add_track(&mut self, name: &str, at: Span, written: Written) -> usize {
-        if let Some(earlier) = self.map.track(name).filter(|_| !name.is_empty()) {
-            let (line, _) = self.source.line(earlier.contents.written.start().unwrap_or(0));
-            let message = format!("there is already a track named {}, on line {line}", quote(name));
+        if let Some(message) = self.map.track_taken(name).filter(|_| !name.is_empty()) {
             let help = "that is the name of a Track without `name`, and of waypoints outside any";
             let help = (name == Track::DEFAULT).then(|| help.to_owned());
             self.report.error(self.source, at, message, help);
@@ -228,25 +237,27 @@ impl<'a> MapReader<'a> {
         let known = tag.known()?;
         if matches!(kind, ElementKind::Floor | ElementKind::Blocked) {
             let missing = || format!(r#"a {} needs `points="x z, x z, x z"`"#, kind.name());
+            let properties = tag.properties(&[&known.points]);
             let written = known.points.ok_or_else(|| (element.open, missing()))?;
             let points = self.numbers.outline(&written.text()?, written.value)?;
             let origin = self.origin(element);
-            let Map { floors, blocked, .. } = &mut self.map;
-            let list = if kind == ElementKind::Floor { floors } else { blocked };
-            list.push(Outline { points, span: element.open }, Some(origin));
+            let outline = Outline { points, span: element.open };
+            self.map.outlines_mut(kind).push_read(outline, Some(origin), properties);
             return Ok(());
         }
         let position = self.position(kind, element.open, &known)?;
         let origin = self.origin(element);
+        let [x, y, z] = &known.xyz;
+        let properties = tag.properties(&[&known.pos, x, y, z]);
         if kind == ElementKind::Rebirth {
-            self.map.rebirths.push(position, Some(origin));
+            self.map.rebirths.push_read(position, Some(origin), properties);
             return Ok(());
         }
         let id = match self.track {
             Some((_, id)) => id,
             None => self.loose_track(element),
         };
-        self.map.tracks[id].contents.waypoints.push(position, Some(origin));
+        self.map.tracks[id].contents.waypoints.push_read(position, Some(origin), properties);
         Ok(())
     }
 
@@ -306,7 +317,8 @@ impl<'a> MapReader<'a> {
     }
 }
 
-fn track_name(tag: XmlTag<'_>) -> Result<String, Fault> {
-    let written = tag.known()?.name.map(|name| name.text()).transpose()?;
-    Ok(written.filter(|name| !name.is_empty()).map_or(Track::DEFAULT.into(), Into::into))
+fn read_track(tag: XmlTag<'_>) -> Result<(String, Properties), Fault> {
+    let name = tag.known()?.name;
+    let written = name.as_ref().map(Attribute::text).transpose()?.filter(|name| !name.is_empty());
+    Ok((written.map_or(Track::DEFAULT.into(), Into::into), tag.properties(&[&name])))
 }

@@ -2,13 +2,16 @@
 
 use std::borrow::Cow;
 
+use quick_xml::errors::{Error as XmlError, IllFormedError};
 use quick_xml::events::attributes::{self, AttrError, Attributes};
 use quick_xml::{Reader, XmlVersion};
 
-use crate::source::Span;
+use super::Properties;
+use super::numbers::quote;
+use crate::source::{Source, Span};
 
 /// The attributes that we read, by their index in [`KnownAttribute`].
-const NAMES: [&str; 6] = ["pos", "x", "y", "z", "name", "points"];
+pub(super) const NAMES: [&str; 6] = ["pos", "x", "y", "z", "name", "points"];
 
 /// What is wrong, and where.
 pub(super) type Fault = (Span, String);
@@ -18,6 +21,26 @@ pub(super) fn reader(text: &str) -> Reader<&[u8]> {
     let mut reader = Reader::from_str(text);
     reader.config_mut().allow_dangling_amp = true;
     reader
+}
+
+/// The parser's error at the offset `at`, inside the element whose start tag is `open`.
+pub(super) fn ill_formed(source: &Source, error: &XmlError, at: u64, open: Option<Span>) -> Fault {
+    let message = match (error, open) {
+        (XmlError::IllFormed(IllFormedError::MismatchedEndTag { found, .. }), Some(open)) => {
+            let (name, (line, _)) = (XmlTag::at(source.text(), open).name, source.line(open.start));
+            format!("{} from line {line} is not closed before {} is", quote(name), quote(found))
+        }
+        (XmlError::IllFormed(IllFormedError::UnmatchedEndTag(found)), _) => {
+            format!("{} is closed but was never opened", quote(found))
+        }
+        _ => format!("this is not well-formed XML: {error}"),
+    };
+    ((at as usize..at as usize).into(), message)
+}
+
+pub(super) fn unclosed(source: &Source, open: Span) -> Fault {
+    let name = XmlTag::at(source.text(), open).name;
+    (open, format!("the file ends before {} is closed", quote(name)))
 }
 
 #[derive(Clone, Copy)]
@@ -105,6 +128,17 @@ impl<'a> XmlTag<'a> {
         ((at..at).into(), message.into())
     }
 
+    /// Every attribute but namespace declarations and those that Ronwood has `read`. A value with
+    /// an entity that is not expanded stays as it is written.
+    pub fn properties(self, read: &[&Option<Attribute<'_>>]) -> Properties {
+        let is_own = |found: &Attribute<'_>| {
+            found.raw.key.as_namespace_binding().is_none()
+                && !read.iter().copied().flatten().any(|ours| ours.key == found.key)
+        };
+        let own = self.attributes().map_while(Result::ok).filter(is_own);
+        Properties::new(own.map(|it| (it.name().into(), it.text().unwrap_or(it.raw.value))))
+    }
+
     /// One with a prefix counts only where there is none without: `editor:name` may be a tool's.
     pub fn known(self) -> Result<KnownAttribute<'a>, Fault> {
         let mut plain = [const { None }; NAMES.len()];
@@ -127,6 +161,11 @@ impl<'a> XmlTag<'a> {
 }
 
 impl<'a> Attribute<'a> {
+    /// With its prefix.
+    pub fn name(&self) -> &'a str {
+        self.raw.key.0
+    }
+
     pub fn is(&self, name: &str) -> bool {
         self.raw.key.as_namespace_binding().is_none()
             && self.raw.key.local_name().into_inner().eq_ignore_ascii_case(name)

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::ops::Deref;
 
-use super::finite;
 use super::list::Filler;
 use super::placed::{Element, Placed};
+use super::{Properties, finite};
 use crate::error::Result;
 
 /// A named loop of waypoints. A waypoint's id is its position in the track.
@@ -21,6 +21,7 @@ pub struct Track {
 pub(super) struct TrackData {
     name: String,
     pub(super) waypoints: Placed<[f32; 3]>,
+    pub(super) properties: Properties,
     pub(super) written: Written,
 }
 
@@ -44,7 +45,8 @@ impl Track {
     pub const DEFAULT: &'static str = "default";
 
     pub(super) fn new(serial: u64, name: &str, written: Written) -> Self {
-        let contents = TrackData { name: name.to_owned(), waypoints: Placed::default(), written };
+        let (waypoints, properties) = Default::default();
+        let contents = TrackData { name: name.to_owned(), waypoints, properties, written };
         Self { serial, contents: Box::new(contents) }
     }
 
@@ -96,7 +98,7 @@ impl TrackMut<'_> {
     /// # Errors
     /// If a coordinate is not finite.
     pub fn add(&mut self, position: [f32; 3]) -> Result<usize> {
-        Ok(self.0.contents.waypoints.push(finite(position)?, None))
+        Ok(self.0.contents.waypoints.push(finite(position)?))
     }
 
     /// Adds a waypoint with this id. Later ids move up by one.

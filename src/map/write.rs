@@ -5,20 +5,25 @@ use quick_xml::escape::escape;
 use super::lines::LineEnds;
 use super::list::Filler;
 use super::namespaces::{self, Declarations};
-use super::numbers::Commas;
+use super::numbers::{Commas, quote};
 use super::patch::{Patch, STEP};
 use super::placed::{Element, Origin, Placed};
 use super::read::ElementKind;
-use super::tag::{KnownAttribute, XmlTag};
+use super::tag::{KnownAttribute, NAMES, XmlTag};
 use super::track::Written;
-use super::{Map, Outline, Track};
+use super::{Map, Outline, Properties, Track};
 use crate::source::Span;
 
-pub(super) fn write(map: &Map) -> String {
+/// The text, and the name of a property that had to be left out of it, if there is one.
+pub(super) fn write(map: &Map) -> (String, Option<String>) {
+    if map.is_from_tiled {
+        return write(&unplaced(map));
+    }
     let text = map.source.text();
     let mut writer = MapWriter {
         text,
         patch: Patch::new(text),
+        left_out: None,
         prefix: XmlTag::at(text, map.root.open).prefix(),
         keeps_decimal_comma: map.rebirths.keeps_decimal_comma()
             || map.floors.keeps_decimal_comma()
@@ -48,7 +53,30 @@ pub(super) fn write(map: &Map) -> String {
     {
         patch.replace(label, "UTF-8".into());
     }
-    patch.apply((0..text.len()).into(), &map.line_ends)
+    (patch.apply((0..text.len()).into(), &map.line_ends), writer.left_out)
+}
+
+/// An empty map to which all of `map` has been added.
+fn unplaced(map: &Map) -> Map {
+    let mut copy = Map::new();
+    copy.rebirths = map.rebirths.unplaced();
+    (copy.floors, copy.blocked) = (map.floors.unplaced(), map.blocked.unplaced());
+    for track in map.tracks() {
+        let id = copy.push_track(track.name(), Written::Nowhere);
+        copy.tracks[id].contents.waypoints = track.contents.waypoints.unplaced();
+        copy.tracks[id].contents.properties = track.contents.properties.clone();
+    }
+    copy
+}
+
+/// Whether a property would load again as it is, from an attribute.
+fn fits_attribute(name: &str, value: &str) -> bool {
+    let is_name = name.starts_with(|c| unicode_ident::is_xid_start(c) || c == '_')
+        && name.chars().all(|c| unicode_ident::is_xid_continue(c) || matches!(c, '-' | '.'));
+    // Only a track's `name` is ours, and that is never a property.
+    let is_ours = name != "name" && NAMES.iter().any(|ours| ours.eq_ignore_ascii_case(name));
+    let is_foreign = |c| matches!(c, '\0'..='\u{8}' | '\u{b}' | '\u{c}' | '\u{e}'..='\u{1f}');
+    is_name && !is_ours && name != "xmlns" && !value.contains(is_foreign)
 }
 
 /// What a list holds: something that one attribute can say.
@@ -96,6 +124,7 @@ struct MapWriter<'a> {
     prefix: &'a str,
     /// Without one, a number such as `1,250` does not load, and has to be written anew.
     keeps_decimal_comma: bool,
+    left_out: Option<String>,
 }
 
 impl MapWriter<'_> {
@@ -110,13 +139,13 @@ impl MapWriter<'_> {
     fn entries<'e, T: MapEntry + 'e>(
         &mut self,
         kind: ElementKind,
-        entries: impl Iterator<Item = (&'e T, Option<Origin>)>,
+        entries: impl Iterator<Item = (&'e T, Option<Origin>, &'e Properties)>,
         mut last: Option<Element>,
     ) -> Vec<String> {
         let mut waiting = Vec::new();
-        for (value, origin) in entries {
+        for (value, origin, properties) in entries {
             let Some(origin) = origin else {
-                waiting.push(self.line(kind, value));
+                waiting.push(self.line(kind, value, properties));
                 continue;
             };
             self.update(value, origin);
@@ -132,8 +161,23 @@ impl MapWriter<'_> {
         waiting
     }
 
-    fn line<T: MapEntry>(&self, kind: ElementKind, value: &T) -> String {
-        format!(r#"<{}{} {}="{}"/>"#, self.prefix, kind.name(), T::ATTRIBUTE, value.text())
+    fn line<T: MapEntry>(&mut self, kind: ElementKind, value: &T, own: &Properties) -> String {
+        let own = self.attributes(own);
+        format!(r#"<{}{} {}="{}"{own}/>"#, self.prefix, kind.name(), T::ATTRIBUTE, value.text())
+    }
+
+    fn attributes(&mut self, properties: &Properties) -> String {
+        let mut text = String::new();
+        for (name, value) in properties.iter() {
+            if fits_attribute(name, value) {
+                // A reader takes these for spaces unless they are references.
+                let value = escape(value).replace('\n', "&#10;").replace('\r', "&#13;");
+                text += &format!(r#" {name}="{}""#, value.replace('\t', "&#9;"));
+            } else {
+                self.left_out.get_or_insert_with(|| quote(name));
+            }
+        }
+        text
     }
 
     /// Writes an entry's numbers anew, unless they still read as its value.
@@ -145,11 +189,13 @@ impl MapWriter<'_> {
         }
     }
 
-    fn new_track(&self, track: &Track) -> Vec<String> {
+    fn new_track(&mut self, track: &Track) -> Vec<String> {
         let (prefix, name) = (self.prefix, escape(track.name()));
-        let waypoint = |position| format!("{STEP}{}", self.line(ElementKind::Waypoint, position));
-        let mut lines = vec![format!(r#"<{prefix}Track name="{name}">"#)];
-        lines.extend(track.waypoints().iter().map(waypoint));
+        let own = self.attributes(&track.contents.properties);
+        let mut lines = vec![format!(r#"<{prefix}Track name="{name}"{own}>"#)];
+        for (position, _, own) in track.contents.waypoints.entries() {
+            lines.push(format!("{STEP}{}", self.line(ElementKind::Waypoint, position, own)));
+        }
         lines.push(format!("</{prefix}Track>"));
         lines
     }
@@ -166,8 +212,10 @@ impl MapWriter<'_> {
         waypoints.removed().iter().for_each(|element| self.patch.remove(element.whole()));
         let mut entries = waypoints.entries().peekable();
         if track.is_empty() {
-            self.patch.after(first, &self.new_track(track));
-        } else if let Some((position, Some(origin))) = entries.next_if(|entry| entry.1.is_some()) {
+            let lines = self.new_track(track);
+            self.patch.after(first, &lines);
+        } else if let Some((position, Some(origin), _)) = entries.next_if(|entry| entry.1.is_some())
+        {
             self.patch.remove(origin.element.whole());
             self.patch.after(first, &[self.moved(position, origin, first)]);
         }
@@ -176,7 +224,7 @@ impl MapWriter<'_> {
 
     /// A waypoint's text for a place beside `sibling`.
     fn moved(&self, position: &[f32; 3], origin: Origin, sibling: Element) -> String {
-        let mut writer = MapWriter { patch: Patch::new(self.text), ..*self };
+        let mut writer = MapWriter { patch: Patch::new(self.text), left_out: None, ..*self };
         writer.update(position, origin);
         let around = |element| Declarations::around(self.text, element);
         writer.declare(origin.element, &around(origin.element).lacking_in(&around(sibling)));

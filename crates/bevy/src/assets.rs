@@ -46,7 +46,8 @@ asset! {
 }
 
 asset! {
-    /// A map file. Give it to an agent with [`OnMap`](crate::OnMap).
+    /// An XML map or, with the feature `tiled`, a Tiled map. Give it to an agent with
+    /// [`OnMap`](crate::OnMap).
     MapAsset(Map)
 }
 
@@ -62,7 +63,68 @@ impl AssetFolder {
             AssetSourceId::Name(_) => asset.path().to_owned(),
         }
     }
+
+    /// Loads an asset. The files that it leads to become its dependencies.
+    async fn load<T>(
+        &self,
+        reader: &mut dyn Reader,
+        context: &mut LoadContext<'_>,
+        load: impl Fn(PathBuf, Read<'_>) -> Result<T, ronwood::Error>,
+    ) -> Result<T> {
+        let asset = context.path().clone();
+        let own = read_all(reader).await?;
+        let mut files = BTreeMap::from([(asset.path().to_owned(), Ok(own))]);
+        // Bevy reads asynchronously and the loader does not, so each round fetches the files that
+        // the last one asked for and did not get.
+        loop {
+            let mut wanted = Vec::new();
+            let loaded = self.attempt(&asset, &load, |file| match files.get(file) {
+                Some(read) => read.clone(),
+                None => {
+                    wanted.push(file.to_owned());
+                    Err(String::new())
+                }
+            });
+            let in_source = |file: PathBuf| {
+                AssetPath::from_path_buf(file).with_source(asset.source().clone_owned())
+            };
+            if wanted.is_empty() {
+                files.remove(asset.path());
+                let others = files.into_keys().map(in_source).collect();
+                return Ok(loaded.map_err(|error| BrokenAsset { error, others })?);
+            }
+            for file in wanted {
+                let read = context.read_asset_bytes(in_source(file.clone())).await;
+                files.insert(file, read.map_err(|cause| cause.to_string()));
+            }
+        }
+    }
+
+    /// `read` is given paths inside the asset's source.
+    fn attempt<T>(
+        &self,
+        asset: &AssetPath<'_>,
+        load: impl Fn(PathBuf, Read<'_>) -> T,
+        mut read: impl FnMut(&Path) -> Result<Vec<u8>, String>,
+    ) -> T {
+        let depth = asset.path().components().count();
+        let mut top = None;
+        load(self.locate(asset), &mut |path| {
+            // The asset's own file comes first, which shows how the folder has been normalised.
+            let Some(top) = &top else {
+                top = Some(path.ancestors().nth(depth).unwrap_or(Path::new("")).to_owned());
+                return read(asset.path()).map_err(io::Error::other);
+            };
+            let inside = path.strip_prefix(top).ok();
+            match inside.filter(|inside| !AssetPath::from_path(inside).is_unapproved()) {
+                Some(inside) => read(inside).map_err(io::Error::other),
+                None => Err(io::Error::other("it is outside the assets folder")),
+            }
+        })
+    }
 }
+
+type Read<'a> = &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>;
 
 #[derive(TypePath)]
 pub(crate) struct TreeLoader {
@@ -81,59 +143,10 @@ impl AssetLoader for TreeLoader {
         _: &(),
         context: &mut LoadContext<'_>,
     ) -> Result<TreeAsset> {
-        let asset = context.path().clone();
-        let own = read_all(reader).await?;
-        let mut files = BTreeMap::from([(asset.path().to_owned(), Ok(own))]);
-        // Bevy reads asynchronously and the loader does not, so each round fetches the files that
-        // the last one asked for and did not get.
-        loop {
-            let mut wanted = Vec::new();
-            let loaded = self.attempt(&asset, |file| match files.get(file) {
-                Some(read) => read.clone(),
-                None => {
-                    wanted.push(file.to_owned());
-                    Err(String::new())
-                }
-            });
-            let in_source = |file: PathBuf| {
-                AssetPath::from_path_buf(file).with_source(asset.source().clone_owned())
-            };
-            if wanted.is_empty() {
-                files.remove(asset.path());
-                let subtrees = files.into_keys().map(in_source).collect();
-                let tree = loaded.map_err(|error| BrokenTree { error, subtrees })?;
-                log_warnings(tree.warnings());
-                return Ok(TreeAsset(tree));
-            }
-            for file in wanted {
-                let read = context.read_asset_bytes(in_source(file.clone())).await;
-                files.insert(file, read.map_err(|cause| cause.to_string()));
-            }
-        }
-    }
-}
-
-impl TreeLoader {
-    /// `read` is given paths inside the asset's source.
-    fn attempt(
-        &self,
-        asset: &AssetPath<'_>,
-        mut read: impl FnMut(&Path) -> Result<Vec<u8>, String>,
-    ) -> Result<Tree, ronwood::Error> {
-        let depth = asset.path().components().count();
-        let mut top = None;
-        Tree::load_from(self.folder.locate(asset), &self.signatures, |path| {
-            // The tree's own file comes first, which shows how the folder has been normalised.
-            let Some(top) = &top else {
-                top = Some(path.ancestors().nth(depth).unwrap_or(Path::new("")).to_owned());
-                return read(asset.path()).map_err(io::Error::other);
-            };
-            let inside = path.strip_prefix(top).ok();
-            match inside.filter(|inside| !AssetPath::from_path(inside).is_unapproved()) {
-                Some(inside) => read(inside).map_err(io::Error::other),
-                None => Err(io::Error::other("it is outside the assets folder")),
-            }
-        })
+        let load = |path, read: Read<'_>| Tree::load_from(path, &self.signatures, read);
+        let tree = self.folder.load(reader, context, load).await?;
+        log_warnings(tree.warnings());
+        Ok(TreeAsset(tree))
     }
 }
 
@@ -151,8 +164,7 @@ impl AssetLoader for MapLoader {
         _: &(),
         context: &mut LoadContext<'_>,
     ) -> Result<MapAsset> {
-        let bytes = read_all(reader).await?;
-        let map = Map::from_bytes(self.0.locate(context.path()), &bytes)?;
+        let map = self.0.load(reader, context, |path, read| Map::load_from(path, read)).await?;
         log_warnings(map.warnings());
         Ok(MapAsset(map))
     }
@@ -169,18 +181,19 @@ fn log_warnings(warnings: &[Diagnostic]) {
 }
 
 #[derive(Debug)]
-struct BrokenTree {
+struct BrokenAsset {
     error: ronwood::Error,
-    subtrees: Vec<AssetPath<'static>>,
+    /// The other files that the load asked for.
+    others: Vec<AssetPath<'static>>,
 }
 
-impl fmt::Display for BrokenTree {
+impl fmt::Display for BrokenAsset {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.error.fmt(f)
     }
 }
 
-impl std::error::Error for BrokenTree {}
+impl std::error::Error for BrokenAsset {}
 
 /// A file that is only watched. Bevy forgets what a failed load has read, so without these a tree
 /// would stay broken after its subtree was fixed. The type is its own loader.
@@ -201,10 +214,10 @@ impl AssetLoader for WatchedFile {
 pub(crate) struct LoadFailure {
     path: AssetPath<'static>,
     text: String,
-    subtrees: Vec<Handle<WatchedFile>>,
+    others: Vec<Handle<WatchedFile>>,
 }
 
-/// Reports each new mistake once, and tries a broken tree again when a subtree of it changes.
+/// Reports each new mistake once, and tries a broken asset again when a file that it needs changes.
 /// The asset server does the logging.
 pub(crate) fn follow_failures<A: Asset>(
     mut failures: Local<BTreeMap<AssetId<A>, LoadFailure>>,
@@ -221,31 +234,28 @@ pub(crate) fn follow_failures<A: Asset>(
     }
     failures.retain(|&id, _| server.is_managed(id));
     for AssetLoadFailedEvent { id, path, error } in failed.read() {
-        let (text, subtrees) = explain(error);
+        let (text, others) = explain(error);
         if failures.get(id).is_none_or(|last| last.text != text) {
             problems.write(Problem { entity: None, text: text.clone() });
         }
-        let watched = subtrees.iter().filter(|_| server.watching_for_changes());
-        let subtrees = watched.map(|subtree| server.load(subtree)).collect();
-        failures.insert(*id, LoadFailure { path: path.clone(), text, subtrees });
+        let watched = others.iter().filter(|_| server.watching_for_changes());
+        let others = watched.map(|file| server.load(file)).collect();
+        failures.insert(*id, LoadFailure { path: path.clone(), text, others });
     }
     let touched: Vec<_> = touched.read().collect();
     let is_touched = |file| touched.iter().any(|it| it.is_added(file) || it.is_modified(file));
     for failure in failures.values() {
-        if failure.subtrees.iter().map(Handle::id).any(is_touched) {
+        if failure.others.iter().map(Handle::id).any(is_touched) {
             server.reload(&failure.path);
         }
     }
 }
 
 fn explain(error: &AssetLoadError) -> (String, &[AssetPath<'static>]) {
-    if let AssetLoadError::AssetLoaderError(failure) = error {
-        if let Some(broken) = failure.error().downcast_ref::<BrokenTree>() {
-            return (broken.to_string(), &broken.subtrees);
-        }
-        if let Some(error) = failure.error().downcast_ref::<ronwood::Error>() {
-            return (error.to_string(), &[]);
-        }
+    if let AssetLoadError::AssetLoaderError(failure) = error
+        && let Some(broken) = failure.error().downcast_ref::<BrokenAsset>()
+    {
+        return (broken.to_string(), &broken.others);
     }
     (error.to_string(), &[])
 }

@@ -218,6 +218,11 @@ typedef struct rw_map {
     uint64_t id;
 } rw_map;
 
+// Finds a file in the game's asset store, or answers false. `path` has forward slashes, and its
+// `.` and `..` are resolved. The bytes stay the game's. They must last until the next call of
+// this callback, or the end of the load.
+typedef bool (*rw_read_fn)(void *user, const char *path, const void **data, size_t *size);
+
 // How many of each thing a map has.
 typedef struct rw_map_counts {
     size_t tracks;
@@ -230,6 +235,25 @@ typedef struct rw_corner {
     float x;
     float z;
 } rw_corner;
+
+// What an `rw_item` is.
+typedef int32_t rw_item_kind;
+
+// A point, a track or a zone of a map.
+typedef struct rw_item {
+    rw_item_kind kind;
+    // Its index among those of its kind. For a waypoint, its id.
+    size_t index;
+    // For a waypoint, the index of its track.
+    size_t track;
+} rw_item;
+
+// One of the game's own attributes on an XML element, or a Tiled object's custom property.
+typedef struct rw_property {
+    const char *name;
+    // As the file has it, whatever its type.
+    const char *value;
+} rw_property;
 
 typedef struct rw_output {
     rw_output_kind kind;
@@ -487,11 +511,6 @@ typedef struct rw_trace_desc {
     const char *tree_file;
 } rw_trace_desc;
 
-// Finds a file in the game's asset store, or answers false. `path` has forward slashes, and its
-// `.` and `..` are resolved. The bytes stay the game's. They must last until the next call of
-// this callback, or the end of the load.
-typedef bool (*rw_read_fn)(void *user, const char *path, const void **data, size_t *size);
-
 // The run has ended badly.
 #define RW_FAILURE 0
 
@@ -506,6 +525,16 @@ typedef bool (*rw_read_fn)(void *user, const char *path, const void **data, size
 
 // Do not call again: the game will finish or wake the ticket.
 #define RW_PARK 4
+
+#define RW_ITEM_REBIRTH 0
+
+#define RW_ITEM_TRACK 1
+
+#define RW_ITEM_WAYPOINT 2
+
+#define RW_ITEM_FLOOR 3
+
+#define RW_ITEM_BLOCKED 4
 
 // The tree gives an expression, and the task reads its value.
 #define RW_IN 0
@@ -659,9 +688,13 @@ rw_result rw_get_shared(struct rw_runtime runtime,
                         const char *key,
                         struct rw_value *value);
 
+// Loads an XML map, or a Tiled map with the templates and tilesets that it needs.
 rw_result rw_map_load(const char *path, struct rw_map *map);
 
-// Reads a map from the game's asset store. `path` only names it in messages.
+// As `rw_map_load`, and asks `read` once for each file. `user` may be null.
+rw_result rw_map_load_from(const char *path, rw_read_fn read, void *user, struct rw_map *map);
+
+// Reads a map that needs no other file. `path` only names it in messages.
 rw_result rw_map_from_bytes(const char *path, const void *data, size_t size, struct rw_map *map);
 
 rw_result rw_map_destroy(struct rw_map map);
@@ -699,6 +732,18 @@ rw_result rw_map_blocked(struct rw_map map,
                          size_t index,
                          const struct rw_corner **points,
                          size_t *count);
+
+// Whether a floor or a blocked zone holds `position`, whatever its height. The edge is inside.
+rw_result rw_map_contains(struct rw_map map,
+                          struct rw_item zone,
+                          struct rw_vec3 position,
+                          bool *contains);
+
+// The game's own attributes or properties on an item, sorted by name.
+rw_result rw_map_properties(struct rw_map map,
+                            struct rw_item item,
+                            const struct rw_property **properties,
+                            size_t *count);
 
 // Takes the next output, or gives null if there is none. It lasts until the next such call on
 // this runtime, which is free for other calls meanwhile.

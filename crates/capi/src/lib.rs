@@ -5,7 +5,8 @@
 //! Each imports only those before it.
 //!
 //! 1. `strings`, `diagnostic`, `error`, `arguments`, `handles`: what every exported function needs.
-//! 2. `ids`, `value`, `callback`, `bytes`, `map`, `port`, `requests`, `abilities`: data in C's form.
+//! 2. `ids`, `value`, `callback`, `bytes`, `store`, `map`, `port`, `requests`, `abilities`: data in
+//!    C's form.
 //! 3. `host`, `context`, `task`, `standard`: calling the game.
 //! 4. `tasks`, `tree`, `output_queue`, `runtime`: the objects that a game creates.
 //! 5. `agent`, `group`, `output`, `state`, `trace`: the other functions of a runtime.
@@ -42,6 +43,7 @@ mod requests;
 mod runtime;
 mod standard;
 mod state;
+mod store;
 mod strings;
 mod task;
 mod tasks;

@@ -1,16 +1,14 @@
 //! Loading trees.
 
 use std::ffi::{c_char, c_void};
-use std::io;
-use std::path::{MAIN_SEPARATOR, Path};
 
 use ronwood::Tree;
 
-use crate::arguments::{OutParam, array, null, text};
+use crate::arguments::{OutParam, text};
 use crate::diagnostic::{Diagnostics, rw_diagnostic};
 use crate::error::{Result, catch_errors, rw_result};
 use crate::handles::HandleKind;
-use crate::strings::StringStore;
+use crate::store::{reader, rw_read_fn};
 use crate::tasks::rw_tasks;
 
 /// A tree that has been checked. Any number of agents and runtimes can share it.
@@ -19,18 +17,6 @@ use crate::tasks::rw_tasks;
 pub struct rw_tree {
     pub id: u64,
 }
-
-/// Finds a file in the game's asset store, or answers false. `path` has forward slashes, and its
-/// `.` and `..` are resolved. The bytes stay the game's. They must last until the next call of
-/// this callback, or the end of the load.
-pub type rw_read_fn = Option<
-    unsafe extern "C-unwind" fn(
-        user: *mut c_void,
-        path: *const c_char,
-        data: *mut *const c_void,
-        size: *mut usize,
-    ) -> bool,
->;
 
 static TREES: HandleKind<(Tree, Diagnostics)> = HandleKind::new("rw_tree");
 
@@ -72,18 +58,8 @@ pub unsafe extern "C" fn rw_tree_load_from(
         // SAFETY: the contract. The path is copied, since the callback may reuse its memory.
         let (path, tree) =
             unsafe { (text(path, "path")?.to_owned(), OutParam::new(tree, "tree")?) };
-        let read = read.ok_or_else(|| null("read"))?;
-        let fetch = |file: &Path| {
-            let (mut strings, mut data, mut size) = (StringStore::default(), std::ptr::null(), 0);
-            let file = strings.add(&file.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
-            // SAFETY: the contract. The pointers point to locals.
-            if !unsafe { read(user, file, &raw mut data, &raw mut size) } {
-                return Err(io::Error::new(io::ErrorKind::NotFound, "the game has no such file"));
-            }
-            // SAFETY: the contract; the bytes are copied at once.
-            let bytes = unsafe { array(data.cast::<u8>(), size, "data") };
-            bytes.map(<[u8]>::to_vec).map_err(|error| io::Error::other(error.message))
-        };
+        // SAFETY: the contract.
+        let fetch = unsafe { reader(read, user) }?;
         tree.put(rw_tree::new(Tree::load_from(path, tasks.copy()?.tasks.signatures(), fetch)?))
     })
 }

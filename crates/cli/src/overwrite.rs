@@ -22,7 +22,7 @@ pub fn output_path(text: &str) -> Result<PathBuf, &'static str> {
     if FileKind::may_be_ours(&path)
         || !path.starts_with("/dev") && FileKind::may_be_ours(&identity(&path))
     {
-        return Err("this is the file to write, and .ron and .xml files are never replaced");
+        return Err("this is the file to write, and .ron, .xml and .tmx files are never replaced");
     }
     Ok(path)
 }

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use ronwood::Error;
+use ronwood::map::Map;
 use ronwood::tools::{
     Form, Source, Syntax, TASKS_FILE, find_built_in, has_ending, is_test, is_trace, nearest,
 };
@@ -43,16 +45,16 @@ const SEARCHED_BYTES: usize = 1 << 20;
 impl FileKind {
     /// Whether a file in a folder is worth opening.
     pub fn may_be_ours(path: &Path) -> bool {
-        has_ending(path, ".ron") || has_ending(path, ".xml")
+        [".ron", ".xml", ".tmx"].into_iter().any(|ending| has_ending(path, ending))
     }
 
     /// For a file that the user named, which must be read as something.
     pub fn of_named(path: &Path) -> Self {
-        match Self::of(path) {
-            _ if has_ending(path, ".xml") => Self::Map,
-            Some(kind) => kind,
-            None => Source::read(path).map_or(Self::Tree, |source| tree_or_part(&source)),
+        if has_ending(path, ".xml") || has_ending(path, ".tmx") {
+            return Self::Map;
         }
+        let by_shape = || Source::read(path).map_or(Self::Tree, |source| tree_or_part(&source));
+        Self::of(path).unwrap_or_else(by_shape)
     }
 
     /// `None` only if the file is clearly something else, so that a damaged one is never missed.
@@ -63,6 +65,8 @@ impl FileKind {
                 let read = File::open(path)
                     .and_then(|file| file.take(SEARCHED_BYTES as u64).read_to_end(&mut head));
                 (read.is_err() || may_be_map(&head)).then_some(Self::Map)
+            } else if has_ending(path, ".tmx") {
+                if path.is_file() { of_tiled(Map::load(path)) } else { Some(Self::Map) }
             } else if !path.is_file() {
                 // A pipe can be read only once, and that is for the loader to do.
                 Some(Self::Tree)
@@ -74,8 +78,13 @@ impl FileKind {
 
     /// As [`FileKind::of`], for a file whose contents are at hand.
     pub fn of_contents(path: &Path, contents: &[u8]) -> Option<Self> {
+        // Tiled's templates and tilesets are checked through the maps that use them.
+        if has_ending(path, ".tx") || has_ending(path, ".tsx") {
+            return None;
+        }
         Self::by_name(path).or_else(|| match has_ending(path, ".xml") {
             true => may_be_map(contents).then_some(Self::Map),
+            false if has_ending(path, ".tmx") => of_tiled(Map::from_bytes(path, contents)),
             false => Source::decode_ron(path, Ok(contents.into()))
                 .map_or(Some(Self::Tree), |text| of_ron(&Source::new(path, &text))),
         })
@@ -90,6 +99,12 @@ impl FileKind {
             path.file_name().is_some_and(|name| name == TASKS_FILE).then_some(Self::Tasks)
         }
     }
+}
+
+/// A game's Tiled maps with nothing marked, such as its menus, are not ours. Nor are its
+/// translation memories, which also end in `.tmx`.
+fn of_tiled(loaded: Result<Map, Error>) -> Option<FileKind> {
+    (!loaded.is_err_and(|error| Map::is_unmarked(&error))).then_some(FileKind::Map)
 }
 
 fn of_ron(source: &Source) -> Option<FileKind> {

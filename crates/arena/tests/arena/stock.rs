@@ -75,6 +75,12 @@ fn the_guards_of_the_heist_show_every_state() {
 }
 
 #[test]
+fn a_crate_from_a_tiled_template_hides_the_thief_until_the_walk() {
+    let mut play = Play::new(&stock("warehouse"), 0);
+    assert!(matches!(play.finish(), ("caught", at) if at > 22.0));
+}
+
+#[test]
 fn the_zombies_show_every_action() {
     let mut play = Play::new(&stock("zombies"), 0);
     assert_eq!(play.finish().0, "horde wins");

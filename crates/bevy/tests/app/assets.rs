@@ -117,3 +117,31 @@ fn a_subtree_loads_however_it_was_named_and_saved() {
     let agent = game.spawn("a.ron");
     until_digging(&mut game, agent, 1.0);
 }
+
+#[test]
+fn a_tiled_map_follows_its_template_and_its_tileset() {
+    let level = r#"<map tilewidth="10" tileheight="10">
+        <objectgroup><object template="../kit/start.tx" x="10" y="20"/></objectgroup></map>"#;
+    let template = |width| {
+        format!(
+            r#"<template><tileset firstgid="1" source="signs.tsx"/>
+            <object gid="1" width="{width}" height="20"/></template>"#
+        )
+    };
+    let tileset = |alignment| {
+        format!(r#"<tileset objectalignment="{alignment}"><tile id="0" type="Rebirth"/></tileset>"#)
+    };
+    let mut game = Game::watching(&[("maps/yard.tmx", level), ("kit/signs.tsx", &tileset("left"))]);
+    let handle = game.load::<MapAsset>("maps/yard.tmx");
+    let x = |game: &mut Game| {
+        game.world().resource::<Assets<MapAsset>>().get(&handle).map(|map| map.rebirths()[0][0])
+    };
+    let text = game.problem().text;
+    assert!(text.contains("yard.tmx:2:") && text.contains("start.tx"), "{text}");
+    game.save("kit/start.tx", &template(20));
+    game.until(|game| x(game) == Some(2.0));
+    game.save("kit/start.tx", &template(40));
+    game.until(|game| x(game) == Some(3.0));
+    game.save("kit/signs.tsx", &tileset("right"));
+    game.until(|game| x(game) == Some(-1.0));
+}

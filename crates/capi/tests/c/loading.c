@@ -6,6 +6,14 @@ static bool store(void *reads, const char *path, const void **data, size_t *size
     if (SAME(path, "ai/dog.ron")) return read_text("Tree(root: Subtree(\"../nap.ron\"))", path, data, size);
     if (SAME(path, "ai/cat.ron")) return read_text("Tree(root: Subtree(\"lost.ron\"))", path, data, size);
     if (SAME(path, "nap.ron")) return read_text("Tree(root: Wait(60))", path, data, size);
+    if (SAME(path, "maps/yard.tmx"))
+        return read_text("<map tilewidth='10' tileheight='10'><objectgroup>"
+                         "<object template='../room.tx' x='10' y='20' name='hall'/></objectgroup></map>",
+                         path, data, size);
+    if (SAME(path, "room.tx"))
+        return read_text("<template><object type='Floor' width='40' height='30'><properties>"
+                         "<property name='light' type='float' value='0.5'/></properties></object></template>",
+                         path, data, size);
     *size = 5;
     return SAME(path, "null.ron");
 }
@@ -98,10 +106,56 @@ static void a_map_answers_queries(void) {
     FAILS(rw_map_from_bytes("m.xml", xml, 20, &map), RW_ERROR_INVALID, "m.xml:1:");
 }
 
+static void a_tiled_map_has_its_templates_zones_and_properties(void) {
+    int reads = 0;
+    rw_map map;
+    OK(rw_map_load_from("maps/yard.tmx", store, &reads, &map));
+    CHECK(reads == 2);
+
+    rw_item hall = {RW_ITEM_FLOOR, 0, 0};
+    const rw_property *own;
+    size_t count;
+    OK(rw_map_properties(map, hall, &own, &count));
+    CHECK(count == 2 && SAME(own[0].name, "light") && SAME(own[0].value, "0.5") && SAME(own[1].value, "hall"));
+
+    bool inside;
+    OK(rw_map_contains(map, hall, (rw_vec3){5, 9, 3}, &inside));
+    CHECK(inside);
+    OK(rw_map_contains(map, hall, (rw_vec3){3, 0, 1}, &inside));
+    CHECK(!inside);
+
+    rw_vec3 origin = {0, 0, 0};
+    FAILS(rw_map_contains(map, hall, (rw_vec3){NAN, 0, 0}, &inside), RW_ERROR_ARGUMENT, "finite");
+    FAILS(rw_map_contains(map, (rw_item){RW_ITEM_BLOCKED, 0, 0}, origin, &inside), RW_ERROR_ARGUMENT, "zone 0");
+    FAILS(rw_map_contains(map, (rw_item){RW_ITEM_TRACK, 0, 0}, origin, &inside), RW_ERROR_ARGUMENT, "zone.kind");
+    OK(rw_map_destroy(map));
+    FAILS(rw_map_load_from("no.tmx", store, &reads, &map), RW_ERROR_IO, "no such file");
+    FAILS(rw_map_load_from("no.tmx", NULL, NULL, &map), RW_ERROR_NULL, "`read`");
+}
+
+static void properties_last_as_long_as_their_map(void) {
+    const char *xml = "<Logic><Rebirth pos='1 2 3'/><Track name='a'/>"
+                      "<Track name='b' pace='slow'><Waypoint pos='0 0 0' wait='2'/></Track></Logic>";
+    rw_map map;
+    OK(rw_map_from_bytes("m.xml", xml, strlen(xml), &map));
+    const rw_property *track, *waypoint, *none;
+    size_t count;
+    OK(rw_map_properties(map, (rw_item){RW_ITEM_TRACK, 1, 0}, &track, &count));
+    OK(rw_map_properties(map, (rw_item){RW_ITEM_WAYPOINT, 0, 1}, &waypoint, &count));
+    OK(rw_map_properties(map, (rw_item){RW_ITEM_REBIRTH, 0, 0}, &none, &count));
+    CHECK(count == 0 && SAME(track->value, "slow") && SAME(waypoint->name, "wait"));
+    FAILS(rw_map_properties(map, (rw_item){RW_ITEM_WAYPOINT, 0, 0}, &none, &count), RW_ERROR_ARGUMENT, "no waypoint 0");
+    FAILS(rw_map_properties(map, (rw_item){RW_ITEM_WAYPOINT, 0, 2}, &none, &count), RW_ERROR_ARGUMENT, "no track 2");
+    FAILS(rw_map_properties(map, (rw_item){9, 0, 0}, &none, &count), RW_ERROR_ARGUMENT, "rw_item_kind");
+    OK(rw_map_destroy(map));
+}
+
 int main(void) {
     RUN(subtrees_come_through_the_read_callback);
     RUN(a_mistake_has_its_file_line_and_column);
     RUN(a_tree_keeps_its_warnings);
     RUN(tasks_are_exported_as_ron);
     RUN(a_map_answers_queries);
+    RUN(a_tiled_map_has_its_templates_zones_and_properties);
+    RUN(properties_last_as_long_as_their_map);
 }

@@ -16,6 +16,7 @@ mod recording;
 mod replay;
 mod streams;
 mod test;
+mod tiled;
 mod view;
 
 use std::fs;

@@ -7,7 +7,6 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use ronwood::Error;
-use ronwood::map::Map;
 use ronwood::tools::{ParsedFile, Source};
 
 use crate::FileKind;
@@ -77,11 +76,12 @@ impl Document {
         Source::decode_ron(&self.path, Ok(self.bytes.clone())).map(Cow::Owned)
     }
 
-    pub fn map(&self) -> Result<Map, Error> {
+    /// The contents, for reading as XML.
+    pub fn xml(&self) -> Vec<u8> {
         // A byte-order mark overrules the encoding that an XML file declares.
         let mark = if self.is_text { "\u{feff}" } else { "" };
         let bytes = self.bytes.strip_prefix(mark.as_bytes()).unwrap_or(&self.bytes);
-        Map::from_bytes(&self.path, &[mark.as_bytes(), bytes].concat())
+        [mark.as_bytes(), bytes].concat()
     }
 
     /// How the spans of the file's `Source` lie in its text.

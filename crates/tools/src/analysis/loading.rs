@@ -289,6 +289,14 @@ impl Loader for Session<'_> {
     }
 
     fn map(&self, path: &Path) -> Result<Map, Error> {
-        self.reach(path, FileKind::Map)?.map()
+        self.reach(path, FileKind::Map)?;
+        Map::load_from(path, |file| {
+            let cause = |error: Error| {
+                let whole = error.message();
+                let start = read_error(file, &std::io::Error::other(""));
+                std::io::Error::other(whole.strip_prefix(start.message()).unwrap_or(whole))
+            };
+            self.contents(file).map(|contents| contents.xml()).map_err(cause)
+        })
     }
 }
