@@ -136,7 +136,10 @@ impl<'a> MapReader<'a> {
                     // Some old tools pad a file with NUL or end it with Ctrl-Z.
                     let is_text = |c: char| !c.is_whitespace() && !c.is_control();
                     if let Some(at) = self.source.slice(span).find(is_text) {
-                        let message = "expected XML, found text outside the root element";
+                        let message = match self.source.text()[start + at..].starts_with('{') {
+                            true => "expected XML, found JSON; in Tiled, save the map as .tmx",
+                            false => "expected XML, found text outside the root element",
+                        };
                         return Err(((start + at..end).into(), message.into()));
                     }
                 }

@@ -45,7 +45,7 @@ fn counts(map: &Map) -> [usize; 4] {
 fn marked_objects_give_the_same_map_as_xml() {
     let map = objects(
         r#"<object class="Rebirth" x="25" y="-30" visible="0"><point/></object>
-        <object type="rebirth" x="10" y="10"/>
+        <object type="rebirth " x="10" y="10"/>
         <object type="Track" name="forêt" x="10" y="10"><polyline points="0,0  20,0 20,5 0,0"/></object>
         <object type="Track"><polygon points="0,0 10,0 10,10"/></object>
         <object type="Floor" x="10" y="20" width="30" height="40"/>
@@ -282,6 +282,7 @@ fn a_mistake_has_its_place_and_cause() {
         assert_refused(objects(text), expected);
     }
     assert_refused(Map::parse(r#"<map tilewidth="0" tileheight="8"/>"#), "`tilewidth` must be");
+    assert_refused(Map::parse(r#"{"type": "map"}"#), "save the map as .tmx");
     assert_eq!(objects(r#"<object x="a"/><object y="b"/>"#).unwrap_err().diagnostics().len(), 2);
 }
 

@@ -81,7 +81,7 @@ fn metres_per_tile(map: &tiled::Map, source: &Source, root: Span, report: &mut R
 
 /// The kind of item that a class, or a layer's name, stands for.
 fn marks(name: &str) -> Option<ElementKind> {
-    ElementKind::named(name).filter(|&kind| kind != ElementKind::Waypoint)
+    ElementKind::named(name.trim()).filter(|&kind| kind != ElementKind::Waypoint)
 }
 
 struct Import<'a> {
