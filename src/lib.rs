@@ -15,7 +15,8 @@
 //! | Give trees things to do | [`Tasks`], [`Task`], [`Signature`], [`standard`] |
 //! | Load trees and levels | [`Tree`], [`map`] |
 //! | Run agents | [`Runtime`], [`Spawn`], [`Key`], [`Ticket`], [`Output`] |
-//! | Save, roll back and reload | [`Snapshot`], [`Checkpoint`], [`Runtime::reload`] |
+//! | Look inside them | [`Runtime::inspect`], [`Tree::nodes`], [`Runtime::observe`] |
+//! | Save, roll back and reload | [`Snapshot`], [`Patch`], [`Checkpoint`], [`Runtime::reload`] |
 //! | Record and test | [`Runtime::record`], [`Replay`], [`testing`] |
 //!
 //! The feature `parallel` adds `Runtime::tick_parallel`, `watch` adds `Watcher`, and `tiled`
@@ -49,14 +50,17 @@ pub mod testing;
 #[doc(hidden)]
 pub mod tools;
 
-pub use engine::{AgentId, Context, Output, Progress, Status, Ticket, Tree};
+pub use engine::{AgentId, Context, Node, Output, Progress, Status, Ticket, Tree};
 pub use error::{Error, ErrorKind};
-pub use runtime::{Key, KeyName, NodeCost, Observation, Runtime, Spawn};
+pub use runtime::{
+    Activity, ClaimState, Inspection, Key, KeyName, KeyState, NodeCost, Observation, Observed,
+    Reason, Runtime, Spawn,
+};
 pub use signature::{Direction, In, Out, Port, Signature, Signatures};
 pub use source::{Diagnostic, Severity};
-pub use state::{Carryover, Checkpoint, Snapshot};
+pub use state::{Carryover, Checkpoint, Patch, Snapshot};
 #[cfg(feature = "watch")]
 pub use state::{Reloaded, Watcher};
 pub use task::{Borrowed, Borrows, Game, Task, Tasks};
 pub use trace::{Destination, Replay, Replayed, replay};
-pub use value::{Data, Entity, List, Place, Text, Type, Value, Variants};
+pub use value::{Data, Entity, Enum, List, Place, Text, Type, Value, Variants};

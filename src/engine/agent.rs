@@ -1,8 +1,8 @@
 //! One agent's state.
 
 use super::{
-    AgentId, AgentView, BoundTree, CompiledNode, EngineEvent, KeyStore, Listeners, Memory, NEVER,
-    Nanos, Plan, Poll, RandomStreams, Request, Scratch, Status, TaskState, Ticket, Tree,
+    AgentId, AgentView, BoundTree, Clock, CompiledNode, EngineEvent, KeyStore, Listeners, Memory,
+    NEVER, Nanos, Plan, Poll, RandomStreams, Request, Scratch, Status, TaskState, Ticket, Tree,
     WakeConditions, flag, key_bit, word,
 };
 use crate::expr::KeyId;
@@ -39,6 +39,7 @@ pub(super) struct Queues {
     pub states: Vec<(NodeId, Box<dyn TaskState>)>,
     /// Outputs that came with finished tickets: node, port and value.
     pub results: Vec<(NodeId, u32, Value)>,
+    pub clock: Option<Clock>,
 }
 
 impl Clone for Agent {
@@ -68,7 +69,7 @@ impl Clone for Agent {
         match (&mut *queues, &other.queues) {
             (Some(own), Some(other)) => {
                 own.events.clone_from(&other.events);
-                own.told = other.told;
+                (own.told, own.clock) = (other.told, other.clock);
                 own.states.clone_from(&other.states);
                 own.results.clone_from(&other.results);
             }
@@ -127,8 +128,9 @@ impl Agent {
         (self.memory, self.queues) = Default::default();
     }
 
-    /// Takes on another's state. Its id, its listeners and its turn stay.
-    pub(crate) fn replace_with(&mut self, new: Self) {
+    /// Takes on another's state. Its id, its listeners, its clock and its turn stay.
+    pub(crate) fn replace_with(&mut self, mut new: Self) {
+        new.set_clock(self.clock());
         *self =
             Self { id: self.id, listeners: self.listeners, turn_pending: self.turn_pending, ..new };
     }
@@ -155,7 +157,7 @@ impl Agent {
         self.wake.is_due(now)
     }
 
-    /// When time alone will make it due. [`NEVER`] if it will not.
+    /// When time alone will make it due, on its own clock. [`NEVER`] if it will not.
     #[inline]
     pub(crate) fn deadline(&self) -> Nanos {
         self.wake.deadline

@@ -96,13 +96,13 @@ impl<'a> Context<'a> {
         self.agent.id
     }
 
-    /// The game time.
+    /// The game time, or the agent's own if the game has [scaled](crate::Runtime::set_time_scale) it.
     #[inline]
     pub fn now(&self) -> Duration {
         Duration::from_nanos(self.now)
     }
 
-    /// The game time since this run was last called, however many ticks that was. Zero at the
+    /// The time since this run was last called, however many ticks that was. Zero at the
     /// start.
     #[inline]
     pub fn dt(&self) -> Duration {

@@ -18,10 +18,25 @@ impl Listeners {
     pub(crate) const RECORDER: Self = Self(1);
     /// An observer wants every node too.
     pub(crate) const OBSERVER: Self = Self(2);
+    /// No listener, but a mark on an agent that has a clock of its own. It is here so that one test
+    /// finds every turn that is not plain.
+    pub(super) const OWN_CLOCK: Self = Self(4);
 
     #[inline]
     pub(crate) fn any(self) -> bool {
-        self.0 != 0
+        self.0 & !Self::OWN_CLOCK.0 != 0
+    }
+
+    /// Whether there is no listener, and the agent keeps to game time.
+    #[inline]
+    pub(crate) fn is_plain(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Takes the listeners of `other`.
+    #[inline]
+    pub(crate) fn replace(&mut self, other: Self) {
+        self.0 = self.0 & Self::OWN_CLOCK.0 | other.0 & !Self::OWN_CLOCK.0;
     }
 
     #[inline]
@@ -288,8 +303,8 @@ pub enum Cause {
     Unset(KeyId),
     /// An argument is undefined for another reason, such as a division by zero.
     Undefined,
-    /// A count, margin or weight is negative, `need` or `weights` does not fit the children, or
-    /// `min` is above `max`.
+    /// A count, margin or weight is negative, `need` or `weights` does not fit the children, `min`
+    /// is above `max`, or an input is outside its port's range.
     OutOfRange,
     Cooling,
     /// A `Timeout` ran out.

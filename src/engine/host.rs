@@ -22,6 +22,8 @@ pub(crate) struct BoundTask {
     pub instant: bool,
     /// Whether its `State` takes any room.
     pub stateful: bool,
+    /// Whether any of its inputs has a range.
+    pub has_ranges: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -12,6 +12,7 @@
 
 mod agent;
 mod claims;
+mod clock;
 mod context;
 mod drift;
 #[allow(missing_docs, reason = "public only through `tools`")]
@@ -19,6 +20,7 @@ mod event;
 mod host;
 mod id;
 mod layout;
+mod node;
 mod nodes;
 mod output;
 mod random;
@@ -44,11 +46,13 @@ use wake::{Poll, WakeConditions};
 use walk::Walk;
 
 pub(crate) use agent::Agent;
+pub(crate) use clock::Clock;
 pub use context::Context;
 pub use event::{Cause, Decision, Ending, EngineEvent, Pool};
 pub(crate) use event::{ListEdit, Listeners};
 pub(crate) use host::{BoundTask, BoundTree, Host, Phase, TaskState};
 pub use id::AgentId;
+pub use node::Node;
 pub use output::Output;
 pub(crate) use random::mix;
 pub(crate) use saved::{Import, Imported, Matching, SavedAgent, SavedWakeConditions};

@@ -62,7 +62,12 @@ impl Tree {
     }
 
     pub(crate) fn fingerprint(&self) -> &Fingerprint {
-        self.0.fingerprint.get_or_init(|| Fingerprint::new(self.model(), self.plan().wake_masks()))
+        self.0.fingerprint.get_or_init(|| self.fingerprint_with(&self.model().keys))
+    }
+
+    /// What its fingerprint would be if it declared these keys in place of its own.
+    pub(crate) fn fingerprint_with(&self, keys: &[KeyDef]) -> Fingerprint {
+        Fingerprint::new(self.model(), keys, self.plan().wake_masks())
     }
 
     /// What a key holds until it is written.
@@ -82,6 +87,11 @@ impl Tree {
 
     pub(crate) fn shared_key(&self, name: &str) -> Option<KeyId> {
         self.key(name).filter(|&key| self.model().keys[key as usize].shared)
+    }
+
+    #[inline]
+    pub(crate) fn has_drifts(&self) -> bool {
+        !self.plan().drifts.is_empty()
     }
 
     #[inline]

@@ -203,7 +203,8 @@ fn of_kinds(reader: &mut Reader<'_>, syntax: &Syntax, kinds: &[&str]) -> Params 
     for syntax in written.iter().take(limits::PORTS.most) {
         let kind = reader.choice(syntax, "kind of port", kinds);
         let is_node = kind == Some(NODE);
-        let read = if is_node { node(reader, syntax) } else { port(reader, syntax, kind) };
+        let of_task = kinds.len() == NODE;
+        let read = if is_node { node(reader, syntax) } else { port(reader, syntax, kind, of_task) };
         let Some((port, span)) = read else { continue };
         match *seen.entry(port.name().to_owned()).or_insert(span) {
             first if first != span => reader.twice(span, first, "port", port.name()),
@@ -222,9 +223,15 @@ fn node(reader: &mut Reader<'_>, syntax: &Syntax) -> Option<(Port, Span)> {
     Some((Port::new(self::name(reader, name?)?), name?.span))
 }
 
-fn port(reader: &mut Reader<'_>, syntax: &Syntax, kind: Option<usize>) -> Option<(Port, Span)> {
-    let parameters = [("name", true), ("type", true), ("key", false), ("doc", false)];
-    let [name, ty, key, doc] = reader.arguments(syntax, syntax.name()?, parameters);
+fn port(
+    reader: &mut Reader<'_>,
+    syntax: &Syntax,
+    kind: Option<usize>,
+    of_task: bool,
+) -> Option<(Port, Span)> {
+    let parameters =
+        [("name", true), ("type", true), ("key", false), ("doc", false), ("range", false)];
+    let [name, ty, key, doc, range] = reader.arguments(syntax, syntax.name()?, parameters);
     let name = name?;
     let mut port = Port::new(self::name(reader, name)?);
     if let Some(key) = key.and_then(|key| self::name(reader, key)) {
@@ -233,6 +240,7 @@ fn port(reader: &mut Reader<'_>, syntax: &Syntax, kind: Option<usize>) -> Option
     if let Some(doc) = doc.and_then(|doc| reader.text(doc)) {
         port = port.with_doc(doc);
     }
+    port.range = range.and_then(|range| self::range(reader, range, of_task));
     let mut ty = ty;
     if let Some(optional) = ty.filter(|ty| ty.name() == Some("Optional")) {
         port.optional = true;
@@ -253,4 +261,12 @@ fn port(reader: &mut Reader<'_>, syntax: &Syntax, kind: Option<usize>) -> Option
         (port.direction, port.optional) = (Direction::InOut, true);
     }
     Some((port, name.span))
+}
+
+fn range(reader: &mut Reader<'_>, syntax: &Syntax, of_task: bool) -> Option<(i64, i64)> {
+    match &syntax.form {
+        _ if !of_task => reader.fail(syntax.span, "only a task's port can have a range", None),
+        Form::Tuple(ends) if let [min, max] = &**ends => reader.int(min).zip(reader.int(max)),
+        _ => reader.expected("a range, `(min, max)`", syntax),
+    }
 }

@@ -52,7 +52,11 @@ impl CallSite<'_> {
         };
         if let Some(given) = given {
             if port.direction == Direction::In {
-                return input(Some(compiler.argument(given, ty)?));
+                let read = compiler.argument(given, ty)?;
+                return match read.as_constant().and_then(|value| port.out_of_range(value)) {
+                    Some(fault) => compiler.reader.fail(given.span, fault, None),
+                    None => input(Some(read)),
+                };
             }
             let key = compiler.key(given, role)?;
             return self.key(compiler, port, key, Some(given.span));

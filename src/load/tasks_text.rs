@@ -60,10 +60,11 @@ fn port_text(port: &Port, doc: &str) -> String {
     let (direction, name, ty) = (port.direction(), port.name(), port_type(port));
     let key = port.default_key().map(|key| format!(", key: {key:?}")).unwrap_or_default();
     let doc = if doc.is_empty() { String::new() } else { format!(", doc: {doc:?}") };
-    if key.is_empty() && doc.is_empty() {
+    let range = port.range.map(|range| format!(", range: {range:?}")).unwrap_or_default();
+    if key.is_empty() && doc.is_empty() && range.is_empty() {
         return format!("{direction:?}({name:?}, {ty})");
     }
-    format!("{direction:?}(name: {name:?}, type: {ty}{key}{doc})")
+    format!("{direction:?}(name: {name:?}, type: {ty}{key}{doc}{range})")
 }
 
 /// A port's type and default as a tasks file has them: `Float(1.0)`, `Optional(Vec3)`.

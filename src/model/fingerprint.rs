@@ -76,36 +76,50 @@ pub(crate) struct NodeFingerprint {
 }
 
 impl Fingerprint {
-    /// `wake_masks` has the two sets of keys that the engine watches for each node.
-    pub(crate) fn new(model: &Model, wake_masks: impl Iterator<Item = [u64; 2]>) -> Self {
+    /// `keys` are the model's, perhaps under other names. `wake_masks` has the two sets of keys that the engine watches for each node.
+    pub(crate) fn new(
+        model: &Model,
+        keys: &[KeyDef],
+        wake_masks: impl Iterator<Item = [u64; 2]>,
+    ) -> Self {
         let constants = &mut Constants::default();
-        let nodes: Vec<NodeFingerprint> =
-            model.nodes.iter().map(|node| NodeFingerprint::new(model, node, constants)).collect();
+        let nodes: Vec<NodeFingerprint> = model
+            .nodes
+            .iter()
+            .map(|node| NodeFingerprint::new(model, keys, node, constants))
+            .collect();
         let events: Vec<Text> = model.events.iter().map(|event| event.name.clone()).collect();
         let declaration = |key: &KeyDef| {
             let hash = constants.add(named(Fnv::new(), key), &key.initial);
             if key.shared { hash.text("shared") } else { hash }.finish()
         };
-        let keys = model.keys.iter().map(declaration).fold(0, u64::wrapping_add);
+        let declarations = keys.iter().map(declaration).fold(0, u64::wrapping_add);
         let behaviour = Fnv::new()
             .each(&nodes, |hash, shape| shape.hash(hash))
             .each(&events, |hash, name| hash.text(name));
-        let behaviour = behaviour.number(keys);
+        let behaviour = behaviour.number(declarations);
         let layout = behaviour
             .number(ENGINE_REVISION)
-            .each(&model.keys, named)
+            .each(keys, named)
             .each(wake_masks, |hash, [watch, before]| hash.number(watch).number(before));
         Self { nodes, events, behaviour: behaviour.finish(), layout: layout.finish() }
+    }
+
+    /// How many of its nodes `other` has too, with the same arguments.
+    pub(crate) fn nodes_in_common(&self, other: &Self) -> usize {
+        let others: std::collections::BTreeSet<_> =
+            other.nodes.iter().map(|it| (&it.name, it.arguments)).collect();
+        self.nodes.iter().filter(|it| others.contains(&(&it.name, it.arguments))).count()
     }
 }
 
 impl NodeFingerprint {
-    fn new(model: &Model, node: &Node, constants: &mut Constants) -> Self {
+    fn new(model: &Model, keys: &[KeyDef], node: &Node, constants: &mut Constants) -> Self {
         let mut hash = Fnv::new();
         node.op.each_argument(|name, index, expr| {
-            hash = expression(hash.text(name).number(index as u64), model, expr, constants)
+            hash = expression(hash.text(name).number(index as u64), keys, expr, constants)
         });
-        node.op.each_written_key(|key| hash = named(hash, &model.keys[key as usize]));
+        node.op.each_written_key(|key| hash = named(hash, &keys[key as usize]));
         node.op.each_part(|_, part| {
             if let Part::Cases(cases) = part {
                 hash = hash.each(cases, |hash, case| constants.add(hash, case));
@@ -126,7 +140,7 @@ impl NodeFingerprint {
         let settled = match node.op.on_edit() {
             OnEdit::Restart => arguments,
             OnEdit::RunOn => 0,
-            OnEdit::RunOnWithSame(expr) => expression(Fnv::new(), model, expr, constants).finish(),
+            OnEdit::RunOnWithSame(expr) => expression(Fnv::new(), keys, expr, constants).finish(),
         };
         let (name, task) = (node.name.clone(), matches!(node.op, Op::Task { .. }));
         Self { name, task, children: node.children.len() as u32, arguments, settled }
@@ -158,13 +172,13 @@ fn typed(hash: Fnv, ty: &Type) -> Fnv {
     }
 }
 
-fn expression(hash: Fnv, model: &Model, expr: &Expr, constants: &mut Constants) -> Fnv {
+fn expression(hash: Fnv, keys: &[KeyDef], expr: &Expr, constants: &mut Constants) -> Fnv {
     let mut hash = match expr.term() {
         Term::Const(Value::Text(text)) if text.len() <= Constants::LONG_TEXT => {
             hash.bytes(text.as_bytes()).number(text.len() as u64)
         }
         Term::Const(value) => constants.add(hash, value),
-        &Term::Key(key) => named(hash, &model.keys[key as usize]),
+        &Term::Key(key) => named(hash, &keys[key as usize]),
         Term::Own => hash.text("self"),
         Term::Not(_) => hash.text("!"),
         Term::Negate(_) => hash.text("-"),
@@ -180,6 +194,6 @@ fn expression(hash: Fnv, model: &Model, expr: &Expr, constants: &mut Constants) 
         Term::List(all) => hash.text("[").number(all.len() as u64),
         Term::Element(_) => hash.text("@"),
     };
-    expr.term().each_operand(|operand| hash = expression(hash, model, operand, constants));
+    expr.term().each_operand(|operand| hash = expression(hash, keys, operand, constants));
     hash
 }

@@ -91,6 +91,7 @@ impl Node {
     }
 }
 
+#[derive(Clone)]
 pub struct KeyDef {
     pub name: Text,
     pub ty: Type,

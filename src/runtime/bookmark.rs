@@ -5,10 +5,11 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::backlog::BacklogPosition;
-use super::{EarlierPoint, Moment, Recorder, RuntimeCore};
+use super::recorder::Progress;
+use super::{Moment, Recorder, RuntimeCore};
 use crate::engine::AgentId;
 
 /// The snapshots' bookmarks hold about this many entries in all, and then the oldest go.
@@ -31,16 +32,19 @@ pub(crate) struct Bookmark {
     runtime: Option<Serial>,
     now: Moment,
     backlog: BacklogPosition,
-    /// How many steps each recording had, sorted.
-    recordings: Vec<(Serial, u64)>,
+    /// Sorted. A checkpoint's have their recorders' pins.
+    recordings: Vec<(Serial, Progress, Option<Arc<()>>)>,
 }
 
 impl Bookmark {
-    /// Where this is in a recording that has caught up.
-    pub(super) fn earlier(&self, recorder: &Recorder) -> Option<EarlierPoint> {
-        let at =
-            self.recordings.binary_search_by_key(&recorder.serial, |&(serial, _)| serial).ok()?;
-        Some(EarlierPoint { steps: recorder.steps - self.recordings[at].1, ns: self.now.time })
+    pub(crate) fn without_recordings(self) -> Self {
+        Self { recordings: Vec::new(), ..self }
+    }
+
+    /// `None` for a recording that was not running then.
+    pub(super) fn progress(&self, recorder: &Recorder) -> Option<Progress> {
+        let at = self.recordings.binary_search_by_key(&recorder.serial, |it| it.0).ok()?;
+        Some(self.recordings[at].1)
     }
 }
 
@@ -94,19 +98,19 @@ impl RuntimeCore {
         for index in indexes {
             let stored = &self.store.agents[index as usize];
             if let Some(recorder) = &stored.recorder {
-                let asleep = !self.store.schedule.is_awake(index);
-                let slept =
-                    if asleep { recorder.turns_missed(tick_history, stored.interval) } else { 0 };
-                bookmark.recordings.push((recorder.serial, recorder.steps + slept));
+                let slept = (!self.store.schedule.is_awake(index)).then_some(tick_history);
+                let progress = recorder.progress(stored, bookmark.now, slept);
+                bookmark.recordings.push((recorder.serial, progress, Some(recorder.pin.clone())));
             }
         }
-        bookmark.recordings.sort_unstable();
+        bookmark.recordings.sort_unstable_by_key(|it| it.0);
     }
 
     /// Keeps a bookmark for the snapshot just taken.
     pub(crate) fn bookmark_snapshot(&self, checksum: u64, indexes: std::ops::Range<u32>) {
         let mut bookmark = Bookmark::default();
         self.set_bookmark(&mut bookmark, indexes);
+        bookmark.recordings.iter_mut().for_each(|it| it.2 = None);
         self.snapshots.insert(checksum, bookmark);
     }
 

@@ -1,10 +1,13 @@
 //! The runtime without the game's type: everything but the calls into tasks.
 
+use std::collections::BTreeMap;
+
 use super::backlog::Backlog;
 use super::bookmark::{Serial, SnapshotBookmarks};
+use super::retired::Retired;
 use super::{
-    AgentRef, AgentStore, Bookmark, EarlierPoint, Jump, JumpCause, LogEntry, Observation, Recorder,
-    StoredAgent, TickHistory, Worker,
+    AgentRef, AgentStore, Bookmark, JumpCause, LogEntry, Observation, Recorder, StoredAgent,
+    TickHistory, Worker,
 };
 use crate::engine::{Agent, AgentId, EngineEvent, Listeners, Output};
 use crate::error::{Error, ErrorKind, Result};
@@ -21,6 +24,7 @@ pub(crate) struct RuntimeCore {
     pub budget: Option<usize>,
     /// Kept only once an agent has been recorded.
     pub tick_history: Option<TickHistory>,
+    pub(super) retired: Retired,
     /// Set while tasks run. If it is still set at the next call, one of them panicked.
     pub busy: bool,
 }
@@ -38,6 +42,7 @@ impl RuntimeCore {
             due: Vec::new(),
             budget: None,
             tick_history: None,
+            retired: Retired::default(),
             busy: false,
         }
     }
@@ -67,7 +72,7 @@ impl RuntimeCore {
         AgentRef {
             agent: &stored.agent,
             tree: self.store.tree_of(stored),
-            now: self.store.globals.now,
+            now: stored.now(self.store.globals.now),
         }
     }
 
@@ -78,7 +83,7 @@ impl RuntimeCore {
         if let (Some(tick_history), Some(recorder)) = (&self.tick_history, &mut stored.recorder)
             && !self.store.schedule.is_awake(index)
         {
-            recorder.catch_up(tick_history, stored.interval);
+            recorder.catch_up(tick_history, stored.interval, stored.agent.clock());
         }
     }
 
@@ -97,7 +102,7 @@ impl RuntimeCore {
         if stored.recorder.is_some() {
             stored.consume(
                 &trees.get(stored.tree).tree,
-                globals.now,
+                stored.now(globals.now),
                 &mut self.workers[0].scratch.outputs,
             );
         }
@@ -114,12 +119,13 @@ impl RuntimeCore {
     ) {
         self.catch_up(index);
         self.store.agents[index as usize].agent.replace_with(new);
-        self.restart(index, cause, |recorder| bookmark.earlier(recorder));
+        self.restart(index, cause, bookmark);
         self.index_claims(index);
     }
 
     /// Replaces the whole store by `change`, which goes back to the time of `bookmark`. The
-    /// listeners of an agent that is still there stay with it, and other recordings end.
+    /// listeners of an agent that is still there stay with it, and other recordings end. Those of
+    /// agents that come back go on.
     pub(crate) fn replace_store(
         &mut self,
         cause: JumpCause,
@@ -141,35 +147,46 @@ impl RuntimeCore {
             self.workers.truncate(1);
             self.workers[0].forget_tick();
         }
+        let mut staying = BTreeMap::new();
         for (id, listeners, recorder) in watchers {
-            match self.store.index(id) {
-                Ok(index) => {
-                    let stored = &mut self.store.agents[index as usize];
-                    (stored.agent.listeners, stored.recorder) = (listeners, recorder);
-                    self.restart(index, cause, |recorder| bookmark.earlier(recorder));
-                }
-                Err(_) => {
-                    self.report(Some(id), recorder.map_or(Ok(()), |recorder| recorder.finish()))
-                }
+            match self.store.find(id) {
+                Some(index) => drop(staying.insert(index, (listeners, recorder))),
+                None => recorder.into_iter().for_each(|recorder| self.retire(id, recorder)),
             }
+        }
+        for (id, recorder) in self.retired.take(bookmark) {
+            let Some(index) = self.store.find(id) else { continue };
+            // The id may have been given to another agent since, whose recording this replaces.
+            let other = staying.entry(index).or_default().1.replace(recorder);
+            other.into_iter().for_each(|other| self.retire(id, other));
+        }
+        for (index, (listeners, recorder)) in staying {
+            let stored = &mut self.store.agents[index as usize];
+            stored.agent.listeners.replace(listeners);
+            stored.set_recorder(recorder);
+            self.restart(index, cause, bookmark);
         }
     }
 
-    /// For an agent whose state has been replaced.
-    pub(crate) fn restart(
-        &mut self,
-        index: u32,
-        cause: JumpCause,
-        back: impl FnOnce(&Recorder) -> Option<EarlierPoint>,
-    ) {
+    /// Ends the recording of an agent that is gone.
+    pub(super) fn retire(&mut self, agent: AgentId, mut recorder: Box<Recorder>) {
+        match recorder.finish() {
+            Ok(()) => self.retired.add(agent, recorder),
+            failed => self.report(Some(agent), failed),
+        }
+    }
+
+    /// For an agent whose state has been replaced, by the one that it had at `bookmark` if that
+    /// knows its recording.
+    pub(crate) fn restart(&mut self, index: u32, cause: JumpCause, bookmark: &Bookmark) {
         let AgentStore { agents, trees, globals, .. } = &mut self.store;
         let stored = &mut agents[index as usize];
         stored.agent.has_timer = false;
-        let jump = Jump { cause, back: stored.recorder.as_deref().and_then(back) };
+        let then = stored.recorder.as_ref().and_then(|recorder| bookmark.progress(recorder));
         stored.restart_recorder(
             &trees.get(stored.tree).tree,
-            globals.now,
-            jump,
+            stored.now(globals.now),
+            (cause, then),
             &mut self.workers[0].scratch.outputs,
         );
         self.store.reschedule(index);
@@ -193,15 +210,17 @@ impl RuntimeCore {
     /// Tells an agent's recorder the time, for an input whose effect depends on that.
     pub(super) fn note_clock(&mut self, index: u32) {
         self.catch_up(index);
-        if let Some(recorder) = &mut self.store.agents[index as usize].recorder {
-            recorder.log.add(&LogEntry::Clock(self.store.globals.now));
-        }
+        let stored = &mut self.store.agents[index as usize];
+        let now = stored.now(self.store.globals.now);
+        stored.recorder.iter_mut().for_each(|recorder| recorder.log.add(&LogEntry::Clock(now)));
     }
 
     #[inline]
     pub(crate) fn wake(&mut self, index: u32) {
         self.catch_up(index);
-        self.store.schedule.wake(index);
+        if !self.store.agents[index as usize].agent.is_paused() {
+            self.store.schedule.wake(index);
+        }
     }
 
     /// Ends an agent's recording, if it has one.
@@ -209,7 +228,7 @@ impl RuntimeCore {
         self.catch_up(index);
         self.store.agents[index as usize]
             .set_recorder(None)
-            .map_or(Ok(()), |recorder| recorder.finish())
+            .map_or(Ok(()), |mut recorder| recorder.finish())
     }
 
     pub(crate) fn report(&mut self, agent: Option<AgentId>, result: Result<()>) {

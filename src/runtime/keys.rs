@@ -135,6 +135,37 @@ impl<G: Game + ?Sized> Runtime<G> {
     }
 }
 
+impl Tree {
+    /// Checks that a key is there and that its type is `T`'s. For an [`Enum`](crate::Enum), that
+    /// means the same variants. Without this, a mismatch shows only when a value does not fit.
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::UnknownName`] or [`ErrorKind::WrongType`].
+    pub fn check_key<T: Data>(&self, key: impl KeyName<T>) -> Result<()> {
+        fn reads_as(rust: &Type, tree: &Type) -> bool {
+            match (rust, tree) {
+                (Type::List(rust), Type::List(tree)) => reads_as(rust, tree),
+                (Type::Text, Type::Enum(_)) | (Type::Place, Type::Vec3 | Type::Entity) => true,
+                _ => rust == tree,
+            }
+        }
+
+        let ty = &self.model().keys[find_key(self, key.named())? as usize].ty;
+        let fits = T::declared()
+            .map_or_else(|| T::from_value(ty.start_value()).is_some(), |it| reads_as(&it, ty));
+        fits.then_some(()).ok_or_else(|| {
+            let (path, name, rust) =
+                (self.path().display(), key.name(), std::any::type_name::<T>());
+            let declared = T::declared().map(|it| format!(", which is {it}")).unwrap_or_default();
+            Error::new(
+                ErrorKind::WrongType,
+                format!("{path} has `{name}` as {ty}, and not as `{rust}`{declared}"),
+            )
+        })
+    }
+}
+
 impl RuntimeCore {
     pub(crate) fn set(
         &mut self,
@@ -166,7 +197,10 @@ impl RuntimeCore {
     pub(super) fn after_write(&mut self, index: u32, input: impl FnOnce() -> EngineEvent) {
         let now = self.store.globals.now;
         let (agent, tree) = self.store.agent_mut(index);
-        let (is_timed, wakes) = (agent.restart_drifts(tree, now.time), agent.has_changed_key());
+        let (is_timed, wakes) = (
+            tree.has_drifts() && agent.restart_drifts(tree, agent.time(now.time)),
+            agent.has_changed_key(),
+        );
         if agent.listeners.any() {
             if is_timed {
                 self.note_clock(index);

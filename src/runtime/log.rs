@@ -63,12 +63,35 @@ impl EventLog {
 
     /// The entries, without quiet ticks that have not been ended.
     pub(crate) fn entries(&self) -> impl Iterator<Item = LogEntry> {
-        let mut bytes = &self.bytes[..];
+        self.entries_from(0)
+    }
+
+    fn entries_from(&self, offset: usize) -> impl Iterator<Item = LogEntry> {
+        let mut bytes = &self.bytes[offset..];
         std::iter::from_fn(move || {
             let entry;
             (entry, bytes) = postcard::take_from_bytes(bytes).ok()?;
             Some(entry)
         })
+    }
+
+    /// How many quiet ticks come after [`EventLog::size`] bytes.
+    pub(super) fn quiet_ticks(&self) -> u64 {
+        self.quiet.map_or(0, |turns| turns.count)
+    }
+
+    /// Keeps `size` bytes, and that many of the quiet ticks that came next.
+    pub(super) fn truncate(&mut self, size: usize, mut quiet_ticks: u64) {
+        self.end_quiet();
+        let kept = self.entries_from(size).map_while(|entry| {
+            let LogEntry::Quiet(turns) = entry else { return None };
+            let count = turns.count.min(quiet_ticks);
+            quiet_ticks -= count;
+            (count > 0).then_some(TickRange { count, ..turns })
+        });
+        let kept: Vec<_> = kept.collect();
+        self.bytes.truncate(size);
+        kept.into_iter().for_each(|turns| self.add_quiet(turns));
     }
 
     /// Drops what [`EventLog::entries`] gives.

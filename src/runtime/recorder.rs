@@ -1,14 +1,16 @@
 //! Where a recorder is attached to an agent.
 
 use std::any::Any;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::bookmark::Serial;
+use super::cuts::{Cuts, Position};
 use super::{
     AgentRef, EventLog, LogEntry, Moment, StoredAgent, TickHistory, TickInterval, TickRange,
 };
-use crate::engine::{Agent, EngineEvent, Listeners, Nanos, Output, Tree};
+use crate::engine::{Agent, Clock, EngineEvent, Listeners, Nanos, Output, Tree};
 use crate::error::Result;
 
 /// A change of an agent's state that its inputs do not explain.
@@ -51,7 +53,28 @@ pub(crate) trait RecordSink: Any + Send + Sync {
         jump: Option<Jump>,
     ) -> Result<()>;
 
+    /// Ends the recording. A `restart` can still follow, if a rollback undoes the end.
     fn finish(&mut self, log: &mut EventLog) -> Result<()>;
+
+    /// For a sink that keeps its logs: the number of the present one.
+    fn segment(&self) -> u64 {
+        0
+    }
+
+    /// Drops the logs after that of `segment`, which becomes `log` again. False if it is not kept.
+    fn reopen(&mut self, _log: &mut EventLog, _segment: u64) -> bool {
+        false
+    }
+}
+
+/// How far a recording had got at some time.
+#[derive(Clone, Copy)]
+pub(super) struct Progress {
+    position: Position,
+    cuts: u64,
+    steps: u64,
+    /// The agent's clock.
+    time: Nanos,
 }
 
 pub(crate) struct Recorder {
@@ -59,7 +82,10 @@ pub(crate) struct Recorder {
     pub sink: Box<dyn RecordSink>,
     pub(super) serial: Serial,
     /// How many steps it has noted, as [`EarlierPoint`] counts them.
-    pub(super) steps: u64,
+    steps: u64,
+    cuts: Cuts,
+    /// Each checkpoint that could go back into this recording holds a clone.
+    pub(super) pin: Arc<()>,
     /// The first tick that the log has not accounted for.
     next_tick: u64,
     consumed_until: Nanos,
@@ -72,23 +98,91 @@ impl Recorder {
             sink,
             serial: Serial::new(),
             steps: 0,
+            cuts: Cuts::default(),
+            pin: Arc::default(),
             next_tick: 0,
             consumed_until: 0,
         })
     }
 
+    /// The turns that a sleeping agent has been offered, and the log lacks.
+    fn missed<'a>(
+        &self,
+        history: &'a TickHistory,
+        interval: TickInterval,
+        clock: Option<Clock>,
+    ) -> impl Iterator<Item = TickRange> + use<'a> {
+        history
+            .since(self.next_tick, interval)
+            .filter(move |_| !clock.is_some_and(Clock::is_paused))
+    }
+
     /// Notes the ticks that a sleeping agent has been offered.
-    pub(crate) fn catch_up(&mut self, tick_history: &TickHistory, interval: TickInterval) {
-        for turns in tick_history.since(self.next_tick, interval) {
-            self.log.add_quiet(turns);
+    pub(crate) fn catch_up(
+        &mut self,
+        history: &TickHistory,
+        interval: TickInterval,
+        clock: Option<Clock>,
+    ) {
+        for turns in self.missed(history, interval, clock) {
+            match clock {
+                None => self.log.add_quiet(turns),
+                Some(clock) => (0..turns.count).map(|index| turns.nth(index)).for_each(|turn| {
+                    self.log
+                        .add_quiet(TickRange::one(Moment { time: clock.at(turn.time), ..turn }));
+                }),
+            }
             self.steps += turns.count;
             self.next_tick = turns.last().tick + 1;
         }
     }
 
-    /// How many ticks `catch_up` would note.
-    pub(super) fn turns_missed(&self, tick_history: &TickHistory, interval: TickInterval) -> u64 {
-        tick_history.since(self.next_tick, interval).map(|turns| turns.count).sum()
+    /// `slept` is the runtime's history if the agent is asleep.
+    pub(super) fn progress(
+        &self,
+        stored: &StoredAgent,
+        now: Moment,
+        slept: Option<&TickHistory>,
+    ) -> Progress {
+        let missed =
+            slept.into_iter().flat_map(|it| self.missed(it, stored.interval, stored.agent.clock()));
+        let missed: u64 = missed.map(|turns| turns.count).sum();
+        let (size, quiet_ticks) = (self.log.size(), self.log.quiet_ticks() + missed);
+        Progress {
+            position: Position { segment: self.sink.segment(), size, quiet_ticks },
+            cuts: self.cuts.count(),
+            steps: self.steps + missed,
+            time: stored.now(now).time,
+        }
+    }
+
+    /// Where that is in the recording, which has caught up. `None` if it has been cut off.
+    fn earlier(&self, then: Progress) -> Option<EarlierPoint> {
+        let is_there = self.cuts.have_spared(then.position, then.cuts);
+        is_there.then(|| EarlierPoint { steps: self.steps - then.steps, ns: then.time })
+    }
+
+    /// The agent's state has been replaced, by the one that it had at `then` if that is given. A
+    /// sink that keeps its logs forgets what a rollback undoes.
+    fn jump(
+        &mut self,
+        current: AgentRef<'_>,
+        cause: JumpCause,
+        then: Option<Progress>,
+    ) -> Result<()> {
+        let back = then.and_then(|then| self.earlier(then));
+        match then.filter(|_| back.is_some() && cause == JumpCause::Rollback) {
+            Some(Progress { position, steps, .. })
+                if self.sink.reopen(&mut self.log, position.segment) =>
+            {
+                self.log.truncate(position.size, position.quiet_ticks);
+                self.cuts.add(position);
+                (self.steps, self.consumed_until) = (steps, 0);
+                self.skip_to(current.now);
+                Ok(())
+            }
+            _ => self.restart(current, Some(Jump { cause, back })),
+        }
     }
 
     /// Notes what the game or the group has done to the agent.
@@ -122,7 +216,7 @@ impl Recorder {
         self.sink.restart(&mut self.log, current, jump)
     }
 
-    pub(crate) fn finish(mut self) -> Result<()> {
+    pub(crate) fn finish(&mut self) -> Result<()> {
         self.sink.finish(&mut self.log)
     }
 }
@@ -142,16 +236,16 @@ impl StoredAgent {
         }
     }
 
-    /// Tells the sink that the agent's state has been replaced.
-    pub(crate) fn restart_recorder(
+    /// Tells the recorder that the agent's state has been replaced.
+    pub(super) fn restart_recorder(
         &mut self,
         tree: &Tree,
         now: Moment,
-        jump: Jump,
+        (cause, then): (JumpCause, Option<Progress>),
         outputs: &mut Vec<Output>,
     ) {
         self.use_recorder(outputs, |recorder, agent| {
-            recorder.restart(AgentRef { agent, tree, now }, Some(jump))
+            recorder.jump(AgentRef { agent, tree, now }, cause, then)
         });
     }
 

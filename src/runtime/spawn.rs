@@ -1,7 +1,7 @@
 //! Agents' beginnings and ends.
 
 use super::keys::{admit, find_key};
-use super::{JumpCause, KeyName, Runtime, StoredAgent};
+use super::{Bookmark, JumpCause, KeyName, Runtime, StoredAgent};
 use crate::engine::{Agent, AgentId, Cause, Tree, mix};
 use crate::error::Result;
 use crate::task::Game;
@@ -94,13 +94,14 @@ impl<G: Game + ?Sized> Runtime<G> {
         Ok(id)
     }
 
-    /// Halts what an agent runs, ends its recording, and removes it.
+    /// Halts what an agent runs, ends its recording, and removes it. If a rollback brings it back,
+    /// the recording goes on.
     pub fn despawn(&mut self, agent: AgentId, game: &mut G::Frame<'_>) -> Result<()> {
         let core = &mut self.core;
         let index = core.index(agent)?;
         core.halt(index, &[0], Cause::Stopped, &mut self.tasks.host(game));
-        let finished = core.finish_recorder(index);
-        core.report(Some(agent), finished);
+        let recorder = core.store.agents[index as usize].set_recorder(None);
+        recorder.into_iter().for_each(|recorder| core.retire(agent, recorder));
         core.store.remove(index);
         Ok(())
     }
@@ -114,7 +115,7 @@ impl<G: Game + ?Sized> Runtime<G> {
         core.halt(index, &[0], Cause::Stopped, &mut self.tasks.host(game));
         let stored = &mut core.store.agents[index as usize];
         stored.agent.reset(&core.store.trees.get(stored.tree).tree);
-        core.restart(index, JumpCause::Reset, |_| None);
+        core.restart(index, JumpCause::Reset, &Bookmark::default());
         Ok(())
     }
 

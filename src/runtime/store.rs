@@ -51,10 +51,23 @@ impl StoredAgent {
         self.agent.id != GONE
     }
 
+    /// The agent's own time at a moment of the game's.
+    #[inline]
+    pub(crate) fn now(&self, now: Moment) -> Moment {
+        Moment { time: self.agent.time(now.time), ..now }
+    }
+
+    /// The agent's deadline, in game time.
+    #[inline]
+    pub(crate) fn deadline(&self) -> Nanos {
+        let deadline = self.agent.deadline();
+        self.agent.clock().map_or(deadline, |clock| clock.in_game_time(deadline))
+    }
+
     /// For an agent that falls asleep: the timer that it needs, if the schedule lacks it.
     #[inline]
     pub(crate) fn new_timer(&mut self) -> Option<Nanos> {
-        let deadline = self.agent.deadline();
+        let deadline = self.deadline();
         (deadline != NEVER && !std::mem::replace(&mut self.agent.has_timer, true))
             .then_some(deadline)
     }
@@ -64,14 +77,14 @@ impl StoredAgent {
 impl Clone for StoredAgent {
     fn clone(&self) -> Self {
         let mut copy = Self { agent: self.agent.clone(), recorder: None, ..*self };
-        copy.agent.listeners = Listeners::default();
+        copy.agent.listeners.replace(Listeners::default());
         copy
     }
 
     #[inline]
     fn clone_from(&mut self, other: &Self) {
         self.agent.clone_from(&other.agent);
-        self.agent.listeners = Listeners::default();
+        self.agent.listeners.replace(Listeners::default());
         (self.tree, self.interval, self.recorder) = (other.tree, other.interval, None);
     }
 }
@@ -149,6 +162,13 @@ pub(crate) struct Globals {
     pub phases: BTreeMap<u16, u16>,
     /// The index from which the budget is next spent.
     pub cursor: u32,
+}
+
+impl Globals {
+    /// Lets a later agent have this one's slot.
+    pub(crate) fn free_id(&mut self, id: AgentId) {
+        self.free.push(AgentId(id.0.wrapping_add(1 << 32)));
+    }
 }
 
 #[derive(Default)]
@@ -278,7 +298,7 @@ impl AgentStore {
     pub(crate) fn remove(&mut self, index: u32) {
         self.leave_group(index);
         let stored = &mut self.agents[index as usize];
-        self.globals.free.push(AgentId(stored.agent.id.0.wrapping_add(1 << 32)));
+        self.globals.free_id(stored.agent.id);
         self.trees.leave(stored.tree);
         let agent = &mut stored.agent;
         agent.discard();
@@ -317,7 +337,9 @@ impl AgentStore {
     pub(crate) fn reschedule(&mut self, index: u32) {
         let stored = &mut self.agents[index as usize];
         self.schedule.wake(index);
-        if !stored.agent.is_due(self.globals.now.time) {
+        if stored.agent.is_paused()
+            || !stored.agent.is_due(stored.agent.time(self.globals.now.time))
+        {
             self.schedule.fall_asleep(index, stored.new_timer());
         }
     }

@@ -4,6 +4,7 @@ use super::{AgentRef, Runtime, RuntimeCore};
 use crate::engine::Ticket;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::NodeId;
+use crate::signature::handle_index;
 use crate::task::Game;
 use crate::value::Value;
 
@@ -18,8 +19,9 @@ impl<G: Game + ?Sized> Runtime<G> {
         self.core.finish(ticket, succeeded, &mut std::iter::empty())
     }
 
-    /// As [`Runtime::finish`], and writes outputs, by port name, when the result takes effect.
-    /// If one of them is refused, nothing changes.
+    /// As [`Runtime::finish`], and writes outputs when the result takes effect. Each is a port's
+    /// name and a value, or comes from a typed handle's [`with`](crate::Out::with). If one of them is
+    /// refused, nothing changes.
     pub fn finish_with<'a, V: Into<Value>>(
         &mut self,
         ticket: Ticket,
@@ -80,7 +82,8 @@ impl RuntimeCore {
                         format!("task `{}` has no port `{name}`", task.name()),
                     )
                 };
-                let port = task.port_index(name).ok_or_else(unknown)?;
+                let port =
+                    handle_index(name).or_else(|| task.port_index(name)).ok_or_else(unknown)?;
                 let value = task
                     .admit_output(port, value)
                     .map_err(|cause| Error::new(ErrorKind::WrongType, cause))?;

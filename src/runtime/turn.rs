@@ -33,7 +33,7 @@ impl<G: Game + ?Sized> Runtime<G> {
         self.core.advance(dt)
     }
 
-    /// Ticks one agent at the present time, whatever its interval and the budget.
+    /// Ticks one agent at the present time, whatever its interval and the budget, unless it is paused.
     pub fn tick_agent(&mut self, agent: AgentId, game: &mut G::Frame<'_>) -> Result<()> {
         self.core.tick_agent(agent, &mut self.tasks.host(game))
     }
@@ -87,10 +87,11 @@ impl Worker {
                 _ => last.insert((stored.tree, trees.get(stored.tree))).1,
             };
             let deadline = stored.agent.deadline();
-            let walked = if stored.agent.listeners.any() || self.profile.is_some() {
-                self.watched_turn(stored, bound, now, host)
+            let (walked, now) = if stored.agent.listeners.is_plain() && self.profile.is_none() {
+                (engine::tick(bound, &mut stored.agent, host, &mut self.scratch, now.time), now)
             } else {
-                engine::tick(bound, &mut stored.agent, host, &mut self.scratch, now.time)
+                let now = stored.now(now);
+                (self.watched_turn(stored, bound, now, host), now)
             };
             if walked {
                 stored.agent.has_timer &= deadline == stored.agent.deadline();
@@ -157,6 +158,7 @@ impl RuntimeCore {
     fn advance(&mut self, dt: Duration) -> Result<()> {
         self.check()?;
         self.settle();
+        self.retired.sweep();
         let now = self.store.globals.now;
         self.advance_to(Moment {
             tick: now.tick + 1,
@@ -174,7 +176,7 @@ impl RuntimeCore {
         globals.now = now;
         schedule.release(now.tick);
         let is_wanted =
-            |stored: &StoredAgent, time| stored.agent.has_timer && stored.agent.deadline() == time;
+            |stored: &StoredAgent, time| stored.agent.has_timer && stored.deadline() == time;
         schedule.timers.prune(|time, index| is_wanted(&agents[index as usize], time));
         while let Some((time, index)) = self.store.schedule.timers.pop_expired(now.time) {
             let stored = &mut self.store.agents[index as usize];
@@ -243,13 +245,9 @@ impl RuntimeCore {
             self.due.clear();
             self.due.push(index);
             self.run_due(host);
-        } else if stored.recorder.is_some() {
-            self.workers[0].deliver_events(
-                stored,
-                trees.get(stored.tree),
-                globals.now,
-                Some(LogEntry::Turn(globals.now, None)),
-            );
+        } else if stored.recorder.is_some() && !stored.agent.is_paused() {
+            let (bound, now) = (trees.get(stored.tree), stored.now(globals.now));
+            self.workers[0].deliver_events(stored, bound, now, Some(LogEntry::Turn(now, None)));
         }
         Ok(())
     }
@@ -259,9 +257,8 @@ impl RuntimeCore {
         self.wake(index);
         self.busy = true;
         let AgentStore { agents, trees, globals, .. } = &mut self.store;
-        let (stored, worker, now) =
-            (&mut agents[index as usize], &mut self.workers[0], globals.now);
-        let bound = trees.get(stored.tree);
+        let (stored, worker) = (&mut agents[index as usize], &mut self.workers[0]);
+        let (bound, now) = (trees.get(stored.tree), stored.now(globals.now));
         engine::halt(bound, &mut stored.agent, host, &mut worker.scratch, now.time, (nodes, cause));
         // A replay does not reload: it takes up from the state that the reload leaves.
         worker.deliver_events(

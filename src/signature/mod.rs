@@ -7,6 +7,7 @@ use std::marker::PhantomData;
 
 use crate::value::{Data, Value};
 
+pub(crate) use port::handle_index;
 pub use port::{Direction, In, Out, Port};
 
 /// A task's name and ports.
@@ -61,6 +62,7 @@ impl Signature {
     fn add<T: Data>(&mut self, mut port: Port, direction: Direction) -> u32 {
         port.direction = direction;
         port.ty = port.ty.or_else(T::declared);
+        port.range = T::RANGE.filter(|_| direction != Direction::Out);
         // An output of `Option<T>` is one that the task can unset, not one that can be left out.
         port.optional |= T::OPTIONAL && direction != Direction::Out;
         port.needs_option =
@@ -114,7 +116,8 @@ impl Signature {
     pub(crate) fn fits(&self, other: &Self) -> bool {
         let same = |(a, b): (&Port, &Port)| {
             a.name() == b.name()
-                && (a.direction, &a.ty, a.optional) == (b.direction, &b.ty, b.optional)
+                && (a.direction, &a.ty, a.optional, a.range)
+                    == (b.direction, &b.ty, b.optional, b.range)
         };
         self.instant == other.instant
             && self.ports.len() == other.ports.len()

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use crate::value::{Type, Value};
+use crate::value::{Data, Type, Value};
 
 /// Which way a value passes through a port.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,6 +26,8 @@ pub struct Port {
     pub(crate) ty: Option<Type>,
     pub(crate) optional: bool,
     pub(crate) default: Option<Value>,
+    /// For an input of `Int`s: the least and the greatest that the task can take.
+    pub(crate) range: Option<(i64, i64)>,
     /// It is an optional input whose handle's type has no room for an undefined value.
     pub(super) needs_option: bool,
 }
@@ -41,6 +43,7 @@ impl Port {
             ty: None,
             optional: false,
             default: None,
+            range: None,
             needs_option: false,
         }
     }
@@ -119,6 +122,16 @@ impl Port {
         self.key.as_deref()
     }
 
+    /// Why the task cannot take a value of the port's type, if it cannot.
+    pub(crate) fn out_of_range(&self, value: &Value) -> Option<String> {
+        let (min, max) = self.range?;
+        let numbers =
+            if let Value::List(list) = value { list } else { std::slice::from_ref(value) };
+        let outside =
+            numbers.iter().find(|it| matches!(it, Value::Int(it) if !(min..=max).contains(it)))?;
+        Some(format!("`{}` must be from {min} to {max}, but is {outside}", self.name))
+    }
+
     pub(crate) fn fault(&self) -> Option<String> {
         let Some(ty) = &self.ty else {
             return Some("it needs `Port::with_type`".into());
@@ -129,6 +142,14 @@ impl Port {
         let element = if let Type::List(element) = ty { element } else { ty };
         let in_list = matches!(ty, Type::List(_));
         match (element, self.direction) {
+            _ if self.range.is_some()
+                && (*element != Type::Int || self.direction == Direction::Out) =>
+            {
+                Some("only an input of `Int`s can have a range".into())
+            }
+            _ if self.range.is_some_and(|(min, max)| min > max) => {
+                Some("its range is empty".into())
+            }
             (Type::List(_), _) => Some("a list cannot hold lists".into()),
             (Type::Place | Type::EnumWith(_), _) if in_list => {
                 Some(format!("a list cannot hold {element}"))
@@ -142,7 +163,9 @@ impl Port {
             (Type::Enum(all) | Type::EnumWith(all), _) if all.names().is_empty() => {
                 Some("an enum needs at least one variant".into())
             }
-            (_, Direction::In) => ty.admit(self.default.clone()?).err(),
+            (_, Direction::In) => {
+                ty.admit(self.default.clone()?).map_or_else(Some, |it| self.out_of_range(&it))
+            }
             _ => self.default.as_ref().map(|_| "only an input can have a default value".into()),
         }
     }
@@ -183,4 +206,24 @@ handle! {
 handle! {
     /// A handle for writing a port, good only in the task whose signature made it.
     Out
+}
+
+/// A handle has no name to give [`Runtime::finish_with`](crate::Runtime::finish_with), so it gives
+/// one more NUL than its port's index. No tree can name such a port.
+const HANDLE_NAMES: &str = match str::from_utf8(&[0; 257]) {
+    Ok(nuls) => nuls,
+    Err(_) => unreachable!(),
+};
+
+impl<T: Data> Out<T> {
+    /// An output for [`Runtime::finish_with`](crate::Runtime::finish_with). The text in it stands for
+    /// this port there, and is not its name.
+    pub fn with(self, value: T) -> (&'static str, Value) {
+        (HANDLE_NAMES.get(..=self.0 as usize).unwrap_or(HANDLE_NAMES), value.into())
+    }
+}
+
+/// The index of the port, for a name from [`Out::with`].
+pub(crate) fn handle_index(name: &str) -> Option<usize> {
+    name.len().checked_sub(1).filter(|_| HANDLE_NAMES.starts_with(name))
 }

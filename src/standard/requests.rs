@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Entity, Ticket};
 
 /// Walk to a point: see [`Mover`](super::Mover).
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Move {
     /// Who walks.
@@ -28,7 +30,7 @@ pub struct Move {
 }
 
 /// Turn to face a point: see [`Turner`](super::Turner).
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Turn {
     /// Who turns.
@@ -46,7 +48,7 @@ pub struct Turn {
 }
 
 /// Sweep the gaze to both sides and back: see [`Turner`](super::Turner).
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Sweep {
     /// Who looks.
@@ -64,7 +66,7 @@ pub struct Sweep {
 }
 
 /// Play an animation: see [`Animator`](super::Animator).
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Animation<'a> {
     /// Who is animated.
@@ -80,7 +82,7 @@ pub struct Animation<'a> {
 }
 
 /// Fire once: see [`Shooter`](super::Shooter).
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Shot {
     /// Who fires.
@@ -92,7 +94,7 @@ pub struct Shot {
 }
 
 /// Strike once: see [`Fighter`](super::Fighter).
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Strike {
     /// Who strikes.

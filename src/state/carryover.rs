@@ -2,37 +2,74 @@
 
 use std::fmt;
 
-use crate::engine::{AgentId, Imported, SavedAgent, Tree};
-use crate::model::NodeId;
-use crate::value::Text;
+use crate::engine::{AgentId, Imported, SavedAgent, Ticket, Tree};
+use crate::model::{Fingerprint, NodeId};
+use crate::value::{Text, Value};
 
 /// What one agent kept through a reload or a restore. `Display` gives it on one line.
 #[derive(Clone, Debug)]
 pub struct Carryover {
-    pub(super) agent: AgentId,
-    pub(super) keys: Vec<Text>,
-    pub(super) lost_keys: Vec<Text>,
-    pub(super) running: Vec<Text>,
-    pub(super) stopped: Vec<Text>,
+    agent: AgentId,
+    keys: Vec<Text>,
+    lost_keys: Vec<Text>,
+    lost_values: Vec<(Text, Value)>,
+    running: Vec<Text>,
+    stopped: Vec<Text>,
+    stopped_tickets: Vec<Ticket>,
+    is_skipped: bool,
 }
 
+/// An agent as it was: its id, its state and its tree.
+type Before<'a> = (AgentId, &'a SavedAgent, &'a Fingerprint);
+
 impl Carryover {
-    /// For an agent that is now on `tree`. `name` gives an old node's name.
-    pub(super) fn new(
-        saved: &SavedAgent,
-        imported: &mut Imported,
-        tree: &Tree,
-        name: impl Fn(NodeId) -> Option<Text>,
-    ) -> Self {
+    /// For an agent that is now on `tree`.
+    pub(super) fn new(before: Before<'_>, imported: &mut Imported, tree: &Tree) -> Self {
         let running =
             (0..).zip(&tree.model().nodes).filter(|&(id, _)| imported.agent.is_running(id));
-        Self {
+        let mut carryover = Self {
             agent: imported.agent.id,
             running: running.map(|(_, node)| node.name.clone()).collect(),
-            stopped: imported.stopped(saved).filter_map(name).collect(),
-            keys: std::mem::take(&mut imported.keys),
-            lost_keys: std::mem::take(&mut imported.lost_keys),
+            ..Self::stopping(before, imported.stopped(before.1))
+        };
+        carryover.take_keys(imported);
+        carryover
+    }
+
+    /// For an agent that a restore has left out.
+    pub(super) fn skipped(before @ (_, saved, _): Before<'_>) -> Self {
+        Self {
+            lost_keys: saved.keys.iter().map(|(name, _)| name.clone()).collect(),
+            lost_values: saved.written_keys().collect(),
+            is_skipped: true,
+            ..Self::stopping(before, saved.running())
         }
+    }
+
+    fn stopping((agent, saved, tree): Before<'_>, nodes: impl Iterator<Item = NodeId>) -> Self {
+        let (keys, lost_keys, lost_values, running) = Default::default();
+        let (mut stopped, mut stopped_tickets) = (Vec::new(), Vec::new());
+        for (id, node) in nodes.filter_map(|id| Some((id, tree.nodes.get(id as usize)?))) {
+            stopped.push(node.name.clone());
+            stopped_tickets
+                .extend(saved.open_run(id).filter(|_| node.task).map(|run| Ticket { agent, run }));
+        }
+        Self {
+            agent,
+            keys,
+            lost_keys,
+            lost_values,
+            running,
+            stopped,
+            stopped_tickets,
+            is_skipped: false,
+        }
+    }
+
+    pub(super) fn take_keys(&mut self, imported: &mut Imported) {
+        self.keys = std::mem::take(&mut imported.keys);
+        self.lost_keys = std::mem::take(&mut imported.lost_keys);
+        self.lost_values = std::mem::take(&mut imported.lost_values);
     }
 
     /// The agent.
@@ -51,6 +88,11 @@ impl Carryover {
         &self.lost_keys
     }
 
+    /// Each value that was dropped, with its key's name. Subtrees' keys are among them.
+    pub fn lost_values(&self) -> &[(Text, Value)] {
+        &self.lost_values
+    }
+
     /// The nodes that run on, by name, outermost first.
     pub fn running(&self) -> &[Text] {
         &self.running
@@ -61,10 +103,24 @@ impl Carryover {
     pub fn stopped(&self) -> &[Text] {
         &self.stopped
     }
+
+    /// The tickets of the tasks among [`Carryover::stopped`], as the game was given them.
+    pub fn stopped_tickets(&self) -> &[Ticket] {
+        &self.stopped_tickets
+    }
+
+    /// Whether the agent was left out, by [`Patch::skip_missing_trees`](crate::Patch::skip_missing_trees).
+    /// Then it has lost everything, and its id is stale.
+    pub fn is_skipped(&self) -> bool {
+        self.is_skipped
+    }
 }
 
 impl fmt::Display for Carryover {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_skipped {
+            return write!(f, "{}: skipped, since its tree is gone", self.agent);
+        }
         write!(
             f,
             "{}: kept {} keys and {} running nodes",

@@ -6,7 +6,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::engine::{AgentId, LATEST, Nanos, SavedAgent, SavedWakeConditions};
+use crate::engine::{AgentId, Clock, LATEST, Nanos, SavedAgent, SavedWakeConditions};
 use crate::error::{Error, ErrorKind, Result};
 use crate::hash::Fnv;
 use crate::model::Fingerprint;
@@ -38,6 +38,9 @@ pub(super) struct Contents {
     /// By index into `agents`, each [`SavedAgent::told`] that is not zero.
     #[serde(default)]
     pub told: Vec<(u32, u32)>,
+    /// By index into `agents`, in order: the clocks of those whose time is scaled.
+    #[serde(default)]
+    pub clocks: Vec<(u32, Clock)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -123,6 +126,7 @@ impl<'de> Visitor<'de> for ContentsVisitor {
             agents: next(fields)?,
             groups: if version > 1 { next(fields)? } else { SavedGroups::default() },
             told: if version > 1 { next(fields)? } else { Vec::new() },
+            clocks: if version > 1 { next(fields)? } else { Vec::new() },
         })
     }
 }
@@ -135,12 +139,19 @@ impl Contents {
     pub(super) fn read<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         const FIELDS: &[&str] = &[
             "version", "checksum", "tick", "time", "runtime", "trees", "agents", "groups", "told",
+            "clocks",
         ];
         let mut contents = from.deserialize_struct("Snapshot", FIELDS, ContentsVisitor)?;
         for &(index, told) in &contents.told {
             contents.agents.get_mut(index as usize).into_iter().for_each(|it| it.state.told = told);
         }
         Ok(contents)
+    }
+
+    /// The own clock of the agent at `index`.
+    pub(super) fn clock(&self, index: usize) -> Option<Clock> {
+        let at = self.clocks.binary_search_by_key(&index, |&(index, _)| index as usize).ok()?;
+        Some(self.clocks[at].1)
     }
 
     pub(super) fn sum(&self) -> u64 {
@@ -169,7 +180,11 @@ impl Contents {
         };
         let hash = Fnv::new().number(self.tick).number(self.time);
         let hash = hash.each(&self.runtime, globals).each(&self.trees, tree);
-        self.groups.hash(hash.each(&self.agents, stored)).finish()
+        let hash = self.groups.hash(hash.each(&self.agents, stored));
+        self.clocks
+            .iter()
+            .fold(hash, |hash, &(index, clock)| clock.hash(hash.number(index.into())))
+            .finish()
     }
 
     pub(super) fn verify(&self) -> Result<()> {
@@ -179,7 +194,10 @@ impl Contents {
         let is_sound = |stored: &SavedEntry| {
             (stored.tree as usize) < self.trees.len() && stored.phase < stored.interval
         };
-        if self.tick > LATEST || self.time > LATEST || !self.agents.iter().all(is_sound) {
+        let clocks_are_sound = self.tick <= LATEST
+            && self.time <= LATEST
+            && self.clocks.iter().all(|(_, clock)| clock.is_sound(self.time));
+        if !clocks_are_sound || !self.agents.iter().all(is_sound) {
             return Err(damaged("a number in it is out of range"));
         }
         if self.trees.len() > self.agents.len() {

@@ -2,10 +2,10 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use crate::engine::SavedAgent;
+use crate::engine::{AgentId, SavedAgent, TaskState};
 use crate::error::Result;
 use crate::hash::Fnv;
-use crate::runtime::{Runtime, SavedGroups};
+use crate::runtime::{AgentRef, Runtime, RuntimeCore, SavedGroups, StoredAgent};
 use crate::task::Game;
 
 impl<G: Game + ?Sized> Runtime<G> {
@@ -33,16 +33,30 @@ impl<G: Game + ?Sized> Runtime<G> {
         let clock = [globals.now.tick, globals.now.time, globals.seed, globals.spawned];
         let mut hash = clock.into_iter().fold(Fnv::new(), Fnv::number);
         for stored in core.store.living() {
-            let current = core.agent_ref_of(stored);
-            let saved =
-                SavedAgent::whole((current.agent, current.tree, current.now.time), |state| {
-                    state.digest().map(|digest| digest.to_string())
-                })?;
-            let interval =
-                u64::from(stored.interval.ticks) << 16 | u64::from(stored.interval.phase);
-            hash = saved
-                .state_hash(hash.number(current.tree.fingerprint().behaviour).number(interval));
+            hash = core.hash_agent(hash, stored)?;
         }
         Ok(SavedGroups::of(&core.store).hash(hash.number(core.store.len() as u64)).finish())
+    }
+
+    /// One agent's part of [`Runtime::state_hash`]. When peers' hashes differ, this finds the agents
+    /// that do.
+    ///
+    /// # Errors
+    ///
+    /// If the agent does not exist, or a task's state cannot be serialized.
+    pub fn agent_hash(&self, agent: AgentId) -> Result<u64> {
+        let stored = &self.core.store.agents[self.core.index(agent)? as usize];
+        Ok(self.core.hash_agent(Fnv::new().number(self.group(agent)?), stored)?.finish())
+    }
+}
+
+impl RuntimeCore {
+    fn hash_agent(&self, hash: Fnv, stored: &StoredAgent) -> Result<Fnv> {
+        let AgentRef { agent, tree, now } = self.agent_ref_of(stored);
+        let digest = |state: &dyn TaskState| state.digest().map(|digest| digest.to_string());
+        let saved = SavedAgent::whole((agent, tree, now.time), digest)?;
+        let interval = u64::from(stored.interval.ticks) << 16 | u64::from(stored.interval.phase);
+        let hash = hash.number(tree.fingerprint().behaviour).number(interval);
+        Ok(saved.state_hash(agent.clock().map_or(hash, |clock| clock.hash(hash))))
     }
 }

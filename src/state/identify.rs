@@ -19,13 +19,13 @@ const COMPARISON_LIMIT: usize = 32;
 /// A tree as a snapshot names it.
 type TreeName<'a> = (&'a Path, &'a Fingerprint);
 
-/// Gives a tree for each of `saved`.
+/// Gives a tree for each of `saved`. With `may_be_gone`, one whose path no tree has gets none.
 pub(super) fn identify<'a>(
     saved: &[TreeName<'_>],
-    given: &'a [Tree],
-    running: impl Iterator<Item = &'a Tree>,
-) -> Result<Vec<&'a Tree>> {
-    let running: Vec<&Tree> = running.collect();
+    given: Vec<&'a Tree>,
+    running: Vec<&'a Tree>,
+    may_be_gone: bool,
+) -> Result<Vec<Option<&'a Tree>>> {
     let mut today: BTreeMap<PathBuf, TreesAtPath<'a>> = BTreeMap::new();
     given.iter().for_each(|tree| today.entry(path_of(tree)).or_default().given.push(tree));
     running.iter().for_each(|tree| today.entry(path_of(tree)).or_default().running.push(tree));
@@ -47,22 +47,24 @@ pub(super) fn identify<'a>(
             indexes.iter().zip(chosen).for_each(|(&index, tree)| found[index] = tree);
         }
     }
-    let alike = by_behaviour(given.iter().chain(running));
+    let alike = by_behaviour(given.into_iter().chain(running));
     let settle = |(&(path, fingerprint), found): (&TreeName<'_>, Option<&'a Tree>)| {
-        found
-            .or_else(|| alike.get(&fingerprint.behaviour).copied())
-            .ok_or_else(|| missing(path, &today))
+        let is_gone = || path == Tree::NO_PATH || !today.contains_key(path);
+        match found.or_else(|| alike.get(&fingerprint.behaviour).copied()) {
+            None if !(may_be_gone && is_gone()) => Err(missing(path, &today)),
+            found => Ok(found),
+        }
     };
     saved.iter().zip(found).map(settle).collect()
 }
 
 /// A tree's path as a snapshot holds it.
-pub(super) fn path_text(tree: &Tree) -> String {
-    tree.path().to_string_lossy().replace('\\', "/")
+pub(super) fn path_text(path: &Path) -> String {
+    path.to_string_lossy().replace('\\', "/")
 }
 
 fn path_of(tree: &Tree) -> PathBuf {
-    path_text(tree).into()
+    path_text(tree.path()).into()
 }
 
 /// The first tree of each behaviour.
@@ -237,7 +239,7 @@ fn names(path: &Path) -> impl Iterator<Item = &OsStr> {
 fn missing(path: &Path, today: &BTreeMap<PathBuf, TreesAtPath<'_>>) -> Error {
     let namesake = today.keys().find(|other| other.file_name() == path.file_name());
     let help = match namesake {
-        None => String::new(),
+        None => "; `Patch` can rename it or skip its agents".into(),
         Some(_) if path == Tree::NO_PATH => {
             "; no one of the parsed trees is clearly it, so give trees paths with `Tree::load_from`"
                 .into()
@@ -245,10 +247,9 @@ fn missing(path: &Path, today: &BTreeMap<PathBuf, TreesAtPath<'_>>) -> Error {
         Some(other) if other == path => {
             "; several trees have that path, and none is clearly it".into()
         }
-        Some(other) => format!(
-            "; if it is now {}, load that under the old path with `Tree::load_from`",
-            other.display()
-        ),
+        Some(other) => {
+            format!("; if it is now {}, say so with `Patch::rename_tree`", other.display())
+        }
     };
     let message =
         format!("the snapshot needs the tree {}, which was not given{help}", path.display());

@@ -74,18 +74,17 @@ impl RuntimeCore {
             self.catch_up(index);
             let (saved, mut imported) = self.carry(index, &matching, &bound);
             imported.agent.id = id;
-            let name = |node| Some(old.model().nodes[node as usize].name.clone());
-            let mut carryover = Carryover::new(&saved, &mut imported, new, name);
-            if !carryover.stopped.is_empty() {
+            let mut carryover = Carryover::new((id, &saved, old.fingerprint()), &mut imported, new);
+            if !carryover.stopped().is_empty() {
                 // Halting can write keys and start cooldowns, so the state is taken anew.
                 let stopped: Vec<NodeId> = imported.stopped(&saved).collect();
                 self.halt(index, &stopped, Cause::Reloaded, host);
                 imported = self.carry(index, &matching, &bound).1;
-                (carryover.keys, carryover.lost_keys) = (imported.keys, imported.lost_keys);
+                carryover.take_keys(&mut imported);
             }
             // An agent that kept everything is in the state that it had a moment ago.
             let mut bookmark = Bookmark::default();
-            if carryover.stopped.is_empty() && carryover.lost_keys.is_empty() {
+            if carryover.stopped().is_empty() && carryover.lost_values().is_empty() {
                 self.set_bookmark(&mut bookmark, index..index + 1);
             }
             let place = self.store.trees.join(new, registry)?;

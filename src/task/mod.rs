@@ -155,7 +155,8 @@ impl Registry {
             let cause = match self.signatures.get(name).zip(self.indexes.get(name)) {
                 Some((own, &index)) if wanted.fits(own) => {
                     let stateful = self.loaders[index as usize].is_some();
-                    return Ok(BoundTask { index, instant: own.instant, stateful });
+                    let has_ranges = own.ports.iter().any(|port| port.range.is_some());
+                    return Ok(BoundTask { index, instant: own.instant, stateful, has_ranges });
                 }
                 Some(_) => "differs from the one that the tree was checked against",
                 None => "is not among the runtime's tasks",

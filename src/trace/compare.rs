@@ -165,14 +165,13 @@ impl<'a> Comparator<'a> {
         current: AgentRef<'_>,
     ) -> String {
         let AgentRef { tree, now, .. } = current;
-        let nodes = &tree.model().nodes;
         let mut report = format!("the replay diverges at {}", when(now));
         let mut row = |label: &str, text: &str| {
             let _ = write!(report, "\n  {label:<13}{text}");
         };
         row("recorded:", &difference.recorded);
         row("actual:", &difference.actual);
-        let named = |node: NodeId| format!("{} at {}", nodes[node as usize].name, tree.place(node));
+        let named = |node: NodeId| tree.node_at(node).to_string();
         match difference.node {
             Some(node) => row("node:", &named(node)),
             None => {

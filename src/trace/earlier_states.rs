@@ -5,11 +5,10 @@
 //! read ahead once.
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::Path;
 use std::rc::Rc;
 
 use super::format::Line;
-use super::reader::TraceReader;
+use super::reader::{TraceReader, TraceSource};
 use super::version_1;
 use crate::engine::SavedAgent;
 use crate::runtime::Jump;
@@ -30,9 +29,8 @@ pub(super) struct EarlierStates {
 
 impl EarlierStates {
     /// Finds the states to keep from here on. Damage is left for the replay to report in its turn.
-    pub(super) fn read_ahead(&mut self, trace: &Path, version: u32) {
-        // A pipe cannot be read twice.
-        if self.wanted.is_some() || !trace.is_file() {
+    pub(super) fn read_ahead(&mut self, trace: &TraceSource, version: u32) {
+        if self.wanted.is_some() || !trace.can_be_read_twice() {
             return;
         }
         let lines = || {

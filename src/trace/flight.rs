@@ -1,7 +1,8 @@
 //! The flight recorder: an agent's last seconds, kept in memory.
 //!
 //! A trace must begin from a known state, so the past is kept in segments that each begin with a
-//! copy of the agent. A segment is dropped once the later ones cover the whole window.
+//! copy of the agent. A segment is dropped once the later ones cover the whole window. A rollback
+//! drops what it undoes.
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
@@ -11,13 +12,15 @@ use crate::engine::{Agent, Nanos, Tree};
 use crate::error::Result;
 use crate::runtime::{AgentRef, EventLog, Jump, Moment, RecordSink};
 
-/// Only a game that rolls back or reloads all the time has more than two.
+/// Only a game that restores or reloads all the time has more than two.
 const SEGMENT_LIMIT: usize = 4096;
 
 pub(super) struct FlightRecorder {
     window: Nanos,
     /// Oldest first. The entries of the last one are still in the recorder's log.
     segments: VecDeque<Segment>,
+    /// The number of the first of them.
+    first: u64,
 }
 
 struct Segment {
@@ -31,7 +34,7 @@ struct Segment {
 
 impl FlightRecorder {
     pub(super) fn new(window: Nanos) -> Self {
-        Self { window, segments: VecDeque::with_capacity(2) }
+        Self { window, segments: VecDeque::with_capacity(2), first: 0 }
     }
 
     fn begin(&mut self, log: &mut EventLog, current: AgentRef<'_>, jump: Option<Jump>) {
@@ -45,6 +48,7 @@ impl FlightRecorder {
                     > EventLog::LIMIT)
         {
             spare = self.segments.pop_front();
+            self.first += 1;
         }
         let agent = match spare {
             Some(mut spare) => {
@@ -108,5 +112,18 @@ impl RecordSink for FlightRecorder {
 
     fn finish(&mut self, _: &mut EventLog) -> Result<()> {
         Ok(())
+    }
+
+    fn segment(&self) -> u64 {
+        self.first + self.segments.len() as u64 - 1
+    }
+
+    fn reopen(&mut self, log: &mut EventLog, segment: u64) -> bool {
+        let Some(index) = segment.checked_sub(self.first) else { return false };
+        if segment < self.segment() {
+            self.segments.truncate(index as usize + 1);
+            *log = std::mem::take(&mut self.segments[index as usize].log);
+        }
+        true
     }
 }

@@ -2,6 +2,7 @@
 
 mod compare;
 mod earlier_states;
+mod file;
 mod flight;
 mod format;
 mod player;

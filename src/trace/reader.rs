@@ -1,9 +1,10 @@
 //! Reading a trace a line at a time, and telling one that was cut short from a damaged one.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::fs::File;
-use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::io::{BufRead, BufReader, Cursor, Read};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -16,8 +17,29 @@ use crate::source::Source;
 
 const LINE_LIMIT_MIB: u64 = 32;
 
+/// Where a trace is read from.
+#[derive(Clone)]
+pub(super) struct TraceSource {
+    pub path: PathBuf,
+    /// If given, they stand for the file.
+    pub bytes: Option<Arc<[u8]>>,
+}
+
+impl TraceSource {
+    /// False for a pipe.
+    pub(super) fn can_be_read_twice(&self) -> bool {
+        self.bytes.is_some() || self.path.is_file()
+    }
+}
+
+impl fmt::Debug for TraceSource {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.path.fmt(f)
+    }
+}
+
 pub(super) struct TraceReader {
-    path: PathBuf,
+    pub source: TraceSource,
     input: Box<dyn BufRead>,
     text: Vec<u8>,
     /// Of the line last read.
@@ -38,9 +60,12 @@ struct Trace {
 }
 
 impl TraceReader {
-    pub(super) fn open(path: &Path) -> Result<(Self, Header)> {
-        let unreadable = |cause| Error::io("read", path, &cause);
-        let mut file = BufReader::new(File::open(path).map_err(unreadable)?);
+    pub(super) fn open(source: &TraceSource) -> Result<(Self, Header)> {
+        let unreadable = |cause| Error::io("read", &source.path, &cause);
+        let mut file = BufReader::<Box<dyn Read>>::new(match &source.bytes {
+            Some(bytes) => Box::new(Cursor::new(bytes.clone())),
+            None => Box::new(File::open(&source.path).map_err(unreadable)?),
+        });
         let sniffed = Source::sniff(file.fill_buf().map_err(unreadable)?);
         let utf16 = sniffed.map(|(encoding, _)| encoding).filter(|&encoding| encoding != UTF_8);
         let decoded = DecodeReaderBytesBuilder::new()
@@ -49,7 +74,7 @@ impl TraceReader {
             .strip_bom(true)
             .build(file);
         let mut reader = Self {
-            path: path.into(),
+            source: source.clone(),
             input: Box::new(BufReader::new(decoded)),
             text: Vec::new(),
             line: 0,
@@ -104,8 +129,10 @@ impl TraceReader {
     fn read_line(&mut self) -> Result<bool> {
         self.text.clear();
         loop {
-            let buffer =
-                self.input.fill_buf().map_err(|cause| Error::io("read", &self.path, &cause))?;
+            let buffer = self
+                .input
+                .fill_buf()
+                .map_err(|cause| Error::io("read", &self.source.path, &cause))?;
             let end = memchr::memchr2(b'\r', b'\n', buffer);
             let (taken, ended_by) = (end.unwrap_or(buffer.len()), end.map(|end| buffer[end]));
             let at_end = buffer.is_empty();
@@ -131,13 +158,12 @@ impl TraceReader {
         }
     }
 
-    pub(super) fn path(&self) -> &Path {
-        &self.path
-    }
-
     /// An error about the line last read.
     pub(super) fn error(&self, kind: ErrorKind, message: impl Display) -> Error {
-        Error::new(kind, format!("{}:{}:1: {message}", self.path.display(), self.line.max(1)))
+        Error::new(
+            kind,
+            format!("{}:{}:1: {message}", self.source.path.display(), self.line.max(1)),
+        )
     }
 
     pub(super) fn damaged(&self, cause: impl Display) -> Error {

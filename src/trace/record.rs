@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use super::file::TraceFile;
 use super::flight::FlightRecorder;
 use super::writer::TraceWriter;
 use crate::engine::{AgentId, Nanos, Tree, nanos};
@@ -69,7 +70,7 @@ impl Destination {
                     .map_or(Ok(()), std::fs::create_dir_all)
                     .and_then(|()| create(&path));
                 let file = file.map_err(|cause| Error::io("write", &path, &cause))?;
-                (relative(&path, tree_file), OpenDestination::File(path, Some(file)))
+                (relative(&path, tree_file), OpenDestination::File(TraceFile::new(path, file)))
             }
         };
         Ok((
@@ -96,7 +97,7 @@ impl fmt::Debug for Destination {
 
 /// An open [`Destination`].
 enum OpenDestination {
-    File(PathBuf, Option<Replacement>),
+    File(TraceFile),
     /// The lock is never taken. It only lets a runtime be `Sync` with a writer that is not.
     Writer(Mutex<Box<dyn Write + Send>>),
 }
@@ -104,20 +105,20 @@ enum OpenDestination {
 impl OpenDestination {
     fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let written = match self {
-            Self::File(_, file) => file.as_mut().map_or(Ok(()), |file| write(file)),
+            Self::File(file) => write(file),
             Self::Writer(writer) => write(writer.get_mut().unwrap_or_else(PoisonError::into_inner)),
         };
         written.map_err(|cause| self.error(&cause))
     }
 
     fn close(&mut self) -> Result<()> {
-        let Self::File(_, file) = self else { return Ok(()) };
-        file.take().map_or(Ok(()), Replacement::commit).map_err(|cause| self.error(&cause))
+        let Self::File(file) = self else { return Ok(()) };
+        file.close().map_err(|cause| self.error(&cause))
     }
 
     fn error(&self, cause: &io::Error) -> Error {
         match self {
-            Self::File(path, _) => Error::io("write", path, cause),
+            Self::File(file) => Error::io("write", &file.path, cause),
             Self::Writer(_) => {
                 Error::new(ErrorKind::Io, format!("cannot write the trace: {cause}"))
             }
@@ -173,7 +174,8 @@ impl<G: Game + ?Sized> Runtime<G> {
     /// Records an agent from now on, in place of any recording that it has.
     ///
     /// The trace ends at [`Runtime::stop_recording`], or when the agent is despawned or the runtime
-    /// dropped. It goes on through resets, reloads, restores and rollbacks. If writing fails later,
+    /// dropped. It goes on through resets, reloads, restores and rollbacks, also one that undoes the
+    /// despawn. So a writer is dropped only once no checkpoint has the agent. If writing fails later,
     /// the recording ends and the game gets an [`Output::Problem`](crate::Output::Problem).
     ///
     /// # Errors
@@ -187,7 +189,7 @@ impl<G: Game + ?Sized> Runtime<G> {
 
     /// Turns on an agent's flight recorder, in place of any recording that it has. It keeps at
     /// least the last `window` of game time in memory, and about twice that at most, for
-    /// [`Runtime::dump`].
+    /// [`Runtime::dump`]. It forgets the ticks that a rollback undoes.
     pub fn record_last(&mut self, agent: AgentId, window: Duration) -> Result<()> {
         self.core.attach(agent, Box::new(FlightRecorder::new(nanos(window))))
     }

@@ -1,14 +1,15 @@
 //! Running a trace again.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::compare::when;
 use super::player::{Player, ReplayEvent};
-use super::reader::{Header, TraceReader};
+use super::reader::{Header, TraceReader, TraceSource};
 use super::tasks::ReplayTasks;
 use crate::engine::Tree;
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::runtime::{AgentRef, Observation};
 use crate::signature::Signatures;
 use crate::source::{beside, nearest_tasks_file};
@@ -34,12 +35,22 @@ pub fn replay(trace: impl AsRef<Path>) -> Result<Replayed> {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Replay {
-    trace: PathBuf,
-    tree: Option<PathBuf>,
-    recorded: bool,
+    trace: TraceSource,
+    tree: WhichTree,
     partial: bool,
     tasks: Option<Signatures>,
 }
+
+#[derive(Clone, Debug)]
+enum WhichTree {
+    /// The file that the trace names.
+    Named,
+    File(PathBuf),
+    Loaded(Tree),
+    Recorded,
+}
+
+const READER_LIMIT_MIB: u64 = 1024;
 
 /// A replay that agreed with its trace.
 #[derive(Clone, Debug)]
@@ -76,18 +87,46 @@ impl Replayed {
 impl Replay {
     /// For the trace in that file.
     pub fn new(trace: impl Into<PathBuf>) -> Self {
-        Self { trace: trace.into(), tree: None, recorded: false, partial: false, tasks: None }
+        let trace = TraceSource { path: trace.into(), bytes: None };
+        Self { trace, tree: WhichTree::Named, partial: false, tasks: None }
+    }
+
+    /// For a trace from an archive, a socket or anything else. It is read into memory now, and
+    /// counts as being at `path`: messages name that, and its tree is found from there.
+    ///
+    /// # Errors
+    ///
+    /// If reading fails, or the trace has more than 1 GiB.
+    pub fn from_reader(path: impl Into<PathBuf>, reader: impl Read) -> Result<Self> {
+        let (mut replay, mut bytes) = (Self::new(path), Vec::new());
+        let (path, limit) = (&replay.trace.path, READER_LIMIT_MIB << 20);
+        let size = reader.take(limit + 1).read_to_end(&mut bytes);
+        if size.map_err(|cause| Error::io("read", path, &cause))? as u64 > limit {
+            let message = format!(
+                "{} is larger than the limit of {READER_LIMIT_MIB} MiB for a reader; a file has none",
+                path.display()
+            );
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        replay.trace.bytes = Some(bytes.into());
+        Ok(replay)
     }
 
     /// Runs against this tree file, and not the one that the trace names.
     pub fn tree(mut self, file: impl Into<PathBuf>) -> Self {
-        (self.tree, self.recorded) = (Some(file.into()), false);
+        self.tree = WhichTree::File(file.into());
+        self
+    }
+
+    /// Runs against a tree that the game has loaded, with the tasks that it was checked against.
+    pub fn loaded_tree(mut self, tree: &Tree) -> Self {
+        self.tree = WhichTree::Loaded(tree.clone());
         self
     }
 
     /// Runs against the copy of the tree that the trace carries.
     pub fn recorded(mut self) -> Self {
-        (self.tree, self.recorded) = (None, true);
+        self.tree = WhichTree::Recorded;
         self
     }
 
@@ -128,11 +167,19 @@ impl Replay {
         follower: &mut dyn FnMut(AgentRef<'_>, ReplayEvent<'_>),
     ) -> Result<Replayed> {
         let (reader, Header { version, tree, tasks }) = TraceReader::open(&self.trace)?;
-        let path = self.tree.clone().unwrap_or_else(|| beside(&self.trace, &tree));
-        let declared =
-            if self.recorded { Signatures::new() } else { self.tasks_for(&path, &reader)? };
-        let tasks = ReplayTasks::new(tasks, &declared);
-        let today = (!self.recorded).then(|| Tree::load(&path, &tasks.today)).transpose()?;
+        let path = match &self.tree {
+            WhichTree::File(file) => file.clone(),
+            _ => beside(&self.trace.path, &tree),
+        };
+        let mut tasks = ReplayTasks::new(tasks, &self.tasks_for(&path, &reader)?);
+        let today = match &self.tree {
+            WhichTree::Named | WhichTree::File(_) => Some(Tree::load(&path, &tasks.today)?),
+            WhichTree::Loaded(tree) => {
+                tasks.today.extend(tree.model().tasks.iter().cloned());
+                Some(tree.clone())
+            }
+            WhichTree::Recorded => None,
+        };
 
         let mut player = Player::new(reader, version, &tasks, today, follower);
         let complete = player.play(&path)?;
@@ -153,7 +200,10 @@ impl Replay {
 
     /// The game's tasks for today's tree, which is at `path`.
     fn tasks_for(&self, path: &Path, reader: &TraceReader) -> Result<Signatures> {
-        if self.tree.is_none() && !path.exists() {
+        if let WhichTree::Loaded(_) | WhichTree::Recorded = self.tree {
+            return Ok(Signatures::new());
+        }
+        if matches!(self.tree, WhichTree::Named) && !path.exists() {
             let help = "name it with `--tree FILE`, or use the trace's own copy with `--recorded`";
             let message = format!("the trace's tree {} is missing: {help}", path.display());
             return Err(reader.error(ErrorKind::Io, message));

@@ -6,8 +6,10 @@ use super::{Entity, List, Place, Text, Type, Value};
 ///
 /// | In a tree | In Rust |
 /// |---|---|
-/// | `Bool`, `Int`, `Float` | `bool`, `i64`, `f32` |
-/// | `Text`, `Enum` | [`Text`], which does not allocate, or `String` |
+/// | `Bool`, `Float` | `bool`, `f32` |
+/// | `Int` | `i64`; or `i32`, `u32` or `usize`, for which a number out of range is an error |
+/// | `Text` | [`Text`], which does not allocate, or `String` |
+/// | `Enum` | The game's own [`Enum`](crate::Enum), or as `Text` |
 /// | `Vec3`, `Entity`, `Place` | `[f32; 3]`, [`Entity`], [`Place`] |
 /// | `List` | `Vec<T>`, or [`List`], which does not allocate |
 /// | one that may be unset | `Option<T>` |
@@ -19,6 +21,8 @@ pub(crate) mod sealed {
 
     pub trait Convert: Sized {
         const OPTIONAL: bool = false;
+        /// The least and the greatest `Int` that it holds, if it does not hold all.
+        const RANGE: Option<(i64, i64)> = None;
 
         /// `None` where the Rust type does not say.
         fn declared() -> Option<Type>;
@@ -63,10 +67,35 @@ data! {
     Value: None, { value => value };
 }
 
+macro_rules! narrow_integers {
+    ($($rust:ty),+) => {$(
+        impl Data for $rust {}
+
+        impl sealed::Convert for $rust {
+            const RANGE: Option<(i64, i64)> = Some((
+                <$rust>::MIN as i64,
+                if (<$rust>::MAX as i64) < 0 { i64::MAX } else { <$rust>::MAX as i64 },
+            ));
+
+            fn declared() -> Option<Type> {
+                Some(Type::Int)
+            }
+
+            #[inline]
+            fn from_value(value: Value) -> Option<Self> {
+                i64::from_value(value)?.try_into().ok()
+            }
+        }
+    )+};
+}
+
+narrow_integers!(i32, u32, usize);
+
 impl<T: Data> Data for Option<T> {}
 
 impl<T: Data> sealed::Convert for Option<T> {
     const OPTIONAL: bool = true;
+    const RANGE: Option<(i64, i64)> = T::RANGE;
 
     fn declared() -> Option<Type> {
         T::declared()
@@ -80,6 +109,8 @@ impl<T: Data> sealed::Convert for Option<T> {
 impl<T: Data> Data for Vec<T> {}
 
 impl<T: Data> sealed::Convert for Vec<T> {
+    const RANGE: Option<(i64, i64)> = T::RANGE;
+
     fn declared() -> Option<Type> {
         T::declared().map(|element| Type::List(Box::new(element)))
     }
@@ -105,6 +136,9 @@ into_value! {
     value: bool => Value::Bool(value);
     value: i32 => Value::Int(value.into());
     value: i64 => Value::Int(value);
+    value: u32 => Value::Int(value.into());
+    // What is too large for an `Int` becomes a `Float`, which an `Int` key refuses.
+    value: usize => i64::try_from(value).map_or(Value::Float(value as f32), Value::Int);
     value: f32 => Value::Float(value);
     value: f64 => Value::Float(value as f32);
     text: &str => Value::Text(text.into());

@@ -1,6 +1,8 @@
 //! Values and their types.
 
 mod data;
+mod entity_map;
+mod enums;
 pub(crate) mod portable;
 mod stored;
 mod types;
@@ -11,6 +13,8 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 pub use data::Data;
+pub(crate) use entity_map::EntityMap;
+pub use enums::Enum;
 pub use types::{Type, Variants};
 
 /// What a key or a port holds.
@@ -52,7 +56,7 @@ pub enum Value {
     serde::Serialize,
     serde::Deserialize,
 )]
-pub struct Entity(pub u64);
+pub struct Entity(#[serde(deserialize_with = "entity_map::deserialize_id")] pub u64);
 
 /// The value of a port that takes either a point or an entity.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]

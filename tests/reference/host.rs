@@ -276,6 +276,7 @@ impl Host {
             Step::RestoreAgent { agent, saved } => {
                 runtime.restore_agent(id(agent)?, saves.get(&saved)?).map(drop)
             }
+            Step::Scale { agent, scale } => runtime.set_time_scale(id(agent)?, scale),
             Step::Advance(dt) => runtime.advance(dt),
             Step::Turn { agent } => runtime.tick_agent(id(agent)?, world),
             Step::Tick(dt) => runtime.tick(dt, world),

@@ -109,45 +109,54 @@ fn eventful(
 
 #[test]
 fn a_recording_begun_in_mid_run_replays_through_reloads_and_rollbacks() {
-    for_all(cases(10).chain(groups(2)).map(Case::with_reloads), |case| {
-        eventful(case, |host, agent, folder, dice| {
-            if folder.traces.is_empty() && dice.percent(10) || dice.percent(1) {
-                host.runtime.record(agent, folder.new_trace()).unwrap();
-            }
-        })
-    });
+    for_all(
+        cases(10).chain(groups(2)).map(Case::with_reloads).map(Case::with_time_scales),
+        |case| {
+            eventful(case, |host, agent, folder, dice| {
+                if folder.traces.is_empty() && dice.percent(10) || dice.percent(1) {
+                    host.runtime.record(agent, folder.new_trace()).unwrap();
+                }
+            })
+        },
+    );
 }
 
 #[test]
 fn the_trace_of_each_member_of_a_group_replays_alone() {
-    for_all(groups(6).map(Case::with_reloads).map(Case::with_restores), |case| {
-        let mut recorded = BTreeSet::new();
-        eventful(case, |host, agent, folder, _| {
-            if recorded.insert(agent) {
-                host.runtime.record(agent, folder.new_trace()).unwrap();
-            }
-        })
-    });
+    for_all(
+        groups(6).map(Case::with_reloads).map(Case::with_restores).map(Case::with_time_scales),
+        |case| {
+            let mut recorded = BTreeSet::new();
+            eventful(case, |host, agent, folder, _| {
+                if recorded.insert(agent) {
+                    host.runtime.record(agent, folder.new_trace()).unwrap();
+                }
+            })
+        },
+    );
 }
 
 #[test]
 fn a_flight_recorder_dumped_at_any_tick_replays() {
     let mut dumps = 0;
-    for_all(cases(6).chain(groups(1)).map(Case::with_reloads), |case| {
-        let window = Duration::from_millis([0, 500, 3000, 60_000][case.seed as usize % 4]);
-        eventful(case, |host, agent, folder, dice| {
-            if !dice.percent(4) {
-                return;
-            }
-            match host.runtime.dump(agent, folder.new_trace()) {
-                Ok(()) => dumps += 1,
-                Err(error) => {
-                    assert_eq!(error.kind(), ErrorKind::Usage, "{error}");
-                    folder.traces.pop();
-                    host.runtime.record_last(agent, window).unwrap();
+    for_all(
+        cases(6).chain(groups(1)).map(Case::with_reloads).map(Case::with_time_scales),
+        |case| {
+            let window = Duration::from_millis([0, 500, 3000, 60_000][case.seed as usize % 4]);
+            eventful(case, |host, agent, folder, dice| {
+                if !dice.percent(4) {
+                    return;
                 }
-            }
-        })
-    });
+                match host.runtime.dump(agent, folder.new_trace()) {
+                    Ok(()) => dumps += 1,
+                    Err(error) => {
+                        assert_eq!(error.kind(), ErrorKind::Usage, "{error}");
+                        folder.traces.pop();
+                        host.runtime.record_last(agent, window).unwrap();
+                    }
+                }
+            })
+        },
+    );
     assert!(dumps > 0);
 }

@@ -1,5 +1,7 @@
 //! Things that a game may do at any tick without changing what its agents go on to do.
 
+use std::time::Duration;
+
 use ronwood::{Runtime, Spawn, Tree};
 
 use crate::dice::Dice;
@@ -30,9 +32,9 @@ fn twins(
     Ok(())
 }
 
-/// Groups whose trees are edited and whose agents are restored.
+/// Groups whose trees are edited and whose agents are restored and paused.
 fn eventful_groups(usual: u64) -> impl Iterator<Item = Case> {
-    groups(usual).map(Case::with_reloads).map(Case::with_restores)
+    groups(usual).map(Case::with_reloads).map(Case::with_restores).map(Case::with_time_scales)
 }
 
 /// The value after a trip through one of the formats that games save in.
@@ -161,6 +163,46 @@ fn ticking_on_several_frames_gives_what_one_thread_does() {
                 host.look()
             })
         })
+    });
+}
+
+#[test]
+fn agents_at_half_speed_in_a_game_at_double_speed_do_the_same_even_with_pauses() {
+    /// A multiple of every agent's interval.
+    const PAUSE_TICKS: usize = 30;
+    for_all(cases(20).map(Case::with_reloads), |case| {
+        let mut hosts = [(); 2].map(|()| Host::new(&case.programs, case.seed).unwrap());
+        let mut dice = Dice::new(case.seed);
+        let mut births = Vec::new();
+        for (index, step) in case.script.iter().enumerate() {
+            let [plain, scaled] = &mut hosts;
+            let scale_all = |host: &mut Host, scale| {
+                (0..host.agents.len())
+                    .for_each(|agent| _ = host.apply(&Step::Scale { agent, scale }));
+            };
+            if dice.percent(5) && matches!(step, Step::Tick(_)) {
+                scale_all(scaled, 0.0);
+                (0..PAUSE_TICKS)
+                    .for_each(|_| _ = scaled.apply(&Step::Tick(Duration::from_millis(70))));
+            }
+            scale_all(scaled, 0.5);
+            let doubled = match *step {
+                Step::Tick(dt) => Step::Tick(dt * 2),
+                Step::Advance(dt) => Step::Advance(dt * 2),
+                Step::TickAlone { agent, dt } => Step::TickAlone { agent, dt: dt * 2 },
+                _ => step.clone(),
+            };
+            let (expected, mut actual) = (plain.step(step), scaled.step(&doubled));
+            // An agent's clock starts at the game's time.
+            births.resize(plain.agents.len(), scaled.runtime.now() - plain.runtime.now());
+            actual.calls.iter_mut().for_each(|call| call.now -= births[call.agent]);
+            let claims = actual.agents.iter_mut().flatten().zip(expected.agents.iter().flatten());
+            for (actual, expected) in claims.flat_map(|(a, b)| a.claims.iter_mut().zip(&b.claims)) {
+                actual.asked = expected.asked;
+            }
+            ensure(index, expected.difference(&actual, &case.programs))?;
+        }
+        Ok(())
     });
 }
 

@@ -4,6 +4,7 @@
 //! The second one's tasks answer as the first one's did. The replay must diverge exactly if the
 //! second game can tell that its tree is another, and on that tick.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use ronwood::{AgentId, ErrorKind, Progress, Replay, Snapshot, Tree, Value};
@@ -21,8 +22,9 @@ use crate::trace::Folder;
 #[derive(Clone, Debug)]
 enum Move {
     Step(Step),
-    Save,
-    /// Each goes back to the save with this index.
+    /// Saves are numbered from 0.
+    Save(usize),
+    /// Each goes back to the save with this number.
     RollBack(usize),
     Restore(usize),
     RestoreAgent(usize),
@@ -49,7 +51,7 @@ fn moves(case: &Case, dice: &mut Dice) -> Vec<Move> {
     for step in case.script.iter().filter(is_kept) {
         moves.push(Move::Step(step.clone()));
         if dice.percent(often) {
-            moves.push(Move::Save);
+            moves.push(Move::Save(saves));
             saves += 1;
         }
         if saves > 0 && dice.percent(often) {
@@ -69,14 +71,14 @@ struct Save {
 
 struct Game {
     host: Host,
-    saves: Vec<Save>,
+    saves: BTreeMap<usize, Save>,
     /// What it runs from some move on, in place of the case's tree.
     edit: Option<Tree>,
 }
 
 impl Game {
     fn new(case: &Case) -> Self {
-        Self { host: Host::new(&case.programs, 0).unwrap(), saves: Vec::new(), edit: None }
+        Self { host: Host::new(&case.programs, 0).unwrap(), saves: BTreeMap::new(), edit: None }
     }
 
     fn agent(&self) -> AgentId {
@@ -96,27 +98,27 @@ impl Game {
     fn play(&mut self, next: &Move) -> Option<Seen> {
         let runs_on = match *next {
             Move::Step(ref step) => return Some(self.host.step(step)),
-            Move::Save => {
+            Move::Save(save) => {
                 let runtime = &self.host.runtime;
                 let (whole, agent) =
                     (runtime.snapshot().unwrap(), runtime.snapshot_agent(self.agent()).unwrap());
-                self.saves.push(Save { mark: self.host.mark(), whole, agent });
+                self.saves.insert(save, Save { mark: self.host.mark(), whole, agent });
                 true
             }
             Move::RollBack(save) => {
-                self.host.roll_back(self.saves[save].mark.clone());
+                self.host.roll_back(self.saves[&save].mark.clone());
                 self.take_up_edit()
             }
             Move::Restore(save) => {
                 let trees = self.edit.as_slice();
                 stops_no_task(
-                    &self.host.runtime.restore(&self.saves[save].whole, trees).unwrap()[0],
+                    &self.host.runtime.restore(&self.saves[&save].whole, trees).unwrap()[0],
                 )
             }
             Move::RestoreAgent(save) => {
                 let agent = self.agent();
                 stops_no_task(
-                    &self.host.runtime.restore_agent(agent, &self.saves[save].agent).unwrap(),
+                    &self.host.runtime.restore_agent(agent, &self.saves[&save].agent).unwrap(),
                 )
             }
         };
@@ -179,12 +181,29 @@ fn compare(case: &Case, tally: &mut Tally) {
     second.edit = Some(edit);
 
     let mut differs_at = (!second.take_up_edit()).then(|| (first.host.runtime.ticks(), start));
+    // The moves that the trace holds. A dump has none that a rollback has undone.
+    let mut recorded: Vec<(usize, _, _, _)> = Vec::new();
     for (index, next) in moves.iter().enumerate().skip(start) {
+        let is_save = |at: usize, number| matches!(moves[at], Move::Save(it) if it == number);
+        let place = |save| recorded.iter().position(|it| is_save(it.0, save));
+        let mut kept = None;
+        if let Move::RollBack(save) | Move::Restore(save) | Move::RestoreAgent(save) = *next
+            && !(0..start).any(|at| is_save(at, save))
+        {
+            let Some(at) = place(save) else { break };
+            kept = (is_dump && matches!(next, Move::RollBack(_))).then_some(at + 1);
+        }
         let expected = first.play(next).map(told);
         let answers = std::mem::take(&mut first.host.world.tape.as_mut().unwrap().answers);
+        match kept {
+            Some(count) => recorded.truncate(count),
+            None => recorded.push((index, first.host.runtime.ticks(), expected, answers)),
+        }
+    }
+    for (index, tick, expected, answers) in recorded {
         second.host.world.tape.as_mut().unwrap().answers = answers;
-        if differs_at.is_none() && second.play(next).map(told) != expected {
-            differs_at = Some((first.host.runtime.ticks(), index));
+        if differs_at.is_none() && second.play(&moves[index]).map(told) != expected {
+            differs_at = Some((tick, index));
         }
     }
     match is_dump {
@@ -214,7 +233,7 @@ fn compare(case: &Case, tally: &mut Tally) {
         }
         (None, Some(_)) => false,
     };
-    let is_return = |it: &Move| !matches!(it, Move::Step(_) | Move::Save);
+    let is_return = |it: &Move| !matches!(it, Move::Step(_) | Move::Save(_));
     match differs_at {
         None => tally.agreed += 1,
         Some((_, index)) if moves[start..index].iter().any(is_return) => tally.diverged_later += 1,

@@ -185,3 +185,23 @@ fn a_recording_goes_on_through_a_reset_a_rollback_and_a_reload() {
     assert_eq!(Replay::new(studio.trace()).recorded().run().unwrap().ticks(), 160);
     assert!(studio.divergence().contains("recorded:    start Bark(volume: 3.0)"));
 }
+
+#[test]
+fn a_trace_replays_from_any_reader() {
+    let studio = Studio::recorded();
+    let bytes = fs::read(studio.trace()).unwrap();
+    fs::remove_file(studio.trace()).unwrap();
+    let from = |bytes: &[u8]| Replay::from_reader(studio.trace(), bytes).unwrap();
+    assert_eq!(from(&bytes).run().unwrap().ticks(), 40);
+    assert_eq!(from(&bytes).loaded_tree(&crate::kennel::tree(DOG)).run().unwrap().ticks(), 40);
+
+    let louder = crate::kennel::tree(&DOG.replace("Bark(2)", "Bark(3)"));
+    let error = from(&bytes).loaded_tree(&louder).run().unwrap_err();
+    assert!(
+        error.message().contains("dog.trace.ron:") && error.kind() == ErrorKind::Mismatch,
+        "{error}"
+    );
+    assert_eq!(from(&bytes[..bytes.len() - 20]).run().unwrap_err().kind(), ErrorKind::Format);
+    let folder = fs::File::open(studio.folder.path()).unwrap();
+    assert_eq!(Replay::from_reader("folder", folder).unwrap_err().kind(), ErrorKind::Io);
+}

@@ -60,7 +60,7 @@ fn a_file_of_the_same_name_in_another_folder_is_another_tree() {
     assert_eq!(
         refused(&[guard], &[cook]),
         "the snapshot needs the tree guard/ai.ron, which was not given; \
-         if it is now cook/ai.ron, load that under the old path with `Tree::load_from`"
+         if it is now cook/ai.ron, say so with `Patch::rename_tree`"
     );
     refused(&[guard, cook], &[cook]);
     refused(&[guard], &[("cook/ai.ron", EDITED_GUARD)]);

@@ -109,7 +109,10 @@ fn a_restore_that_lacks_a_tree_or_has_the_wrong_kind_of_snapshot_is_refused() {
     let (whole, one) =
         (yard.runtime.snapshot().unwrap(), yard.runtime.snapshot_agent(yard.dog).unwrap());
     let missing = Runtime::new(tasks()).restore(&whole, &[]).unwrap_err();
-    assert_eq!(missing.message(), "the snapshot needs the tree <tree>, which was not given");
+    assert_eq!(
+        missing.message(),
+        "the snapshot needs the tree <tree>, which was not given; `Patch` can rename it or skip its agents"
+    );
     assert_eq!(yard.runtime.restore(&one, &[]).unwrap_err().kind(), ErrorKind::Usage);
     assert_eq!(yard.runtime.restore_agent(yard.dog, &whole).unwrap_err().kind(), ErrorKind::Usage);
 }

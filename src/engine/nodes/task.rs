@@ -4,9 +4,10 @@ use crate::engine::ticket::RunStart;
 use crate::engine::walk::Outcome;
 use crate::engine::{
     Agent, BoundTask, BoundTree, Cause, CompiledNode, Context, Ending, EngineEvent, Host, NEVER,
-    Nanos, Phase, Poll, Progress, Scratch, Status, Storage, TaskState, Walk, flag, nanos, reached,
-    run_number, word,
+    Nanos, Output, Phase, Poll, Progress, Scratch, Status, Storage, TaskState, Walk, flag, nanos,
+    reached, run_number, word,
 };
+use crate::error::{Error, ErrorKind};
 use crate::expr::Scope;
 use crate::model::{Binding, NodeId};
 
@@ -87,7 +88,7 @@ impl<'a> Walk<'a> {
         }
         // Even a lasting task that cannot start has an effect: it halts a reactive node's child.
         self.effects += u32::from(!bound.instant);
-        self.evaluate_inputs(task, ports)?;
+        self.evaluate_inputs(node, task, ports)?;
         self.effects += 1;
         self.agent.runs = self.agent.runs.wrapping_add(1);
         let (run, traced) = (run_number(self.agent.runs), self.agent.listeners.any());
@@ -129,7 +130,7 @@ impl<'a> Walk<'a> {
         }
         let mut changed = 0;
         if self.is_dirty(compiled.watch) {
-            if let Err(cause) = self.evaluate_inputs(task, ports) {
+            if let Err(cause) = self.evaluate_inputs(node, task, ports) {
                 self.halt_task(node, compiled);
                 return Err(cause);
             }
@@ -199,7 +200,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Fills `scratch.inputs` with a value for each port.
-    fn evaluate_inputs(&mut self, task: u32, ports: &[Binding]) -> Result<(), Cause> {
+    fn evaluate_inputs(&mut self, node: NodeId, task: u32, ports: &[Binding]) -> Result<(), Cause> {
         self.scratch.inputs.clear();
         for (index, port) in ports.iter().enumerate() {
             let value = port.read.as_ref().map(|read| self.scope().eval(read)).unwrap_or_default();
@@ -211,7 +212,24 @@ impl<'a> Walk<'a> {
             }
             self.scratch.inputs.push(value);
         }
-        Ok(())
+        if self.bound.tasks[node as usize].has_ranges {
+            self.check_ranges(node, task)
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline(never)]
+    fn check_ranges(&mut self, node: NodeId, task: u32) -> Result<(), Cause> {
+        let tree = &self.bound.tree;
+        let mut inputs = tree.model().tasks[task as usize].ports.iter().zip(&self.scratch.inputs);
+        let Some(fault) = inputs.find_map(|(port, value)| port.out_of_range(value)) else {
+            return Ok(());
+        };
+        let error = Error::new(ErrorKind::WrongType, format!("{}: {fault}", tree.place(node)));
+        self.effects += 1;
+        self.scratch.outputs.push(Output::Problem { agent: Some(self.agent.id), error });
+        Err(Cause::OutOfRange)
     }
 
     /// Moves the inputs that differ into the task's ports, and returns a bit for each.

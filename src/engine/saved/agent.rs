@@ -1,6 +1,8 @@
 //! An agent's state in a form that does not depend on how its memory is laid out. These types are
 //! the format of snapshots, and of a trace's `State` line.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{
@@ -199,6 +201,50 @@ impl SavedAgent {
     /// The nodes that were running, in order.
     pub(crate) fn running(&self) -> impl Iterator<Item = NodeId> {
         self.nodes.iter().filter(|it| it.flags & flag::RUNNING != 0).map(|it| it.node)
+    }
+
+    /// The `run` of the ticket that the task at `node` had, if that could still be finished.
+    pub(crate) fn open_run(&self, node: NodeId) -> Option<u64> {
+        let node =
+            self.node(node).filter(|it| it.flags & (flag::FINISHED | flag::SUSPENDED) == 0)?;
+        node.words.get(word::RUN as usize).copied()
+    }
+
+    /// Each key that it has a value for, its subtrees' too.
+    pub(crate) fn written_keys(&self) -> impl Iterator<Item = (Text, Value)> {
+        let private = self.private.iter().map(|(_, name, value)| (name.clone(), value.clone()));
+        self.keys.iter().cloned().chain(private)
+    }
+
+    /// Takes each old name with the new. Returns the keys whose names others have taken.
+    pub(crate) fn rename_keys(&mut self, renames: &BTreeMap<Text, Text>) -> Vec<(Text, Value)> {
+        let public = self.keys.drain(..).map(|(name, value)| (None, name, value));
+        let private = self.private.drain(..).map(|(owner, name, value)| (Some(owner), name, value));
+        let mut all: Vec<_> = public.chain(private).collect();
+        let taken: BTreeSet<_> =
+            all.iter().filter_map(|(owner, name, _)| Some((*owner, renames.get(name)?))).collect();
+        let displaced = all.extract_if(.., |(owner, name, _)| {
+            !renames.contains_key(name) && taken.contains(&(*owner, name))
+        });
+        let displaced = displaced.map(|(_, name, value)| (name, value)).collect();
+        for (owner, name, value) in all {
+            let name = renames.get(&name).cloned().unwrap_or(name);
+            match owner {
+                None => self.keys.push((name, value)),
+                Some(owner) => self.private.push((owner, name, value)),
+            }
+        }
+        displaced
+    }
+
+    /// Every value that could hold an entity.
+    pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        let named = self.keys.iter_mut().chain(&mut self.events).map(|(_, value)| value);
+        let private = self.private.iter_mut().map(|(_, _, value)| value);
+        let nodes = self.nodes.iter_mut().flat_map(|SavedNode { values, results, .. }| {
+            values.iter_mut().chain(results.iter_mut().map(|(_, value)| value))
+        });
+        named.chain(private).chain(nodes)
     }
 
     /// Whether `nodes` is as it was saved: ascending, with no node twice.

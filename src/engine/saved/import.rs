@@ -35,6 +35,8 @@ pub(crate) struct Imported {
     pub agent: Agent,
     pub keys: Vec<Text>,
     pub lost_keys: Vec<Text>,
+    /// Of those keys, and of subtrees' keys.
+    pub lost_values: Vec<(Text, Value)>,
     /// For each old node, whether it runs on.
     runs_on: Vec<bool>,
 }
@@ -54,7 +56,8 @@ impl Import<'_> {
         agent.reserve(self.bound);
         (agent.runs, agent.status) = (saved.runs, saved.status);
         let runs_on = vec![false; self.matching.node.len()];
-        let mut out = Imported { agent, keys: Vec::new(), lost_keys: Vec::new(), runs_on };
+        let (keys, lost_keys, lost_values) = Default::default();
+        let mut out = Imported { agent, keys, lost_keys, lost_values, runs_on };
 
         self.keys(&mut out);
         for node in &saved.nodes {
@@ -112,12 +115,18 @@ impl Import<'_> {
             .is_some()
         };
         for (name, value) in &saved.keys {
-            if keep(tree.key(name), value) { &mut out.keys } else { &mut out.lost_keys }
-                .push(name.clone());
+            if keep(tree.key(name), value) {
+                out.keys.push(name.clone());
+            } else {
+                out.lost_keys.push(name.clone());
+                out.lost_values.push((name.clone(), value.clone()));
+            }
         }
         for (owner, name, value) in &saved.private {
             let place = self.new_node(*owner).map(|owner| (owner, name.clone()));
-            keep(place.and_then(|place| self.matching.private.get(&place).copied()), value);
+            if !keep(place.and_then(|place| self.matching.private.get(&place).copied()), value) {
+                out.lost_values.push((name.clone(), value.clone()));
+            }
         }
         for (name, count) in &saved.counts {
             keep(tree.event(name).map(|event| model.events[event as usize].count), count);
@@ -329,6 +338,7 @@ impl Import<'_> {
         let inputs_fit = saved.values.len() == compiled.values.len()
             && signature.ports.iter().zip(&saved.values).zip(&compiled.values).all(
                 |((port, value), storage)| match storage {
+                    _ if port.out_of_range(value).is_some() => false,
                     Storage::Slot(_) if value.is_set() => port.value_type().fits(value),
                     Storage::Slot(_) => port.optional,
                     Storage::Constant(_) => true,

@@ -94,7 +94,15 @@ impl<'a> IndexedTree<'a> {
 impl Matching {
     /// `None` if `fingerprint` is damaged.
     pub(crate) fn new(fingerprint: &Fingerprint, tree: &Tree) -> Option<Self> {
-        let target = tree.fingerprint();
+        Self::with_target(fingerprint, tree.fingerprint(), tree)
+    }
+
+    /// As `new`, where `target` stands for the tree's own fingerprint.
+    pub(crate) fn with_target(
+        fingerprint: &Fingerprint,
+        target: &Fingerprint,
+        tree: &Tree,
+    ) -> Option<Self> {
         let (old, new) = (IndexedTree::new(fingerprint)?, IndexedTree::new(target)?);
         let count = fingerprint.nodes.len();
         let exact = fingerprint.layout == target.layout && fingerprint.nodes == target.nodes;

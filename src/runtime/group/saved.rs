@@ -10,7 +10,7 @@ use crate::engine::{AgentId, Message};
 use crate::error::Result;
 use crate::hash::Fnv;
 use crate::runtime::AgentStore;
-use crate::value::{Entity, Text, Value, portable};
+use crate::value::{Entity, EntityMap, Text, Value, portable};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SavedGroups {
@@ -87,6 +87,37 @@ impl SavedGroups {
             .each(&self.told, told)
     }
 
+    /// With new entities, and with each member's shared key also under its new name. Other members
+    /// may still use the old one.
+    pub(crate) fn patched(
+        &self,
+        renamed: &[(AgentId, &Text, &Text)],
+        entities: &EntityMap,
+    ) -> Self {
+        let members: BTreeMap<AgentId, u64> = self.members.iter().copied().collect();
+        let before: BTreeMap<_, _> =
+            self.keys.iter().map(|key| ((key.group, &key.name), key)).collect();
+        let mut after = before.clone();
+        for &(agent, old, new) in renamed {
+            let group = members.get(&agent).copied().unwrap_or(DEFAULT);
+            after.extend(before.get(&(group, old)).map(|&key| ((group, new), key)));
+        }
+        let keys = after
+            .into_iter()
+            .map(|((_, name), key)| SavedKey { name: name.clone(), ..key.clone() });
+        let mut patched =
+            Self { members: self.members.clone(), keys: keys.collect(), told: self.told.clone() };
+        for SavedKey { value, unsettled, .. } in &mut patched.keys {
+            entities.apply(value);
+            unsettled.iter_mut().for_each(|(_, value)| entities.apply(value));
+        }
+        for SavedMessage { payload, to, .. } in &mut patched.told {
+            entities.apply(payload);
+            to.iter_mut().for_each(|to| *to = entities.entity(*to));
+        }
+        patched
+    }
+
     /// Puts the agents of a new store into their groups.
     pub(in crate::runtime) fn restore(&self, store: &mut AgentStore) -> Result<()> {
         let members: BTreeMap<AgentId, u64> = self.members.iter().copied().collect();
@@ -133,7 +164,7 @@ impl AgentStore {
                 && agent.key(tree, key) != *value
             {
                 agent.set_key(tree, key, value);
-                agent.restart_drifts(tree, now);
+                agent.restart_drifts(tree, agent.time(now));
             }
         }
     }

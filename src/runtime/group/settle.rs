@@ -192,7 +192,10 @@ impl AgentStore {
         let tick = self.globals.now.tick;
         let (agent, tree) = self.agent_mut(index);
         agent.date_claims(tree, tick);
-        let (id, claims) = (agent.id, agent.claims(tree).collect());
+        let (id, mut claims) = (agent.id, agent.claims(tree).collect::<Vec<_>>());
+        if agent.is_paused() {
+            claims.iter_mut().for_each(|claim| claim.wanted = None);
+        }
         let group = self.groups.of(id);
         self.groups.pools.update(index, group, claims)
     }

@@ -92,6 +92,8 @@ impl<'a> Player<'a> {
         let mut complete = false;
         while let Some(line) = self.reader.next()? {
             let follows_stop = std::mem::replace(&mut stopped, matches!(line, Line::Stop { .. }));
+            // A rollback or a restore can undo the despawn that ended a recording.
+            complete &= !matches!(line, Line::Source(..) | Line::State { jump: Some(_), .. });
             match line {
                 _ if complete => return Err(self.reader.damaged("it goes on after `End`")),
                 Line::Source(name, text) => {
@@ -188,7 +190,7 @@ impl<'a> Player<'a> {
         self.is_edited |= tree.fingerprint().behaviour != recorded.fingerprint().behaviour;
         let (is_edited, is_first) = (self.is_edited, self.agent == AgentId(0));
         if is_edited {
-            self.earlier_states.read_ahead(self.reader.path(), self.version);
+            self.earlier_states.read_ahead(&self.reader.source, self.version);
         }
         let back = jump.and_then(|jump| jump.back);
         let goes_back = back.is_some() || self.version == 1 && now.tick < self.now().tick;

@@ -107,6 +107,16 @@ impl Case {
         self
     }
 
+    /// The case with agents paused, slowed and sped up.
+    pub fn with_time_scales(mut self) -> Self {
+        let mut dice = Dice::new(mix(self.seed));
+        for _ in 0..dice.below(10) {
+            let (agent, scale) = (dice.below(3), dice.pick(&[0.0, 0.3, 1.0, 1.0, 2.5]));
+            self.script.insert(dice.between(1, self.script.len()), Step::Scale { agent, scale });
+        }
+        self
+    }
+
     /// The case with more agents, spawned among those that the script names.
     pub fn crowded(mut self, more: usize) -> Self {
         let mut dice = Dice::new(!self.seed);

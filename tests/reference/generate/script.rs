@@ -64,6 +64,10 @@ pub enum Step {
     Save {
         agent: usize,
     },
+    Scale {
+        agent: usize,
+        scale: f32,
+    },
     /// Takes the last state that was saved of the agent `saved`.
     RestoreAgent {
         agent: usize,

@@ -146,7 +146,10 @@ impl<'a> Walk<'a> {
                 self.members[agent].alive = false;
                 self.disband(self.members[agent].group);
             }
-            Step::Reload { .. } | Step::Save { .. } | Step::RestoreAgent { .. } => {
+            Step::Reload { .. }
+            | Step::Scale { .. }
+            | Step::Save { .. }
+            | Step::RestoreAgent { .. } => {
                 panic!("{step:?} is no part of the language")
             }
             Step::Tick(dt) => {

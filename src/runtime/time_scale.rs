@@ -1,0 +1,44 @@
+//! Pausing one agent, or scaling its time.
+
+use super::Runtime;
+use crate::engine::{AgentId, Clock};
+use crate::error::{Error, ErrorKind, Result};
+use crate::task::Game;
+
+impl<G: Game + ?Sized> Runtime<G> {
+    /// Makes an agent's clock run `scale` times as fast as the game's. Its timers, cooldowns and
+    /// drifts, its tasks' `now` and `dt`, and its trace all follow that clock.
+    ///
+    /// At 0 the agent is paused. It has no turn, no task is halted, and pools pass it over. Writes,
+    /// events and finished tickets wait for its next turn.
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::WrongType`] if `scale` is negative or not finite.
+    pub fn set_time_scale(&mut self, agent: AgentId, scale: f32) -> Result<()> {
+        if !(0.0..=f32::MAX).contains(&scale) {
+            let message = format!("a time scale is finite and not negative, but this is {scale}");
+            return Err(Error::new(ErrorKind::WrongType, message));
+        }
+        if self.time_scale(agent)? == scale {
+            return Ok(());
+        }
+        let core = &mut self.core;
+        let (index, now) = (core.index(agent)?, core.store.globals.now);
+        core.catch_up(index);
+        let stored = &mut core.store.agents[index as usize];
+        let shown = stored.agent.time(now.time);
+        let differs = scale != 1.0 || shown != now.time;
+        stored.agent.set_clock(differs.then(|| Clock::new(now.time, shown, scale.abs())));
+        stored.agent.has_timer = false;
+        stored.recorder.iter_mut().for_each(|recorder| recorder.skip_to(now));
+        core.store.reschedule(index);
+        core.index_claims(index);
+        Ok(())
+    }
+
+    /// See [`Runtime::set_time_scale`]. It is 1 at first.
+    pub fn time_scale(&self, agent: AgentId) -> Result<f32> {
+        Ok(self.core.agent_ref(agent)?.agent.clock().map_or(1.0, Clock::scale))
+    }
+}
