@@ -20,8 +20,10 @@
 //! | Record and test | [`Runtime::record`], [`Replay`], [`testing`] |
 //!
 //! The feature `parallel` adds `Runtime::tick_parallel`, `watch` adds `Watcher`, and `tiled`
-//! reads Tiled's `.tmx` files as maps.
+//! reads Tiled's `.tmx` files as maps. `excerpts`, the only default, shows the line of the file in
+//! each printed error.
 #![forbid(unsafe_code)]
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 mod engine;
 mod error;
@@ -38,6 +40,7 @@ mod runtime;
 mod signature;
 mod source;
 mod state;
+mod stopwatch;
 mod syntax;
 mod task;
 mod trace;

@@ -11,6 +11,7 @@ pages! {
     readme: "README.md",
     embedding: "docs/embedding.md",
     maps: "docs/maps.md",
+    platforms: "docs/platforms.md",
     saving: "docs/saving.md",
     tasks: "docs/tasks.md",
     testing: "docs/testing.md",

@@ -1,7 +1,5 @@
 //! The walk itself: the one place where nodes start, end and are halted.
 
-use std::time::Instant;
-
 use super::{
     Agent, AgentView, BoundTree, Cause, CompiledNode, Decision, EngineEvent, Host, KeyMask,
     KeyStore, Listeners, NEVER, Nanos, Plan, Poll, Progress, REMEMBERED, Scratch, Status, flag,
@@ -9,6 +7,7 @@ use super::{
 };
 use crate::expr::{Expr, KeyId, Scope};
 use crate::model::{NodeId, Op, TaskCall};
+use crate::stopwatch::Stopwatch;
 use crate::value::{Text, Value};
 
 /// A node's status. `Err` is a failure with a cause of its own.
@@ -205,7 +204,7 @@ impl<'a> Walk<'a> {
             self.scratch.journal.push(EngineEvent::Started { node });
         }
         let timing = (!self.scratch.costs.is_empty())
-            .then(|| (Instant::now(), std::mem::take(&mut self.nested_nanos)));
+            .then(|| (Stopwatch::start(), std::mem::take(&mut self.nested_nanos)));
         let outcome = self.advance(node, compiled);
         if let Some((began, siblings)) = timing {
             let total = began.elapsed().as_nanos() as u64;

@@ -9,19 +9,7 @@ use crate::value::{Entity, List, Value};
 
 /// The value of a term that reads nothing.
 pub(super) fn fold(term: &Term) -> Value {
-    struct NoKeys;
-
-    impl Scope for NoKeys {
-        fn key(&self, _: KeyId) -> Value {
-            Value::Unset
-        }
-
-        fn entity(&self) -> Entity {
-            Entity(0)
-        }
-    }
-
-    NoKeys.term(term)
+    DynScope { keys: &|_| Value::Unset, entity: Entity(0), element: Value::Unset }.term(term)
 }
 
 /// Everything that an expression can read.
@@ -125,6 +113,27 @@ pub trait Scope {
     }
 }
 
+/// One scope for every use that need not be fast, since each scope is a copy of the evaluator.
+struct DynScope<'a> {
+    keys: &'a dyn Fn(KeyId) -> Value,
+    entity: Entity,
+    element: Value,
+}
+
+impl Scope for DynScope<'_> {
+    fn key(&self, key: KeyId) -> Value {
+        (self.keys)(key)
+    }
+
+    fn entity(&self) -> Entity {
+        self.entity
+    }
+
+    fn element(&self) -> Value {
+        self.element.clone()
+    }
+}
+
 /// A `filter` or a `rank`. It takes the keys as a function, so that it is compiled only once.
 #[inline(never)]
 fn over_list(
@@ -134,27 +143,7 @@ fn over_list(
     list: &Expr,
     last: &Expr,
 ) -> Option<Value> {
-    struct WithElement<'a> {
-        keys: &'a dyn Fn(KeyId) -> Value,
-        entity: Entity,
-        element: Value,
-    }
-
-    impl Scope for WithElement<'_> {
-        fn key(&self, key: KeyId) -> Value {
-            (self.keys)(key)
-        }
-
-        fn entity(&self) -> Entity {
-            self.entity
-        }
-
-        fn element(&self) -> Value {
-            self.element.clone()
-        }
-    }
-
-    let with = |element: &Value| WithElement { keys, entity, element: element.clone() };
+    let with = |element: &Value| DynScope { keys, entity, element: element.clone() };
     let Value::List(list) = with(&Value::Unset).eval(list) else { return None };
     if function == Function::Filter {
         return Some(Value::List(list.iter().filter(|it| with(it).holds(last)).cloned().collect()));

@@ -56,6 +56,7 @@ pub(crate) use names::is_identifier;
 pub(crate) use tree_scope::TreeScope;
 #[cfg(feature = "unstable-tools")]
 pub use {
+    expression::FUNCTIONS,
     foreign::{Advice, LIBRARIES, Library},
     part::{check_part, load_part},
     ports::is_required,
@@ -91,8 +92,7 @@ impl Tree {
     /// As [`Tree::load`]. A `Subtree` or an `include` is one, since text has no folder: see
     /// [`Tree::load_from`].
     pub fn parse(text: &str, tasks: &Signatures) -> Result<Self> {
-        let source =
-            Source::decode(Path::new(Self::NO_PATH), text.as_bytes(), Source::RON_LIMIT, None)?;
+        let source = Source::decode(Path::new(Self::NO_PATH), text.as_bytes(), Source::RON_LIMIT)?;
         load(source, tasks, Links::Ignore, |_| {
             Err(io::Error::other(
                 "`Tree::parse` reads no files; use `Tree::load` or `Tree::load_from`",

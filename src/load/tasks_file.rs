@@ -30,7 +30,7 @@ impl Signatures {
     ///
     /// As [`Signatures::load`].
     pub fn parse(text: &str) -> Result<Self> {
-        read(&Source::decode(Path::new("<tasks>"), text.as_bytes(), Source::RON_LIMIT, None)?)
+        read(&Source::decode(Path::new("<tasks>"), text.as_bytes(), Source::RON_LIMIT)?)
     }
 }
 

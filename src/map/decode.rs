@@ -35,7 +35,7 @@ pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<String> {
             None => return refuse(&head, span, format!("unknown encoding {:?}", head.slice(span))),
         }
     }
-    Source::decode_verbatim(path, bytes, LIMIT, declared)
+    Source::decode_declared(path, bytes, LIMIT, declared)
 }
 
 /// Whether the root element is that of a Tiled map, in any encoding that we read.

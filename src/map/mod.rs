@@ -158,7 +158,7 @@ impl Map {
     /// As [`load`](Self::load).
     pub fn parse(text: &str) -> Result<Self> {
         let path = Path::new("<map>");
-        let text = Source::decode_verbatim(path, text.as_bytes(), LIMIT, None)?;
+        let text = Source::decode_verbatim(path, text.as_bytes(), LIMIT)?;
         read::read(path, &text, OtherFiles { links: Links::Ignore, read: &mut no_file })
     }
 

@@ -1,4 +1,4 @@
-//! Calls and time for each node. This is the only use of the wall clock, and no agent can see it.
+//! Calls and time for each node.
 
 use std::time::Duration;
 
@@ -50,7 +50,7 @@ impl NodeCost {
         self.cost.calls
     }
 
-    /// The time spent in it and its task, without its children.
+    /// The time spent in it and its task, without its children. Zero on wasm, which has no clock.
     pub fn time(&self) -> Duration {
         Duration::from_nanos(self.cost.nanos)
     }

@@ -4,8 +4,6 @@ use std::collections::HashSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-
 use super::{Mention, Source, Span};
 
 /// Whether a [`Diagnostic`] stops a file from loading.
@@ -18,18 +16,16 @@ pub enum Severity {
     Warning,
 }
 
-/// A mistake in a file. `Display` shows it as rustc would, with the source line.
+/// A mistake in a file. `Display` shows it as rustc would, with the source line. Without
+/// the default feature `excerpts`, it gives the place, the message and the help.
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     severity: Severity,
-    source: Source,
-    span: Span,
+    pub(super) source: Source,
+    pub(super) span: Span,
     message: String,
     help: Option<String>,
 }
-
-/// Longer lines are shown without an excerpt: drawing one costs time in proportion to the line.
-const LONGEST_EXCERPT: usize = 4096;
 
 impl Diagnostic {
     pub(crate) fn error(source: &Source, span: Span, message: impl Into<String>) -> Self {
@@ -72,42 +68,26 @@ impl Diagnostic {
         self.help.as_deref()
     }
 
-    /// As `Display`, with ANSI colours.
+    /// As `Display`, with ANSI colours if the feature `excerpts` is on.
     pub fn colored(&self) -> String {
-        self.render(&Renderer::styled())
+        self.render(true)
     }
 
     pub(crate) fn one_line(&self) -> String {
         format!("{}: {}", self.source.place(self.span.start), self.message)
     }
 
-    fn render(&self, renderer: &Renderer) -> String {
-        let text = self.source.text();
-        let (line, line_start) = self.source.line(self.span.start);
-        let excerpt = text[line_start..].split('\n').next().unwrap_or_default();
-        let within =
-            |offset: u32| excerpt.floor_char_boundary((offset as usize).saturating_sub(line_start));
-        let level = match self.severity {
-            Severity::Error => Level::ERROR,
-            Severity::Warning => Level::WARNING,
-        };
-        let title = level.primary_title(&self.message);
-        let path = self.path().to_string_lossy();
-        let mut group = if excerpt.is_empty() || excerpt.len() > LONGEST_EXCERPT {
-            let origin = annotate_snippets::Origin::path(path);
-            title.element(origin.line(line).char_column(self.column()))
-        } else {
-            let (start, end) = (within(self.span.start), within(self.span.end));
-            let mark = AnnotationKind::Primary.span(start..end.max(start));
-            title.element(Snippet::source(excerpt).line_start(line).path(path).annotation(mark))
-        };
-        if let Some(help) = &self.help {
-            // The library lets escape codes through in anything but a title or an excerpt.
-            let is_code = |c: char| c.is_control() && c != '\n';
-            group = group.element(Level::HELP.message(help.replace(is_code, "\u{fffd}")));
-        }
-        renderer.render(&[group])
+    #[cfg(not(feature = "excerpts"))]
+    fn render(&self, _colored: bool) -> String {
+        let severity = if self.severity == Severity::Error { "error" } else { "warning" };
+        let help = self.help().map(|help| format!("\nhelp: {help}")).unwrap_or_default();
+        without_codes(&format!("{severity}: {}{help}", self.one_line()))
     }
+}
+
+/// Text that cannot steer a terminal.
+pub(super) fn without_codes(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
 }
 
 /// The file and the span that a diagnostic points at.
@@ -118,7 +98,7 @@ pub fn place_of(diagnostic: &Diagnostic) -> (&Source, Span) {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.render(&Renderer::plain()))
+        f.write_str(&self.render(false))
     }
 }
 

@@ -6,6 +6,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -112,7 +113,11 @@ fn shared_start(a: &Path, b: &Path) -> usize {
 
 /// What the file `from` would write to mean `to`: the inverse of `beside`.
 pub fn relative(from: &Path, to: &Path) -> String {
-    let absolute = |path: &Path| as_system(&std::path::absolute(path).unwrap_or(path.into()));
+    let absolute = |path: &Path| match std::path::absolute(path) {
+        // Wasm has no working folder.
+        Err(cause) if cause.kind() == ErrorKind::Unsupported => as_text(&Path::new("/").join(path)),
+        absolute => as_system(&absolute.unwrap_or(path.into())),
+    };
     let (from, to) = (absolute(from), absolute(to));
     let folder = from.parent().unwrap_or(&from);
     let shared = shared_start(folder, &to);

@@ -63,7 +63,7 @@ where
         game: &mut G::Frame<'_>,
     ) -> Progress {
         let (agent, ticket, target) = (cx.entity(), cx.ticket(), cx.get(self.target));
-        let (reach, is_new) = (cx.get(self.reach).max(0.0), cx.changed(self.target));
+        let (reach, is_new) = (cx.get(self.reach).clamp(0.0, f32::MAX), cx.changed(self.target));
         // Once under way, the outcome is the game's: the blow itself may kill or throw the target.
         if is_new {
             let both = game.position(agent).zip(locate(game, Place::Entity(target)));

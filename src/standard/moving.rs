@@ -48,7 +48,7 @@ where
     ) -> Progress {
         let (agent, ticket) = (cx.entity(), cx.ticket());
         let (place, speed) = (cx.get(self.target), cx.get(self.speed));
-        let radius = cx.get(self.radius).max(0.0);
+        let radius = cx.get(self.radius).clamp(0.0, f32::MAX);
         let Some(position) = locate(game, place).filter(|_| speed > 0.0) else {
             if asked.is_some() {
                 game.stop_moving(agent, ticket);
@@ -59,7 +59,8 @@ where
         let still_good = |&old: &[f32; 3]| {
             old == position || {
                 let left = game.position(agent).map_or(0.0, |here| distance(here, position));
-                distance(old, position) <= (left * STRAY_OF_DISTANCE).max(radius * STRAY_OF_RADIUS)
+                let strayed = distance(old, position);
+                strayed <= left * STRAY_OF_DISTANCE || strayed <= radius * STRAY_OF_RADIUS
             }
         };
         let kept = asked.filter(|_| !changed).filter(still_good);

@@ -73,7 +73,7 @@ impl GetChargeLocation {
         let direction = Vec3::from(cx.get(self.direction));
         // Scaled first, so that the length of a huge or a tiny direction is still a number.
         let unit = (direction / direction.abs().max_element()).normalize_or_zero();
-        let offset = unit * cx.get(self.range).max(0.0);
+        let offset = unit * cx.get(self.range).clamp(0.0, f32::MAX);
         let found = (0..=HALVINGS).find_map(|halvings| {
             ground(game, agent, Vec3::from(here) + offset / (1 << halvings) as f32)
         });
@@ -106,7 +106,7 @@ impl RandomPointNear {
 
     pub fn run(&self, cx: &mut Context<'_>, game: &mut (impl Navigation + ?Sized)) -> bool {
         let Some(centre) = locate(game, cx.get(self.centre)) else { return false };
-        let (agent, radius) = (cx.entity(), cx.get(self.radius).max(0.0));
+        let (agent, radius) = (cx.entity(), cx.get(self.radius).clamp(0.0, f32::MAX));
         let tries = if radius > 0.0 { FULL_TRIES + HALVINGS } else { 0 };
         let offsets = (0..tries).filter_map(|attempt| {
             let in_square = Vec3::new(cx.random() * 2.0 - 1.0, 0.0, cx.random() * 2.0 - 1.0);

@@ -15,10 +15,12 @@ impl<G: Game + ?Sized> Runtime<G> {
     /// While a task's state cannot be serialized, nothing can show two runtimes to be alike. The
     /// number is then random, and [`Runtime::drain`] gives the error of
     /// [`Runtime::try_state_hash`].
+    #[expect(clippy::disallowed_methods, reason = "all else that can be hashed is mixed in")]
     pub fn state_hash(&self) -> u64 {
         self.try_state_hash().unwrap_or_else(|error| {
             self.core.backlog.report_later(error);
-            RandomState::new().hash_one(())
+            // Wasm has no source of chance, so two peers there may draw the same.
+            RandomState::new().hash_one(self.core.hash(|_| Ok(String::new())).ok())
         })
     }
 
@@ -28,14 +30,7 @@ impl<G: Game + ?Sized> Runtime<G> {
     ///
     /// If a task's state cannot be serialized.
     pub fn try_state_hash(&self) -> Result<u64> {
-        let core = &self.core;
-        let globals = &core.store.globals;
-        let clock = [globals.now.tick, globals.now.time, globals.seed, globals.spawned];
-        let mut hash = clock.into_iter().fold(Fnv::new(), Fnv::number);
-        for stored in core.store.living() {
-            hash = core.hash_agent(hash, stored)?;
-        }
-        Ok(SavedGroups::of(&core.store).hash(hash.number(core.store.len() as u64)).finish())
+        self.core.hash(digest)
     }
 
     /// One agent's part of [`Runtime::state_hash`]. When peers' hashes differ, this finds the agents
@@ -46,15 +41,31 @@ impl<G: Game + ?Sized> Runtime<G> {
     /// If the agent does not exist, or a task's state cannot be serialized.
     pub fn agent_hash(&self, agent: AgentId) -> Result<u64> {
         let stored = &self.core.store.agents[self.core.index(agent)? as usize];
-        Ok(self.core.hash_agent(Fnv::new().number(self.group(agent)?), stored)?.finish())
+        Ok(self.core.hash_agent(Fnv::new().number(self.group(agent)?), stored, digest)?.finish())
     }
 }
 
+/// What stands for a task's state in a hash.
+type StateText = fn(&dyn TaskState) -> Result<String, String>;
+
+fn digest(state: &dyn TaskState) -> Result<String, String> {
+    state.digest().map(|digest| digest.to_string())
+}
+
 impl RuntimeCore {
-    fn hash_agent(&self, hash: Fnv, stored: &StoredAgent) -> Result<Fnv> {
+    fn hash(&self, state: StateText) -> Result<u64> {
+        let globals = &self.store.globals;
+        let clock = [globals.now.tick, globals.now.time, globals.seed, globals.spawned];
+        let mut hash = clock.into_iter().fold(Fnv::new(), Fnv::number);
+        for stored in self.store.living() {
+            hash = self.hash_agent(hash, stored, state)?;
+        }
+        Ok(SavedGroups::of(&self.store).hash(hash.number(self.store.len() as u64)).finish())
+    }
+
+    fn hash_agent(&self, hash: Fnv, stored: &StoredAgent, state: StateText) -> Result<Fnv> {
         let AgentRef { agent, tree, now } = self.agent_ref_of(stored);
-        let digest = |state: &dyn TaskState| state.digest().map(|digest| digest.to_string());
-        let saved = SavedAgent::whole((agent, tree, now.time), digest)?;
+        let saved = SavedAgent::whole((agent, tree, now.time), state)?;
         let interval = u64::from(stored.interval.ticks) << 16 | u64::from(stored.interval.phase);
         let hash = hash.number(tree.fingerprint().behaviour).number(interval);
         Ok(saved.state_hash(agent.clock().map_or(hash, |clock| clock.hash(hash))))

@@ -143,7 +143,7 @@ fn running(task: &str, ports: &[PortValue], values: &[Value]) -> String {
 
 /// Equal, give or take the rounding of a sum: nobody writes `0.30000001` in a test.
 fn alike(a: &Value, b: &Value) -> bool {
-    let close = |a: f32, b: f32| (a - b).abs() <= TOLERANCE * a.abs().max(b.abs());
+    let close = |a: f32, b: f32| [a, b].iter().any(|it| (a - b).abs() <= TOLERANCE * it.abs());
     match (a, b) {
         (Value::Int(a), Value::Int(b)) => a == b,
         (Value::Vec3(a), Value::Vec3(b)) => a.iter().zip(b).all(|(&a, &b)| close(a, b)),

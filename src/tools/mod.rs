@@ -6,7 +6,7 @@ mod access;
 mod stock;
 
 // The table of nodes, and the loader's help with names and ports.
-pub use crate::load::{Advice, LIBRARIES, Library, is_required, node_help, port_type};
+pub use crate::load::{Advice, FUNCTIONS, LIBRARIES, Library, is_required, node_help, port_type};
 pub use crate::model::{
     BUILT_INS, BuiltIn, Children, Gate, Group, Parameter, Remembers, Takes, find_built_in,
 };

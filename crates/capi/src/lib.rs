@@ -22,6 +22,7 @@
 #![allow(unsafe_code, reason = "this crate is the interface to C")]
 #![allow(non_camel_case_types, reason = "what C sees has the name that C sees")]
 #![deny(clippy::undocumented_unsafe_blocks)]
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 mod abilities;
 mod agent;

@@ -7,7 +7,7 @@ use crate::source::{Referent, Role, Span, nearest};
 use crate::value::{Entity, Type};
 
 /// Each function with its parameters. `count` and `Entity` are not evaluated.
-const FUNCTIONS: &[(&str, Option<Function>, &[&str])] = &[
+pub const FUNCTIONS: &[(&str, Option<Function>, &[&str])] = &[
     ("has", Some(Function::Has), &["value"]),
     ("len", Some(Function::Len), &["list"]),
     ("first", Some(Function::First), &["list"]),

@@ -15,6 +15,8 @@ use crate::expr::{Arithmetic, Comparison, Expr, KeyId, Term};
 use crate::source::{Referent, Role, Span};
 use crate::syntax::{Reader, Syntax};
 use crate::value::{Text, Type, Value};
+#[cfg(feature = "unstable-tools")]
+pub use call::FUNCTIONS;
 use lists::ElementName;
 
 struct Ast {

@@ -6,12 +6,13 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::engine::Tree;
 use crate::error::Result;
 use crate::signature::Signatures;
 use crate::source::{Links, Source};
+use crate::stopwatch::Stopwatch;
 
 /// An editor saves in several steps, so a load waits until the files are this old.
 const SETTLING: Duration = Duration::from_millis(50);
@@ -27,7 +28,7 @@ pub(super) struct WatchedFiles {
     /// What relative paths start from, even if the game changes its working folder.
     base: PathBuf,
     seen: Vec<(PathBuf, TextOrError)>,
-    changed_since: Option<Instant>,
+    changed_since: Option<Stopwatch>,
 }
 
 impl WatchedFiles {
@@ -45,11 +46,12 @@ impl WatchedFiles {
             self.changed_since = None;
             return false;
         }
-        self.changed_since.get_or_insert_with(Instant::now).elapsed() >= LONGEST_WAIT
+        self.changed_since.get_or_insert_with(Stopwatch::start).elapsed() >= LONGEST_WAIT
             || self.seen.iter().all(|(path, _)| self.has_settled(path))
     }
 
     /// A file that is missing is as old as the nearest folder above it.
+    #[expect(clippy::disallowed_methods, reason = "where a file has a time, there is a clock")]
     fn has_settled(&self, path: &Path) -> bool {
         let found = self.base.join(path).ancestors().find_map(|path| path.metadata().ok());
         let age = found.and_then(|found| found.modified().ok()?.elapsed().ok());
@@ -75,6 +77,6 @@ impl WatchedFiles {
 
 fn contents(path: &Path, bytes: &io::Result<Vec<u8>>) -> TextOrError {
     let bytes = bytes.as_ref().map_err(ToString::to_string)?;
-    let source = Source::decode(path, bytes, Source::RON_LIMIT, None);
+    let source = Source::decode(path, bytes, Source::RON_LIMIT);
     source.map(|source| source.text().into()).map_err(|error| error.message().into())
 }

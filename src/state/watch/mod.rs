@@ -5,12 +5,13 @@ mod files;
 use std::collections::HashMap;
 use std::fmt;
 use std::sync::Weak;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Carryover;
 use crate::engine::Tree;
 use crate::error::{Error, Result};
 use crate::runtime::Runtime;
+use crate::stopwatch::Stopwatch;
 use crate::task::Game;
 use files::WatchedFiles;
 
@@ -42,7 +43,7 @@ pub struct Watcher {
     versions: Versions,
     /// The trees take turns at having their files read, which spreads the cost over the frames.
     next_turn: usize,
-    last_turn: Instant,
+    last_turn: Stopwatch,
 }
 
 struct Watched {
@@ -106,7 +107,7 @@ impl Watcher {
     /// A watcher of no trees yet.
     pub fn new() -> Result<Self> {
         let versions = Versions::default();
-        Ok(Self { trees: Vec::new(), versions, next_turn: 0, last_turn: Instant::now() })
+        Ok(Self { trees: Vec::new(), versions, next_turn: 0, last_turn: Stopwatch::start() })
     }
 
     /// Follows a tree that was loaded from disk. A second load of its file is another tree.
@@ -162,10 +163,10 @@ impl Watcher {
     /// The indices of the trees whose turn it is: all of them if a whole period has passed.
     fn take_turns(&mut self) -> Vec<usize> {
         let count = self.trees.len();
-        let share = self.last_turn.elapsed().div_duration_f64(PERIOD).min(1.0);
+        let share = self.last_turn.elapsed().div_duration_f64(PERIOD).clamp(0.0, 1.0);
         let turns = self.next_turn..self.next_turn + (share * count as f64) as usize;
         if !turns.is_empty() {
-            (self.next_turn, self.last_turn) = (turns.end % count, Instant::now());
+            (self.next_turn, self.last_turn) = (turns.end % count, Stopwatch::start());
         }
         let mut indices: Vec<_> = turns.map(|turn| turn % count).collect();
         indices.sort_unstable();
