@@ -74,6 +74,147 @@ typedef int32_t rw_result;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a running node is doing.
+enum rw_activity
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // It is ticked as usual.
+    RW_ACTIVE = 0,
+    // A `Pause` above it holds it.
+    RW_SET_ASIDE = 1,
+    // It is being stopped, and waits for an exit below it.
+    RW_WINDING_DOWN = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum rw_activity rw_activity;
+#else
+typedef int32_t rw_activity;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Skip a kind that you do not know.
+enum rw_observed
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The node started.
+    RW_OBSERVED_STARTED = 0,
+    // The node succeeded.
+    RW_OBSERVED_SUCCEEDED = 1,
+    // The node failed, for a `reason`.
+    RW_OBSERVED_FAILED = 2,
+    // The node was halted, for a `reason`.
+    RW_OBSERVED_HALTED = 3,
+    // The `Pause` set its child aside.
+    RW_OBSERVED_PAUSED = 4,
+    // The `Pause` went on with its child.
+    RW_OBSERVED_RESUMED = 5,
+    // The node began to stop its child, for a `reason`, and waits for exits.
+    RW_OBSERVED_WINDING_DOWN = 6,
+    // The running node started afresh.
+    RW_OBSERVED_RESTARTED = 7,
+    // The key `name` got `value`: from the node, or with no node from the game.
+    RW_OBSERVED_WROTE = 8,
+    // The group gave the shared key `name` a `value`.
+    RW_OBSERVED_RECEIVED = 9,
+    // The game sent the event `name`, with the payload `value`.
+    RW_OBSERVED_SENT = 10,
+    // Another agent's `Tell` of the event `name` arrived.
+    RW_OBSERVED_HEARD = 11,
+    // The handler of the event `name` is about to start.
+    RW_OBSERVED_HANDLING = 12,
+    // The `Emit` of `name` ran.
+    RW_OBSERVED_EMITTED = 13,
+    // The `Tell` of the event `name` ran.
+    RW_OBSERVED_TOLD = 14,
+    // The task began a run, whose number is `value`.
+    RW_OBSERVED_TASK_STARTED = 15,
+    // The task's port `name` has `value`: at the start, or because it has changed.
+    RW_OBSERVED_TASK_INPUT = 16,
+    // The task wrote `value` to its port `name`.
+    RW_OBSERVED_TASK_OUTPUT = 17,
+    // The task's run ended. `value` says whether it succeeded, and is unset for a halt.
+    RW_OBSERVED_TASK_ENDED = 18,
+    // The `Claim` joined the queue of the pool `name`.
+    RW_OBSERVED_ASKED = 19,
+    // The waiting `Claim` would now take any of the list `value`.
+    RW_OBSERVED_WANTED = 20,
+    // The `Claim` was given the element `value`.
+    RW_OBSERVED_GRANTED = 21,
+    // The `Claim` lost its element or its place.
+    RW_OBSERVED_REVOKED = 22,
+    // The `Claim` gave up its element or its place.
+    RW_OBSERVED_RELEASED = 23,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum rw_observed rw_observed;
+#else
+typedef int32_t rw_observed;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Why a node failed or was stopped.
+enum rw_reason
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Its children's results, its task's answer, or chance. Also where a kind has no reason.
+    RW_REASON_RESULT = 0,
+    // A `cond` is false or undefined.
+    RW_REASON_FALSE = 1,
+    // An `until` holds.
+    RW_REASON_UNTIL = 2,
+    // An argument reads the key `name`, which is unset.
+    RW_REASON_UNSET = 3,
+    // An argument is undefined for another reason.
+    RW_REASON_UNDEFINED = 4,
+    // An argument is out of range.
+    RW_REASON_OUT_OF_RANGE = 5,
+    // A `Cooldown` is cooling.
+    RW_REASON_COOLING = 6,
+    // A `Timeout` ran out.
+    RW_REASON_DEADLINE = 7,
+    // A `Switch` has no case for its value.
+    RW_REASON_NO_CASE = 8,
+    // The value of a `Switch` or a `Watch` changed.
+    RW_REASON_CHANGED = 9,
+    // The gate that ends at `other_node` opened.
+    RW_REASON_OPENED = 10,
+    // `other_node` scored better.
+    RW_REASON_OUTSCORED = 11,
+    // `other_node` settled its parent or took over.
+    RW_REASON_DECIDED = 12,
+    // A list is at its limit.
+    RW_REASON_FULL = 13,
+    // A pause ended.
+    RW_REASON_RESUMED = 14,
+    // A `Claim` got its element.
+    RW_REASON_GRANTED = 15,
+    // A `Claim` lost its element or its place.
+    RW_REASON_REVOKED = 16,
+    // The `meanwhile` of a `Claim` ended first.
+    RW_REASON_GAVE_UP = 17,
+    // The exits that it waited for have ended.
+    RW_REASON_WOUND_DOWN = 18,
+    // The game despawned or reset the agent.
+    RW_REASON_STOPPED = 19,
+    // A reload touched the node.
+    RW_REASON_RELOADED = 20,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum rw_reason rw_reason;
+#else
+typedef int32_t rw_reason;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // Skip a kind that you do not know.
 enum rw_output_kind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -189,6 +330,11 @@ typedef struct rw_bytes {
     size_t size;
 } rw_bytes;
 
+// A copy of a runtime's agents and clock. It is far cheaper than a snapshot, and cannot be saved.
+typedef struct rw_checkpoint {
+    uint64_t id;
+} rw_checkpoint;
+
 // A task's access to its agent. It is good only in the callback that was given it.
 typedef struct rw_context {
     uint64_t id;
@@ -255,6 +401,75 @@ typedef struct rw_property {
     const char *value;
 } rw_property;
 
+// A node's place among its tree's, each just before those below it. An edit can change it.
+typedef int32_t rw_node_index;
+
+typedef struct rw_running_node {
+    rw_node_index node;
+    rw_activity activity;
+    // For a task whose ticket can still be finished. Otherwise it is zero.
+    struct rw_ticket ticket;
+} rw_running_node;
+
+typedef struct rw_key_state {
+    const char *name;
+    struct rw_value value;
+    // For a subtree's own key, the `Subtree` node of that call.
+    rw_node_index subtree;
+    bool is_shared;
+} rw_key_state;
+
+// A `Claim` that holds an element, or waits for one.
+typedef struct rw_claim_state {
+    const char *pool;
+    // Unset while it waits.
+    struct rw_value element;
+    rw_node_index node;
+    // Whether the pool is that of all groups.
+    bool everyone;
+} rw_claim_state;
+
+// An agent between ticks. The structs in its arrays never grow.
+typedef struct rw_inspection {
+    // Each before those below it.
+    const struct rw_running_node *running;
+    size_t running_count;
+    // The tree's own, and then those of each call of a subtree.
+    const struct rw_key_state *keys;
+    size_t key_count;
+    const struct rw_claim_state *claims;
+    size_t claim_count;
+} rw_inspection;
+
+// One thing that an observed agent did, or that was done to it.
+typedef struct rw_observation {
+    rw_observed kind;
+    rw_reason reason;
+    struct rw_agent agent;
+    // The tick that it happened in or after.
+    uint64_t tick;
+    // On the agent's clock.
+    double time;
+    // In the tree that the agent ran then. `RW_NO_NODE` for what came from outside.
+    rw_node_index node;
+    rw_node_index other_node;
+    // Empty where the kind has none.
+    const char *name;
+    struct rw_value value;
+    // All of it as a line of text.
+    const char *text;
+} rw_observation;
+
+// What one node has cost, over all the agents of its tree. This struct never grows.
+typedef struct rw_node_cost {
+    const char *name;
+    // Its file, line and column.
+    const char *place;
+    uint64_t calls;
+    // Of wall time.
+    double seconds;
+} rw_node_cost;
+
 typedef struct rw_output {
     rw_output_kind kind;
     rw_result error;
@@ -262,6 +477,14 @@ typedef struct rw_output {
     struct rw_agent agent;
     const char *text;
     struct rw_value value;
+    // For a loss: the tickets of the tasks that stopped.
+    const struct rw_ticket *stopped_tickets;
+    size_t stopped_ticket_count;
+    // For a loss: the values that no key took, each with its old key's name.
+    const struct rw_named_value *lost_values;
+    size_t lost_value_count;
+    // For a loss: whether the agent was left out, since its tree is gone.
+    bool is_skipped;
 } rw_output;
 
 // A set of tasks. Trees are checked against it, and runtimes are made from it.
@@ -284,6 +507,39 @@ typedef struct rw_stats {
     // How many agents are due. The others cost nothing.
     size_t awake;
 } rw_stats;
+
+// Puts the agents of the tree that was saved under `old_path` on `tree`.
+typedef struct rw_renamed_tree {
+    const char *old_path;
+    struct rw_tree tree;
+} rw_renamed_tree;
+
+// Says that the key `new_name` of today's `tree`, or of its subtrees, was called `old_name`.
+typedef struct rw_renamed_key {
+    struct rw_tree tree;
+    const char *old_name;
+    const char *new_name;
+} rw_renamed_key;
+
+// Gives an entity a new id: as an agent's own, and in keys, events and claims. The bytes of a
+// task's `state` stay as they are.
+typedef struct rw_mapped_entity {
+    rw_entity old_id;
+    rw_entity new_id;
+} rw_mapped_entity;
+
+// What has changed between a save game and today. What does not apply to a snapshot is passed over.
+typedef struct rw_patch_desc {
+    size_t size;
+    // Leaves out the agents whose tree is gone, each with an `RW_OUTPUT_LOSS`.
+    bool skip_missing_trees;
+    const struct rw_renamed_tree *trees;
+    size_t tree_count;
+    const struct rw_renamed_key *keys;
+    size_t key_count;
+    const struct rw_mapped_entity *entities;
+    size_t entity_count;
+} rw_patch_desc;
 
 // Which way a value passes through a port.
 typedef int32_t rw_direction;
@@ -511,6 +767,35 @@ typedef struct rw_trace_desc {
     const char *tree_file;
 } rw_trace_desc;
 
+// One node of a tree. A branch or a subtree has its own nodes at each place that calls it.
+typedef struct rw_node {
+    // The node or task as written: "Sequence", "MoveTo".
+    const char *name;
+    // `RW_NO_NODE` for the root, and for the top of a handler.
+    rw_node_index parent;
+    bool is_task;
+    // A list of the names of the branches that it is the top of, outermost first.
+    struct rw_value branches;
+    const char *file;
+    // Counted from 1.
+    size_t line;
+    // In characters, counted from 1.
+    size_t column;
+    // All of it as it is written. No NUL follows.
+    const uint8_t *text;
+    size_t text_size;
+} rw_node;
+
+// A key, or an event with the type of its payload.
+typedef struct rw_declaration {
+    const char *name;
+    // For a list, the kind of its elements. `RW_UNSET` for an event without a payload.
+    rw_kind kind;
+    bool is_list;
+    // A list of the names of an `RW_ENUM`.
+    struct rw_value variants;
+} rw_declaration;
+
 // The run has ended badly.
 #define RW_FAILURE 0
 
@@ -525,6 +810,9 @@ typedef struct rw_trace_desc {
 
 // Do not call again: the game will finish or wake the ticket.
 #define RW_PARK 4
+
+// Stands where there is no node.
+#define RW_NO_NODE -1
 
 #define RW_ITEM_REBIRTH 0
 
@@ -597,6 +885,16 @@ rw_result rw_reset(struct rw_runtime runtime, struct rw_agent agent);
 // Changes the `interval` that an agent was spawned with.
 rw_result rw_set_interval(struct rw_runtime runtime, struct rw_agent agent, size_t interval);
 
+// Makes an agent's clock run `scale` times as fast as the game's. At 0 it is paused: it has no
+// turn, no task is halted, and writes, events and finished tickets wait for it.
+rw_result rw_set_time_scale(struct rw_runtime runtime, struct rw_agent agent, float scale);
+
+// What `rw_set_time_scale` has set. It is 1 at first.
+rw_result rw_agent_time_scale(struct rw_runtime runtime, struct rw_agent agent, float *scale);
+
+// Gives a new handle for the tree that an agent runs. Destroy it like any other.
+rw_result rw_agent_tree(struct rw_runtime runtime, struct rw_agent agent, struct rw_tree *tree);
+
 // The game's id for an agent.
 rw_result rw_agent_entity(struct rw_runtime runtime, struct rw_agent agent, rw_entity *entity);
 
@@ -643,8 +941,26 @@ rw_result rw_finish(struct rw_runtime runtime,
 // Has a task that sleeps or is parked updated when its node is next ticked.
 rw_result rw_wake(struct rw_runtime runtime, struct rw_ticket ticket);
 
+// Whether a ticket can still be finished.
+rw_result rw_ticket_is_running(struct rw_runtime runtime,
+                               struct rw_ticket ticket,
+                               bool *is_running);
+
 // Frees bytes. Like every `destroy`, it accepts a zeroed handle.
 rw_result rw_bytes_destroy(struct rw_bytes bytes);
+
+// Copies the state of every agent.
+rw_result rw_checkpoint_create(struct rw_runtime runtime, struct rw_checkpoint *checkpoint);
+
+// As `rw_checkpoint_create`, into the memory of an old one.
+rw_result rw_checkpoint_update(struct rw_runtime runtime, struct rw_checkpoint checkpoint);
+
+// Goes back to a checkpoint of a runtime with the same `rw_tasks`, and calls no task. Take all
+// outputs after each tick, or none until this: it drops those of the ticks that it undoes.
+rw_result rw_rollback(struct rw_runtime runtime, struct rw_checkpoint checkpoint);
+
+// A checkpoint may outlast its runtime.
+rw_result rw_checkpoint_destroy(struct rw_checkpoint checkpoint);
 
 // Reads an input as it was when this call began. Text and lists last until the callback returns.
 rw_result rw_context_get(struct rw_context context, size_t port, struct rw_value *value);
@@ -745,6 +1061,27 @@ rw_result rw_map_properties(struct rw_map map,
                             const struct rw_property **properties,
                             size_t *count);
 
+// Gives an agent's running nodes, tickets, keys and claims. They last until the next such call on
+// this runtime.
+rw_result rw_inspect(struct rw_runtime runtime,
+                     struct rw_agent agent,
+                     const struct rw_inspection **inspection);
+
+// Turns on or off an agent's observations: every start, end, halt and write, with its cause.
+rw_result rw_observe(struct rw_runtime runtime, struct rw_agent agent, bool on);
+
+// Takes the next observation, or gives null if there is none. It lasts until the next such call on
+// this runtime.
+rw_result rw_next_observation(struct rw_runtime runtime, const struct rw_observation **observation);
+
+// Starts counting each node's calls and time afresh, or stops that.
+rw_result rw_set_profiling(struct rw_runtime runtime, bool on);
+
+// Lists what has been counted, the costliest first. It lasts until the next such call on this runtime.
+rw_result rw_profile(struct rw_runtime runtime,
+                     const struct rw_node_cost **costs,
+                     size_t *count);
+
 // Takes the next output, or gives null if there is none. It lasts until the next such call on
 // this runtime, which is free for other calls meanwhile.
 rw_result rw_next_output(struct rw_runtime runtime, const struct rw_output **output);
@@ -789,6 +1126,14 @@ rw_result rw_restore(struct rw_runtime runtime,
                      const struct rw_tree *trees,
                      size_t tree_count);
 
+// As `rw_restore`, for a save game from before the changes in `patch`, which may be null.
+rw_result rw_restore_with(struct rw_runtime runtime,
+                          const void *data,
+                          size_t size,
+                          const struct rw_tree *trees,
+                          size_t tree_count,
+                          const struct rw_patch_desc *patch);
+
 // Saves one agent.
 rw_result rw_snapshot_agent(struct rw_runtime runtime,
                             struct rw_agent agent,
@@ -801,12 +1146,25 @@ rw_result rw_restore_agent(struct rw_runtime runtime,
                            const void *data,
                            size_t size);
 
+// As `rw_restore_agent`, with the keys and the entities of `patch`, which may be null.
+rw_result rw_restore_agent_with(struct rw_runtime runtime,
+                                struct rw_agent agent,
+                                const void *data,
+                                size_t size,
+                                const struct rw_patch_desc *patch);
+
 // A hash of the clock and every agent. Peers that have had the same inputs get the same number.
 rw_result rw_state_hash(struct rw_runtime runtime, uint64_t *hash);
+
+// One agent's part of `rw_state_hash`. When peers' hashes differ, this finds the agents that do.
+rw_result rw_agent_hash(struct rw_runtime runtime, struct rw_agent agent, uint64_t *hash);
 
 // Moves every agent of one tree to another, usually the same file loaded again. Keys and running
 // nodes that the edit did not touch carry over, and the others are halted.
 rw_result rw_reload(struct rw_runtime runtime, struct rw_tree from, struct rw_tree to);
+
+// As `rw_reload`, for one agent. The trees need not be alike.
+rw_result rw_reload_agent(struct rw_runtime runtime, struct rw_agent agent, struct rw_tree to);
 
 // Makes an empty set of tasks.
 rw_result rw_tasks_create(struct rw_tasks *tasks);
@@ -860,6 +1218,22 @@ rw_result rw_tree_load_from(struct rw_tasks tasks,
 // Gives one of a tree's warnings, or null past the last. It lasts until `rw_tree_destroy`.
 rw_result rw_tree_warning(struct rw_tree tree, size_t index, const struct rw_diagnostic **warning);
 
+// Gives one of a tree's nodes, or null past the last. It lasts until `rw_tree_destroy`.
+rw_result rw_tree_node(struct rw_tree tree, size_t index, const struct rw_node **node);
+
+// Gives one of the keys that a game can use, or null past the last. It lasts until `rw_tree_destroy`.
+rw_result rw_tree_key(struct rw_tree tree,
+                      size_t index,
+                      const struct rw_declaration **key);
+
+// Gives one of a tree's events, or null past the last. It lasts until `rw_tree_destroy`.
+rw_result rw_tree_event(struct rw_tree tree, size_t index, const struct rw_declaration **event);
+
+// Gives the path of one of a tree's files, its own first, or null past the last. It lasts until `rw_tree_destroy`.
+rw_result rw_tree_file(struct rw_tree tree,
+                       size_t index,
+                       const char **file);
+
 // Agents that run the tree go on running it.
 rw_result rw_tree_destroy(struct rw_tree tree);
 
@@ -880,6 +1254,9 @@ struct rw_value rw_value_vec3(struct rw_vec3 vec3);
 struct rw_value rw_value_entity(rw_entity entity);
 
 struct rw_value rw_value_list(const struct rw_value *items, size_t count);
+
+// The library's version, such as "1.2.0". It lasts for ever.
+const char *rw_version(void);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -81,6 +81,40 @@ pub extern "C" fn rw_set_interval(
     runtime.with(|it| Ok(it.runtime.set_interval(agent.into(), ticks(interval)?)?))
 }
 
+/// Makes an agent's clock run `scale` times as fast as the game's. At 0 it is paused: it has no
+/// turn, no task is halted, and writes, events and finished tickets wait for it.
+#[unsafe(no_mangle)]
+pub extern "C" fn rw_set_time_scale(runtime: rw_runtime, agent: rw_agent, scale: f32) -> rw_result {
+    runtime.with(|it| Ok(it.runtime.set_time_scale(agent.into(), scale)?))
+}
+
+/// What `rw_set_time_scale` has set. It is 1 at first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rw_agent_time_scale(
+    runtime: rw_runtime,
+    agent: rw_agent,
+    scale: *mut f32,
+) -> rw_result {
+    // SAFETY: the contract.
+    runtime.with(|it| {
+        unsafe { OutParam::new(scale, "scale") }?.put(it.runtime.time_scale(agent.into())?)
+    })
+}
+
+/// Gives a new handle for the tree that an agent runs. Destroy it like any other.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rw_agent_tree(
+    runtime: rw_runtime,
+    agent: rw_agent,
+    tree: *mut rw_tree,
+) -> rw_result {
+    runtime.with(|it| {
+        // SAFETY: the contract.
+        unsafe { OutParam::new(tree, "tree") }?
+            .put(rw_tree::new(it.runtime.tree(agent.into())?.clone()))
+    })
+}
+
 /// The game's id for an agent.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rw_agent_entity(
@@ -207,4 +241,18 @@ pub unsafe extern "C" fn rw_finish(
 #[unsafe(no_mangle)]
 pub extern "C" fn rw_wake(runtime: rw_runtime, ticket: rw_ticket) -> rw_result {
     runtime.with(|it| Ok(it.runtime.wake(ticket.into())?))
+}
+
+/// Whether a ticket can still be finished.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rw_ticket_is_running(
+    runtime: rw_runtime,
+    ticket: rw_ticket,
+    is_running: *mut bool,
+) -> rw_result {
+    runtime.with(|it| {
+        // SAFETY: the contract.
+        unsafe { OutParam::new(is_running, "is_running") }?
+            .put(it.runtime.is_running(ticket.into()))
+    })
 }

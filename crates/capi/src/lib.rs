@@ -8,8 +8,9 @@
 //! 2. `ids`, `value`, `callback`, `bytes`, `store`, `map`, `port`, `requests`, `abilities`: data in
 //!    C's form.
 //! 3. `host`, `context`, `task`, `standard`: calling the game.
-//! 4. `tasks`, `tree`, `output_queue`, `runtime`: the objects that a game creates.
-//! 5. `agent`, `group`, `output`, `state`, `trace`: the other functions of a runtime.
+//! 4. `tasks`, `listing`, `tree`, `patch`, `inspect`, `observation`, `output_queue`, `runtime`: the objects
+//!    that a game creates, and what they give it.
+//! 5. `agent`, `checkpoint`, `group`, `observe`, `output`, `state`, `trace`, `version`: the other functions.
 //!
 //! The header has its functions and constants in the order of the modules below.
 //!
@@ -29,6 +30,7 @@ mod agent;
 mod arguments;
 mod bytes;
 mod callback;
+mod checkpoint;
 mod context;
 mod diagnostic;
 mod error;
@@ -36,9 +38,14 @@ mod group;
 mod handles;
 mod host;
 mod ids;
+mod inspect;
+mod listing;
 mod map;
+mod observation;
+mod observe;
 mod output;
 mod output_queue;
+mod patch;
 mod port;
 mod requests;
 mod runtime;
@@ -53,3 +60,4 @@ mod tests;
 mod trace;
 mod tree;
 mod value;
+mod version;

@@ -4,12 +4,12 @@ use std::collections::VecDeque;
 use std::ffi::c_char;
 use std::ptr;
 
-use ronwood::{AgentId, Carryover, Output, Runtime, Value};
+use ronwood::{AgentId, Carryover, Output, Runtime, Text, Value};
 
 use crate::error::{CallError, RW_OK, rw_result};
 use crate::host::Host;
-use crate::ids::rw_agent;
-use crate::value::{ValueStore, rw_value};
+use crate::ids::{rw_agent, rw_ticket};
+use crate::value::{ValueStore, rw_named_value, rw_value};
 
 /// Skip a kind that you do not know.
 #[repr(i32)]
@@ -36,6 +36,14 @@ pub struct rw_output {
     pub agent: rw_agent,
     pub text: *const c_char,
     pub value: rw_value,
+    /// For a loss: the tickets of the tasks that stopped.
+    pub stopped_tickets: *const rw_ticket,
+    pub stopped_ticket_count: usize,
+    /// For a loss: the values that no key took, each with its old key's name.
+    pub lost_values: *const rw_named_value,
+    pub lost_value_count: usize,
+    /// For a loss: whether the agent was left out, since its tree is gone.
+    pub is_skipped: bool,
 }
 
 #[derive(Default)]
@@ -44,14 +52,18 @@ pub(crate) struct OutputQueue {
     drained: VecDeque<Output>,
     current: Option<rw_output>,
     values: ValueStore,
+    stopped_tickets: Vec<rw_ticket>,
+    lost_values: Vec<rw_named_value>,
 }
 
-// SAFETY: the pointers in `current` point into `values`, which moves with them.
+// SAFETY: the pointers in `current` point into the other fields, which move with them.
 unsafe impl Send for OutputQueue {}
 
 impl OutputQueue {
     pub(crate) fn report_losses(&mut self, all: impl IntoIterator<Item = Carryover>) {
-        let lost = |one: &Carryover| !one.lost_keys().is_empty() || !one.stopped().is_empty();
+        let lost = |one: &Carryover| {
+            !one.lost_values().is_empty() || !one.stopped().is_empty() || one.is_skipped()
+        };
         self.losses = all.into_iter().filter(lost).collect();
     }
 
@@ -65,7 +77,41 @@ impl OutputQueue {
         self.values.clear();
         let agent = agent.map(Into::into).unwrap_or_default();
         let (text, value) = (self.values.strings.add(text), self.values.add(value));
-        self.current.insert(rw_output { kind, error: RW_OK, agent, text, value })
+        self.current.insert(rw_output {
+            kind,
+            error: RW_OK,
+            agent,
+            text,
+            value,
+            stopped_tickets: ptr::null(),
+            stopped_ticket_count: 0,
+            lost_values: ptr::null(),
+            lost_value_count: 0,
+            is_skipped: false,
+        })
+    }
+
+    fn set_loss(&mut self, loss: &Carryover) -> *const rw_output {
+        self.set_current(
+            RW_OUTPUT_LOSS,
+            Some(loss.agent()),
+            &loss.to_string(),
+            &loss.stopped().to_vec().into(),
+        );
+        let Self { current: Some(output), values, stopped_tickets, lost_values, .. } = self else {
+            return ptr::null();
+        };
+        *stopped_tickets = loss.stopped_tickets().iter().map(|&ticket| ticket.into()).collect();
+        let named = |(name, value): &(Text, Value)| rw_named_value {
+            name: values.strings.add(name),
+            value: values.add(value),
+        };
+        *lost_values = loss.lost_values().iter().map(named).collect();
+        (output.stopped_tickets, output.stopped_ticket_count) =
+            (stopped_tickets.as_ptr(), stopped_tickets.len());
+        (output.lost_values, output.lost_value_count) = (lost_values.as_ptr(), lost_values.len());
+        output.is_skipped = loss.is_skipped();
+        output
     }
 
     fn set_problem(&mut self, agent: Option<AgentId>, error: &CallError) -> &mut rw_output {
@@ -81,13 +127,7 @@ impl OutputQueue {
         host: &mut Host,
     ) -> *const rw_output {
         if let Some(loss) = self.losses.pop_front() {
-            let stopped = loss.stopped().to_vec().into();
-            return self.set_current(
-                RW_OUTPUT_LOSS,
-                Some(loss.agent()),
-                &loss.to_string(),
-                &stopped,
-            );
+            return self.set_loss(&loss);
         }
         if let Some((agent, error)) = host.problems.get_mut().pop_front() {
             return self.set_problem(agent, &error);

@@ -10,6 +10,8 @@ use crate::error::{CallError, RW_ERROR_BUSY, Result, catch_errors, rw_result};
 use crate::handles::HandleKind;
 use crate::host::Host;
 use crate::ids::rw_agent;
+use crate::inspect::Inspector;
+use crate::observation::ObservationQueue;
 use crate::output_queue::OutputQueue;
 use crate::tasks::rw_tasks;
 use crate::value::ValueStore;
@@ -47,6 +49,8 @@ pub(crate) struct RuntimeState {
     pub runtime: Runtime<Host>,
     pub host: Host,
     pub outputs: OutputQueue,
+    pub observations: ObservationQueue,
+    pub inspector: Inspector,
     /// What the last `rw_get` gave.
     pub key: ValueStore,
     pub shared_key: ValueStore,
@@ -107,6 +111,8 @@ pub unsafe extern "C" fn rw_runtime_create(
             runtime: Runtime::with_seed(set.tasks, desc.seed),
             host: Host::new(desc.world, set.abilities.unwrap_or_default()),
             outputs: OutputQueue::default(),
+            observations: ObservationQueue::default(),
+            inspector: Inspector::default(),
             key: ValueStore::default(),
             shared_key: ValueStore::default(),
             branches: ValueStore::default(),

@@ -8,6 +8,7 @@ use crate::arguments::{OutParam, array};
 use crate::bytes::rw_bytes;
 use crate::error::{CallError, RW_ERROR_FORMAT, Result, rw_result};
 use crate::ids::rw_agent;
+use crate::patch::{read_patch, rw_patch_desc};
 use crate::runtime::rw_runtime;
 use crate::tree::rw_tree;
 
@@ -51,12 +52,31 @@ pub unsafe extern "C" fn rw_restore(
     trees: *const rw_tree,
     tree_count: usize,
 ) -> rw_result {
+    // SAFETY: the contract.
+    unsafe { rw_restore_with(runtime, data, size, trees, tree_count, std::ptr::null()) }
+}
+
+/// As `rw_restore`, for a save game from before the changes in `patch`, which may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rw_restore_with(
+    runtime: rw_runtime,
+    data: *const c_void,
+    size: usize,
+    trees: *const rw_tree,
+    tree_count: usize,
+    patch: *const rw_patch_desc,
+) -> rw_result {
     runtime.with(|it| {
         // SAFETY: the contract.
-        let (bytes, trees) =
-            unsafe { (array(data.cast(), size, "data")?, array(trees, tree_count, "trees")?) };
+        let (bytes, trees, patch) = unsafe {
+            (
+                array(data.cast(), size, "data")?,
+                array(trees, tree_count, "trees")?,
+                read_patch(patch)?,
+            )
+        };
         let trees = trees.iter().map(|tree| tree.get()).collect::<Result<Vec<_>>>()?;
-        it.outputs.report_losses(it.runtime.restore(&decode(bytes)?, &trees)?);
+        it.outputs.report_losses(it.runtime.restore_with(&decode(bytes)?, &trees, &patch)?);
         Ok(())
     })
 }
@@ -84,10 +104,28 @@ pub unsafe extern "C" fn rw_restore_agent(
     data: *const c_void,
     size: usize,
 ) -> rw_result {
+    // SAFETY: the contract.
+    unsafe { rw_restore_agent_with(runtime, agent, data, size, std::ptr::null()) }
+}
+
+/// As `rw_restore_agent`, with the keys and the entities of `patch`, which may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rw_restore_agent_with(
+    runtime: rw_runtime,
+    agent: rw_agent,
+    data: *const c_void,
+    size: usize,
+    patch: *const rw_patch_desc,
+) -> rw_result {
     runtime.with(|it| {
         // SAFETY: the contract.
-        let snapshot = decode(unsafe { array(data.cast(), size, "data") }?)?;
-        it.outputs.report_losses([it.runtime.restore_agent(agent.into(), &snapshot)?]);
+        let (snapshot, patch) =
+            unsafe { (decode(array(data.cast(), size, "data")?)?, read_patch(patch)?) };
+        it.outputs.report_losses([it.runtime.restore_agent_with(
+            agent.into(),
+            &snapshot,
+            &patch,
+        )?]);
         Ok(())
     })
 }
@@ -99,12 +137,38 @@ pub unsafe extern "C" fn rw_state_hash(runtime: rw_runtime, hash: *mut u64) -> r
     runtime.with(|it| unsafe { OutParam::new(hash, "hash") }?.put(it.runtime.state_hash()))
 }
 
+/// One agent's part of `rw_state_hash`. When peers' hashes differ, this finds the agents that do.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rw_agent_hash(
+    runtime: rw_runtime,
+    agent: rw_agent,
+    hash: *mut u64,
+) -> rw_result {
+    // SAFETY: the contract.
+    runtime.with(|it| {
+        unsafe { OutParam::new(hash, "hash") }?.put(it.runtime.agent_hash(agent.into())?)
+    })
+}
+
 /// Moves every agent of one tree to another, usually the same file loaded again. Keys and running
 /// nodes that the edit did not touch carry over, and the others are halted.
 #[unsafe(no_mangle)]
 pub extern "C" fn rw_reload(runtime: rw_runtime, from: rw_tree, to: rw_tree) -> rw_result {
     runtime.with(|it| {
         it.outputs.report_losses(it.runtime.reload(&from.get()?, &to.get()?, &mut it.host)?);
+        Ok(())
+    })
+}
+
+/// As `rw_reload`, for one agent. The trees need not be alike.
+#[unsafe(no_mangle)]
+pub extern "C" fn rw_reload_agent(runtime: rw_runtime, agent: rw_agent, to: rw_tree) -> rw_result {
+    runtime.with(|it| {
+        it.outputs.report_losses([it.runtime.reload_agent(
+            agent.into(),
+            &to.get()?,
+            &mut it.host,
+        )?]);
         Ok(())
     })
 }
