@@ -90,3 +90,15 @@ fn nested_pauses_take_their_time_out_once() {
     }
     assert_eq!(yard.tick(1), ["bark 1"]);
 }
+
+#[test]
+fn a_call_in_the_tick_after_meanwhile_ended_the_pause_is_answered() {
+    let mut yard = Yard::new(
+        r#"Tree(blackboard: {"called": Bool}, root: Pause("called", Sequence([Bark, Clear("called")]), Nap))"#,
+    );
+    for _ in 0..3 {
+        yard.set("called", true);
+        assert_eq!(yard.tick(1), ["bark 1"]);
+    }
+    assert_eq!(yard.tick(1), ["nap 0ns"]);
+}

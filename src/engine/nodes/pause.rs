@@ -37,7 +37,9 @@ impl Walk<'_> {
             return self.tick(child);
         }
         if !self.agent.has(meanwhile, flag::SUCCEEDED) && self.tick(meanwhile) != Status::Running {
-            self.agent.mark(meanwhile, flag::SUCCEEDED, true);
+            // If it has made `cond` false, a `cond` that holds in the next tick is a new call for it.
+            let is_done = self.holds(compiled);
+            self.agent.mark(meanwhile, flag::SUCCEEDED, is_done);
         }
         Status::Running
     }

@@ -38,6 +38,7 @@ pub struct Active {
     /// The gates of the children that failed.
     pub noted: BTreeMap<usize, Gates>,
     pub run: Option<Run>,
+    pub meanwhile_is_done: bool,
     pub drift: Option<Drifting>,
     pub claim: Option<Claim>,
     /// A `Pause` whose condition held when it was last ticked.

@@ -25,8 +25,9 @@ impl Agent<'_> {
         if !was_paused {
             self.set_aside(child, at);
         }
-        if !was_paused || self.is_running(meanwhile) {
-            self.tick(meanwhile);
+        if !was_paused || !state.meanwhile_is_done {
+            state.meanwhile_is_done =
+                self.tick(meanwhile) != Status::Running && self.holds(at, cond);
         }
         Status::Running
     }
