@@ -4,7 +4,8 @@ use super::{Agent, CompiledNode, Nanos, Plan, Tree, word};
 use crate::expr::KeyId;
 use crate::model::NodeId;
 
-/// The key is `start + rate * (now - origin)`, from `min` to `max`.
+/// The key is `start + rate * (now - origin)`, from `min` to `max`. After a turn, `rate` is the sum
+/// of all that drift the key.
 #[derive(Clone, Copy)]
 pub(super) struct DriftState {
     pub origin: Nanos,

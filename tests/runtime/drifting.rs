@@ -53,6 +53,17 @@ fn two_on_one_key_add_up() {
 }
 
 #[test]
+fn two_that_pull_apart_rest_at_the_bound_and_sleep() {
+    let mut yard = Yard::new(
+        r#"Tree(blackboard: {"x": Float(1)}, root: Drift("x", -1, 0, 1, Drift("x", 0.5, 0.25, 2, Idle)))"#,
+    );
+    yard.tick(11);
+    assert_eq!(yard.get::<f32>("x"), 0.5);
+    yard.tick(20);
+    assert_eq!((yard.get::<f32>("x"), yard.runtime.awake()), (0.25, 0));
+}
+
+#[test]
 fn it_goes_on_from_the_same_value_on_an_earlier_clock() {
     let mut yard = Yard::new(METER);
     yard.tick(51);

@@ -35,24 +35,12 @@ impl Walk<'_> {
 
     #[inline(never)]
     pub(in crate::engine) fn move_drifting_keys(&mut self) {
-        let plan = self.plan;
-        for &(key, node) in &plan.drifts {
-            if !self.agent.is_drifting(plan, node) {
-                continue;
-            }
-            let (compiled, before) = (self.compiled(node), self.agent.drifting_key(plan, key));
-            let mut state = DriftState::load(self.agent, compiled);
-            // An earlier `Drift` has just moved the key. Then this one counts from the last turn.
-            if before != state.last {
-                state.start = before;
-            }
-            let value = state.value_at(self.now);
+        for drifts in self.plan.drifts.chunk_by(|a, b| a.0 == b.0) {
+            let Some((node, joint)) = self.joint_drift(drifts) else { continue };
+            let (key, value) = (drifts[0].0, joint.value_at(self.now));
             // A needless turn must not even turn -0.0 into 0.0.
-            if value != state.last {
-                state.last = value;
-            }
-            state.store(self.agent, compiled);
-            if value != before {
+            if value != joint.last {
+                self.update_drifts(drifts, |_, _, state| state.last = value);
                 self.write(node, key, Value::Float(value));
             }
         }
@@ -62,27 +50,45 @@ impl Walk<'_> {
     pub(in crate::engine) fn read_rates(&mut self) {
         let plan = self.plan;
         for drifts in plan.drifts.chunk_by(|a, b| a.0 == b.0) {
-            let (key, mut moving) = (drifts[0].0, 0);
+            let Some((_, mut joint)) = self.joint_drift(drifts) else { continue };
+            let (key, mut sum) = (drifts[0].0, 0.0);
             let value = self.agent.drifting_key(plan, key);
+            let mut is_on_course = joint.value_at(self.now) == value;
             self.update_drifts(drifts, |walk, rate, state| {
-                let rate = walk.number(rate).unwrap_or(0.0);
-                if rate != state.rate || value != state.last {
-                    *state = DriftState { rate, ..state.restarted(value, walk.now) };
-                }
-                moving += usize::from(state.is_moving());
-                walk.agent.wake.watch |= key_bit(key);
+                sum += f64::from(walk.number(rate).unwrap_or(0.0));
+                is_on_course &= (state.origin, state.start, state.rate, state.last)
+                    == (joint.origin, joint.start, joint.rate, value);
             });
-            if moving > 0 {
+            let rate = (sum as f32).clamp(f32::MIN, f32::MAX);
+            if !is_on_course || rate != joint.rate {
+                let now = self.now;
+                let restart = |state: &mut DriftState| {
+                    *state = DriftState { rate, ..state.restarted(value, now) }
+                };
+                self.update_drifts(drifts, |_, _, state| restart(state));
+                restart(&mut joint);
+            }
+            self.agent.wake.watch |= key_bit(key);
+            if joint.is_moving() {
                 self.agent.wake.poll = Poll::WALK;
             }
-            if moving > 0 && drifts.len() > 1 {
-                self.update_drifts(drifts, |walk, _, state| {
-                    if moving > usize::from(state.is_moving()) {
-                        *state = state.restarted(value, walk.now);
-                    }
-                });
-            }
         }
+    }
+
+    /// Those of one key's `drifts` that are at work act as one: the first, within the bounds of all.
+    fn joint_drift(&self, drifts: &[(KeyId, NodeId)]) -> Option<(NodeId, DriftState)> {
+        let at_work = drifts.iter().filter(|it| self.agent.is_drifting(self.plan, it.1));
+        let states =
+            at_work.map(|&(_, node)| (node, DriftState::load(self.agent, self.compiled(node))));
+        let (node, joint) = states.reduce(|(node, first), (_, next)| {
+            let min = if next.min > first.min { next.min } else { first.min };
+            let max = if next.max < first.max { next.max } else { first.max };
+            (node, DriftState { min, max, ..first })
+        })?;
+        Some((
+            node,
+            if joint.max < joint.min { DriftState { max: joint.min, ..joint } } else { joint },
+        ))
     }
 
     /// Calls `update` with the rate and the state of each of `drifts` that is at work.

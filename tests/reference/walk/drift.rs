@@ -24,14 +24,6 @@ impl Drifting {
     fn restart(&mut self, value: f32, now: u64) {
         (self.start, self.left_at, self.since) = (value, value, now);
     }
-
-    fn is_moving(&self, value: f32) -> bool {
-        match self.rate.unwrap() {
-            0.0 => value < self.min || value > self.max,
-            ..0.0 => value != self.min,
-            _ => value != self.max,
-        }
-    }
 }
 
 impl Agent<'_> {
@@ -48,10 +40,23 @@ impl Agent<'_> {
         Some(self.tick(place.children[0]))
     }
 
-    /// The places of those that act, in the order of the tree.
-    fn drifts(&self) -> Vec<usize> {
-        let acting = self.active.iter().filter(|(_, state)| state.drift.is_some() && state.acts());
-        acting.map(|(&at, _)| at).collect()
+    /// For each key, the places of those that act on it, in the order of the tree.
+    fn drifts(&self) -> Vec<Vec<usize>> {
+        let mut by_slot = std::collections::BTreeMap::<_, Vec<_>>::new();
+        for (&at, state) in self.active.iter().filter(|(_, state)| state.acts()) {
+            state.drift.iter().for_each(|drift| by_slot.entry(drift.slot).or_default().push(at));
+        }
+        by_slot.into_values().collect()
+    }
+
+    /// Where they have taken their key by now.
+    fn course(&mut self, places: &[usize]) -> f32 {
+        let all: Vec<_> = places.iter().map(|&at| self.drifting(at).0.clone()).collect();
+        let min = f64::from(all.iter().map(|it| it.min).reduce(f32::max).unwrap());
+        let max = f64::from(all.iter().map(|it| it.max).reduce(f32::min).unwrap()).max(min);
+        let moved =
+            f64::from(all[0].rate.unwrap_or(0.0)) * ((self.now - all[0].since) as f64 / 1e9);
+        (f64::from(all[0].start).clamp(min, max) + moved).clamp(min, max) as f32
     }
 
     /// A `Drift`'s state, and its key's value.
@@ -62,37 +67,39 @@ impl Agent<'_> {
     }
 
     pub fn move_drifts(&mut self) {
-        let now = self.now;
-        for at in self.drifts() {
-            let (drift, value) = self.drifting(at);
-            if value != drift.left_at {
-                drift.start = value;
-            }
-            let (min, max) = (f64::from(drift.min), f64::from(drift.max));
-            let moved = f64::from(drift.rate.unwrap()) * ((now - drift.since) as f64 / 1e9);
-            drift.left_at = (f64::from(drift.start).clamp(min, max) + moved).clamp(min, max) as f32;
-            let (slot, value) = (drift.slot, drift.left_at);
+        for places in self.drifts() {
+            let value = self.course(&places);
+            places.iter().for_each(|&at| self.drifting(at).0.left_at = value);
+            let slot = self.drifting(places[0]).0.slot;
             self.write(slot, value.into());
         }
     }
 
     /// Ends a turn.
     pub fn note_rates(&mut self) {
-        let (now, mut moving) = (self.now, Vec::new());
-        for at in self.drifts() {
-            let Op::Drift { rate, .. } = self.tree.places[at].op else { panic!("not a Drift") };
-            let rate = self.float(at, rate).unwrap_or(0.0);
-            let (drift, value) = self.drifting(at);
-            if drift.rate.replace(rate) != Some(rate) || value != drift.left_at {
-                drift.restart(value, now);
-            }
-            moving.extend(drift.is_moving(value).then_some((at, drift.slot)));
-        }
-        let sums_steps = self.fault == Some(Fault::DriftSumsSteps);
-        for at in self.drifts() {
-            let (drift, value) = self.drifting(at);
-            if sums_steps || moving.iter().any(|&(other, slot)| other != at && slot == drift.slot) {
-                drift.restart(value, now);
+        let now = self.now;
+        for places in self.drifts() {
+            let rate = |&at: &usize| {
+                let Op::Drift { rate, .. } = self.tree.places[at].op else { panic!("not a Drift") };
+                f64::from(self.float(at, rate).unwrap_or(0.0))
+            };
+            let rate =
+                Some((places.iter().map(rate).sum::<f64>() as f32).clamp(f32::MIN, f32::MAX));
+            let (first, value) = self.drifting(places[0]);
+            let expected = (rate, first.since, first.start, value);
+            let has_changed = places.iter().any(|&at| {
+                let drift = self.drifting(at).0;
+                (drift.rate, drift.since, drift.start, drift.left_at) != expected
+            });
+            if has_changed
+                || self.course(&places) != value
+                || self.fault == Some(Fault::DriftSumsSteps)
+            {
+                for &at in &places {
+                    let drift = self.drifting(at).0;
+                    drift.rate = rate;
+                    drift.restart(value, now);
+                }
             }
         }
     }
