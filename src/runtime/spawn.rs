@@ -89,7 +89,7 @@ impl<G: Game + ?Sized> Runtime<G> {
             shared
                 .iter()
                 .for_each(|(name, value)| self.core.set_shared(options.group, name, value));
-            self.core.take_groups_values(index);
+            self.core.take_groups_values(index, &[]);
         }
         Ok(id)
     }

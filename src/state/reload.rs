@@ -70,6 +70,7 @@ impl RuntimeCore {
         // All leave before any joins, so that a shared key can change its type.
         indexes.iter().for_each(|&index| self.store.unlist(index));
         let mut report = Vec::with_capacity(agents.len());
+        let mut copies = Vec::with_capacity(agents.len());
         for (&id, &index) in agents.iter().zip(&indexes) {
             self.catch_up(index);
             let (saved, mut imported) = self.carry(index, &matching, &bound);
@@ -87,15 +88,16 @@ impl RuntimeCore {
             if carryover.stopped().is_empty() && carryover.lost_values().is_empty() {
                 self.set_bookmark(&mut bookmark, index..index + 1);
             }
+            copies.push(self.store.unsettled_copies(index));
             let place = self.store.trees.join(new, registry)?;
             let left = std::mem::replace(&mut self.store.agents[index as usize].tree, place);
             self.store.trees.leave(left);
             self.replace(index, imported.agent, JumpCause::Reload, &bookmark);
             report.push(carryover);
         }
-        for index in indexes {
+        for (index, own) in indexes.into_iter().zip(copies) {
             self.store.relist(index);
-            self.take_groups_values(index);
+            self.take_groups_values(index, &own);
         }
         Ok(report)
     }

@@ -232,8 +232,9 @@ impl RuntimeCore {
             self.drop_undone(&bookmark, Some(id));
         }
         let index = self.index(id)?;
+        let own = self.store.unsettled_copies(index);
         self.replace(index, agent, JumpCause::Restore, &bookmark);
-        self.take_groups_values(index);
+        self.take_groups_values(index, &own);
         Ok(carryover)
     }
 }

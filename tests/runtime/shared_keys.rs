@@ -195,3 +195,18 @@ fn the_cost_of_a_write_does_not_grow_with_other_groups_or_other_trees() {
         meter.measure(|| (0..size as i64).for_each(|value| pack.set(0, "n", value)));
     });
 }
+
+#[test]
+fn a_write_that_will_lose_is_seen_until_the_settling_also_after_a_reload_or_a_restore() {
+    let text = r#"Tree(shared: {"n": Int}, events: {"Say": On(payload: Int, run: Set("n", "event"))}, root: Idle)"#;
+    let mut pack = Pack::new(text, &[0, 0]);
+    let earlier = pack.runtime.snapshot_agent(pack.dogs[0]).unwrap();
+    pack.send(0, "Say", 1);
+    pack.send(1, "Say", 2);
+    pack.tick_only(&[0, 1]);
+    pack.reload(text).unwrap();
+    pack.runtime.restore_agent(pack.dogs[0], &earlier).unwrap();
+    assert_eq!(pack.all::<i64>("n"), [1, 2]);
+    pack.tick(1);
+    assert_eq!(pack.all::<i64>("n"), [2, 2]);
+}

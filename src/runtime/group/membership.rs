@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use crate::engine::{Agent, AgentId, Tree};
 use crate::error::{Error, ErrorKind, Result};
 use crate::expr::KeyId;
+use crate::model::KeyDef;
 use crate::runtime::keys::{admit_as, unreadable};
 use crate::runtime::{AgentStore, KeyName, Runtime, RuntimeCore};
 use crate::source::nearest;
 use crate::task::Game;
-use crate::value::{Data, Value};
+use crate::value::{Data, Text, Value};
 
 impl<G: Game + ?Sized> Runtime<G> {
     /// The group that an agent is in. It is 0 unless the game has given it another.
@@ -32,7 +33,7 @@ impl<G: Game + ?Sized> Runtime<G> {
             core.store.leave_group(index);
             core.store.join_group(index, group);
             core.revoke(index, |claim| !claim.pool.everyone);
-            core.take_groups_values(index);
+            core.take_groups_values(index, &[]);
         }
         Ok(())
     }
@@ -83,10 +84,12 @@ impl RuntimeCore {
         }
     }
 
-    /// Gives an agent its group's value of each shared key.
-    pub(crate) fn take_groups_values(&mut self, index: u32) {
+    /// Gives an agent its group's value of each shared key, or else the one in `own`.
+    pub(crate) fn take_groups_values(&mut self, index: u32, own: &[(Text, Value)]) {
         for (key, value) in self.store.groups_values(index) {
-            self.receive(index, key, &value);
+            let KeyDef { name, ty, .. } = &self.store.tree_at(index).model().keys[key as usize];
+            let own = own.iter().find(|(own, value)| own == name && ty.fits(value));
+            self.receive(index, key, own.map_or(&value, |(_, value)| value));
         }
     }
 }
@@ -99,6 +102,17 @@ impl AgentStore {
             ErrorKind::UnknownName,
             format!("no agent of group {group} shares `{name}`{help}"),
         )
+    }
+
+    /// An agent's copies of the shared keys that the next settling will change. It goes on seeing
+    /// those until then, whatever replaces its state.
+    pub(crate) fn unsettled_copies(&self, index: u32) -> Vec<(Text, Value)> {
+        let (agent, tree) = (&self.agents[index as usize].agent, self.tree_at(index));
+        let group = self.groups.of(agent.id);
+        let is_unsettled =
+            |name| self.groups.shared.get(group, name).is_some_and(|key| key.unsettled.is_some());
+        let keys = tree.shared_keys().filter(|(_, declared)| is_unsettled(&declared.name));
+        keys.map(|(key, declared)| (declared.name.clone(), agent.key(tree, key))).collect()
     }
 
     /// For each of an agent's shared keys, the group's value or else its own unsettled write.
