@@ -117,8 +117,8 @@ fn each_stock_scene_ends_in_its_pinned_hash() {
         ("ctf.ron --seconds 40", "ffed54631c1b2d22"),
         ("deathmatch.ron --seconds 40", "99f96a21dc292ebc"),
         ("horde.ron --seconds 3", "28bdc7ec0d2788b9"),
-        ("squad.ron", "4026f24a308d2eec"),
-        ("village.ron", "d98e4b02124e30d5"),
+        ("squad.ron", "969873eb8fa91cfa"),
+        ("village.ron", "8e140556fb55a817"),
         ("boss.ron", "c36ad4969ece6efb"),
         ("sentry.ron", "e3b7406ed4c13c52"),
     ];

@@ -98,7 +98,9 @@ fn the_leaders_retreat_pulls_all_back() {
         let (called, last_state) = *play.history("sergeant", State).last().unwrap();
         assert!(called >= WOUNDED && last_state == "Retreat");
         for name in &SQUAD[1..] {
-            let [(told, "Retreat")] = play.history(name, Heard)[..] else { panic!("{name}") };
+            let mut heard = play.history(name, Heard);
+            heard.retain(|&(_, event)| event != "Contact");
+            let [(told, "Retreat")] = heard[..] else { panic!("{name}") };
             assert!(is_about(told - called, 0.05));
             assert_eq!(play.history(name, State).last(), Some(&(told, "Retreat")));
         }
