@@ -28,7 +28,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, out: &mut Output) -> Outcome {
-    let CheckSummary { files, findings } =
+    let CheckSummary { files, parts, findings } =
         check(&args.paths, args.tasks.as_deref(), |files, check| {
             Progress::map("checking", files, check)
         });
@@ -46,7 +46,8 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
         findings::print(&findings, out)?;
         let [files, errors, warnings] = [(files, "file"), (errors, "error"), (warnings, "warning")]
             .map(|(number, noun)| count(number, noun));
-        out.verdict(well, format!("{files}, {errors}, {warnings}"))
+        let parts = if parts == 0 { String::new() } else { format!(" ({parts} without a `root`)") };
+        out.verdict(well, format!("{files}{parts}, {errors}, {warnings}"))
     };
     Verdict::well_if(well).after(report())
 }

@@ -54,8 +54,13 @@ fn a_file_without_a_root_is_checked_as_far_as_it_can_be_alone_and_wholly_through
         root: Branch("flee"),
     )"#;
     let project = Project::with(&[("part.ron", part), ("t.ron", tree)]);
-    project.exits(0, "check . --deny-warnings").says("ok: 2 files");
-    project.exits(0, "check part.ron --deny-warnings");
+    project.exits(0, "check . --deny-warnings").says("ok: 2 files (1 without a `root`)");
+    project.exits(0, "check part.ron --deny-warnings").says("1 without a `root`");
+    project.write("rootless.ron", r#"Tree(blackboard: {"cat": Bool})"#);
+    project
+        .exits(1, "check . --deny-warnings")
+        .says("--> rootless.ron:1:1")
+        .says("no tree that was checked includes it");
     project.exits(2, "view part.ron").says("view a tree that includes it");
     project.write("part.ron", part.replace("home", "hme"));
     project.exits(0, "check part.ron");
