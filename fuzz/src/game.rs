@@ -65,7 +65,7 @@ impl Game {
             if self.below(4) == 0 {
                 // This leaves requests unsettled, for a snapshot to find.
                 shown(runtime.advance(dt));
-                agents.iter().rev().for_each(|&agent| drop(shown(runtime.tick_agent(agent, self))));
+                agents.iter().rev().for_each(|&agent| _ = shown(runtime.tick_agent(agent, self)));
             } else {
                 shown(runtime.tick(dt, self));
             }

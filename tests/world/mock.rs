@@ -74,9 +74,14 @@ impl Navigation for Mock {
     }
 }
 
+/// A game keeps requests in its save game.
+fn saved_and_loaded<T: serde::Serialize + serde::de::DeserializeOwned>(request: &T) -> T {
+    serde_json::from_str(&serde_json::to_string(request).unwrap()).unwrap()
+}
+
 impl Mover for Mock {
     fn move_to(&mut self, request: &Move) -> Progress {
-        let Move { destination, speed, radius, .. } = *request;
+        let Move { destination, speed, radius, .. } = saved_and_loaded(request);
         let what = format!("move {} at {speed} within {radius}", Value::from(destination));
         self.asked(request.is_new, Some(request.ticket), what)
     }
@@ -92,12 +97,12 @@ impl Mover for Mock {
 
 impl Turner for Mock {
     fn turn(&mut self, request: &Turn) -> Progress {
-        let what = format!("turn {}", Value::from(request.towards));
+        let what = format!("turn {}", Value::from(saved_and_loaded(request).towards));
         self.asked(request.is_new, Some(request.ticket), what)
     }
 
     fn look_around(&mut self, request: &Sweep) -> Progress {
-        let what = format!("sweep {} in {:?}", request.degrees, request.duration);
+        let what = format!("sweep {} in {:?}", saved_and_loaded(request).degrees, request.duration);
         self.asked(request.is_new, Some(request.ticket), what)
     }
 

@@ -25,6 +25,11 @@ fn common(a: &Type, b: &Type) -> Option<Type> {
     }
 }
 
+fn is_whole_string(text: &str, span: Span) -> bool {
+    let is_quote = |at: usize| text.as_bytes().get(at) == Some(&b'"');
+    is_quote((span.start as usize).wrapping_sub(1)) && is_quote(span.end as usize)
+}
+
 impl Compiler<'_, '_> {
     pub(super) fn check(&mut self, ast: &Ast, hint: Hint<'_>) -> Option<Expr> {
         let (term, ty) = match &ast.shape {
@@ -182,6 +187,11 @@ impl Compiler<'_, '_> {
             ("key", format!("text in an expression goes in single quotes: \"'{name}'\""))
         } else if names.counts.contains_key(name) {
             ("key", format!("`{name}` is an event: `count({name})` says how often it has come"))
+        } else if matches!(hint, Hint::Any) && is_whole_string(self.reader.source.text(), span) {
+            (
+                "key",
+                format!("declare it in a `blackboard`, or put text in single quotes: \"'{name}'\""),
+            )
         } else if names.file() != self.reader.source.path() {
             ("key", format!("declare it in the `blackboard` of {}", names.file().display()))
         } else {

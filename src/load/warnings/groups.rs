@@ -18,7 +18,8 @@ pub(super) fn warn(model: &Model, report: &mut Report) {
             }
             _ => {}
         });
-        if let Op::Tell { event, payload, .. } = &node.op
+        // One that is addressed may be meant for another tree.
+        if let Op::Tell { event, payload, to: None, .. } = &node.op
             && let Some(Value::Text(name)) = event.as_constant()
             && let Some(event) = events.get(name.as_str())
         {

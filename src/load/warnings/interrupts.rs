@@ -30,7 +30,8 @@ fn from_above(model: &Model, pass: impl Fn(&Node, usize, bool) -> bool) -> Vec<b
 }
 
 /// The next round begins in the tick in which the last one ends, so a `Commit` is always running.
-/// A loop that ends by its own count or by a timer only delays the interruption.
+/// A loop that is paused, or that ends by its own count, its own test or a timer, only delays the
+/// interruption.
 fn committed_loops(model: &Model, report: &mut Report) {
     let is_commit = |node: &Node| matches!(node.op, Op::Commit { .. });
     let runs = sure_to_reach(model, |node| {
@@ -38,10 +39,15 @@ fn committed_loops(model: &Model, report: &mut Report) {
     });
     let commits = sure_to_reach(model, |node| is_commit(node) && runs[node.children[0] as usize]);
     let has_gap = model.holders(|node, below| !is_commit(node) && (below || node.may_last()));
+    let has_test = model.holders(|node, below| below || matches!(node.op, Op::Check { .. }));
     let can_be_interrupted = from_above(model, |parent, index, above| match parent.op {
         Op::Priority { .. } => above || index > 0,
         Op::Utility { .. } => above || parent.children.len() > 1,
-        Op::Commit { .. } | Op::Timeout { .. } | Op::Race { .. } => false,
+        Op::Commit { .. }
+        | Op::Timeout { .. }
+        | Op::Race { .. }
+        | Op::Pause { .. }
+        | Op::Parallel { need: Some(_), .. } => false,
         _ => above,
     });
     for (node, _) in model.nodes.iter().zip(can_be_interrupted).filter(|it| it.1) {
@@ -51,9 +57,10 @@ fn committed_loops(model: &Model, report: &mut Report) {
             && let round = node.children[0] as usize
             && commits[round]
             && !has_gap[round]
+            && (matches!(node.op, Op::Forever { .. }) || !has_test[round])
         {
             let message = "every round of this loop is a `Commit`, so no `Priority` or `Utility` can interrupt it";
-            let help = "end the round with `Yield`, as in `Sequence([Commit(...), Yield])`, or put the `Commit` around the loop";
+            let help = "end the round with `Yield`, as in `Sequence([AlwaysSucceed(Commit(...)), Yield])`, or put the `Commit` around the loop";
             warn_at(model, node, message, help, report);
         }
     }
