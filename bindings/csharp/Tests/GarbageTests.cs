@@ -81,6 +81,24 @@ namespace Ronwood.Tests
             Check.True(felt > 200 && finished > 200 && runtime.Get(game.Agent, totalKey) > 8);
         }
 
+        public static void ARollbackAndAnOverlayMakeNoGarbage(Game game)
+        {
+            game.Tasks.Add(new Dig());
+            game.Start("Tree(blackboard: {`name`: Text}, root: Dig(9))");
+            using Checkpoint earlier = game.Runtime.Checkpoint();
+            var inspection = new Inspection();
+            Check.Equal(0, Garbage(() =>
+            {
+                game.Runtime.Checkpoint(earlier);
+                game.Tick();
+                game.Runtime.StateHash();
+                game.Log.Clear();
+                game.Log.Add(game.Tree.Nodes[game.Runtime.Inspect(game.Agent, inspection).Running[0].Node].Name);
+                game.Runtime.Rollback(earlier);
+            }));
+            Check.Joined("Dig", game.Log);
+        }
+
         public static void GarbageIsSeen(Game game)
         {
             game.Start("Tree(root: Idle)");

@@ -23,7 +23,7 @@ namespace Ronwood.Tests
             Check.Throws<ObjectDisposedException>("TaskSet", () => new Runtime(game.Tasks).Dispose());
             game.Tree.Dispose();
             Check.Throws<ObjectDisposedException>("BehaviourTree", () => game.Spawn(2));
-            Check.Throws<ObjectDisposedException>("BehaviourTree", () => game.Runtime.Restore(game.Runtime.Snapshot(), game.Tree));
+            Check.Throws<ObjectDisposedException>("BehaviourTree", () => game.Runtime.Restore(game.Runtime.Snapshot(), new[] { game.Tree }));
             game.Tick();
             game.Runtime.Dispose();
             foreach (Action call in EveryCall(game.Runtime))

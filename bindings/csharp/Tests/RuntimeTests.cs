@@ -16,6 +16,24 @@ namespace Ronwood.Tests
             Check.Equal((0.5, 2L, AgentStatus.Running), (game.Runtime.Now, game.Runtime.Ticks, game.Runtime.StatusOf(game.Agent)));
         }
 
+        public static void TheLibraryHasThePackagesVersion() =>
+            Check.Equal(typeof(Runtime).Assembly.GetName().Version!.ToString(3), Runtime.Version.Split('-')[0]);
+
+        public static void AnAgentIsPausedAndSlowed(Game game)
+        {
+            game.Tasks.Add(new Dig(game.Log));
+            game.Start("Tree(root: Dig(9))");
+            game.Tick();
+            game.Runtime.SetTimeScale(game.Agent, 0);
+            game.Tick(5);
+            game.Runtime.SetTimeScale(game.Agent, 0.5f);
+            game.Tick(4);
+            Check.Throws<RonwoodException>("time scale", () => game.Runtime.SetTimeScale(game.Agent, -1));
+            Check.Equal(0.5f, game.Runtime.TimeScaleOf(game.Agent));
+            game.Runtime.Despawn(game.Agent);
+            Check.Joined("start 0; halt 0.5", game.Log);
+        }
+
         public static void TheGameChoosesWhoTicks(Game game)
         {
             game.Tasks.AddLasting(new Signature("Work"), context =>

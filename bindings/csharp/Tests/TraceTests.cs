@@ -37,6 +37,25 @@ namespace Ronwood.Tests
             }
         }
 
+        public static void AStreamGoesOnAfterARollbackUndoesADespawn(Game game)
+        {
+            game.Tasks.Add(new Dig());
+            game.Start("Tree(root: Dig)");
+            using var stream = new MemoryStream();
+            game.Runtime.Record(game.Agent, new TraceDestination(stream) { TreeFile = "tree.ron" });
+            game.Tick();
+            using Checkpoint earlier = game.Runtime.Checkpoint();
+            game.Runtime.Despawn(game.Agent);
+            long atDespawn = stream.Length;
+            game.Runtime.Rollback(earlier);
+            game.Tick(5);
+            game.Runtime.StopRecording(game.Agent);
+            Check.Joined("", game.Outputs());
+            Check.True(stream.Length > atDespawn);
+            File.WriteAllBytes(game.PathOf("whole.trace.ron"), stream.ToArray());
+            Runtime.Replay(game.PathOf("whole.trace.ron"));
+        }
+
         public static void TheFlightRecorderDumpsToAStream(Game game)
         {
             game.Tasks.Add(new Dig());
@@ -56,6 +75,20 @@ namespace Ronwood.Tests
             Check.True(refused.GetBaseException() is NotSupportedException);
         }
 
+        public static void AStreamThatFailsAfterATaskDisposedTheRuntimeIsReportedByTheNextDispose(Game game)
+        {
+            var stream = new FailsAtTheEnd();
+            game.Tasks.AddInstant(new Signature("Quit"), _ =>
+            {
+                game.Runtime.Dispose();
+                return true;
+            });
+            game.Start("Tree(root: Quit)");
+            game.Runtime.Record(game.Agent, new TraceDestination(stream));
+            game.Tick();
+            Check.Throws<CallbackException>("full", game.Runtime.Dispose);
+        }
+
         public static void AStreamThatIsClosedTooSoonIsReported(Game game)
         {
             game.Tasks.Add(new Dig());
@@ -70,6 +103,17 @@ namespace Ronwood.Tests
             });
             Check.Equal(1, thrown.Failures.Count);
             Check.Throws<ArgumentException>("cannot be written", () => _ = new TraceDestination(stream));
+        }
+
+        private sealed class FailsAtTheEnd : MemoryStream
+        {
+            public override void Write(ReadOnlySpan<byte> buffer)
+            {
+                if (buffer.IndexOf(Game.Bytes("End(")) >= 0)
+                {
+                    throw new IOException("full");
+                }
+            }
         }
     }
 }

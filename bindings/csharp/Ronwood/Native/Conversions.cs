@@ -8,6 +8,10 @@ namespace Ronwood.Native
     {
         public static byte ToByte(this bool value) => value ? (byte)1 : (byte)0;
 
+        public static int? ToNode(this int index) => index < 0 ? null : index;
+
+        public static Ticket? ToOptional(this rw_ticket ticket) => ticket.agent.id == 0 ? null : new Ticket(ticket);
+
         /// <summary>Copies the bytes, and frees them.</summary>
         public static byte[] Take(this rw_bytes bytes)
         {

@@ -63,6 +63,8 @@ namespace Ronwood.Native
 
             public static implicit operator rw_map(Lease lease) => new() { id = lease.Id };
 
+            public static implicit operator rw_checkpoint(Lease lease) => new() { id = lease.Id };
+
             public void Dispose() => held?.DangerousRelease();
         }
     }

@@ -130,6 +130,25 @@ namespace Ronwood.Native
         internal static extern rw_result rw_set_interval(rw_runtime runtime, rw_agent agent, nuint interval);
 
         /// <summary>
+        ///  Makes an agent's clock run `scale` times as fast as the game's. At 0 it is paused: it has no
+        ///  turn, no task is halted, and writes, events and finished tickets wait for it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_set_time_scale", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_set_time_scale(rw_runtime runtime, rw_agent agent, float scale);
+
+        /// <summary>
+        ///  What `rw_set_time_scale` has set. It is 1 at first.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_agent_time_scale", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_agent_time_scale(rw_runtime runtime, rw_agent agent, float* scale);
+
+        /// <summary>
+        ///  Gives a new handle for the tree that an agent runs. Destroy it like any other.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_agent_tree", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_agent_tree(rw_runtime runtime, rw_agent agent, rw_tree* tree);
+
+        /// <summary>
         ///  The game's id for an agent.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rw_agent_entity", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -188,10 +207,41 @@ namespace Ronwood.Native
         internal static extern rw_result rw_wake(rw_runtime runtime, rw_ticket ticket);
 
         /// <summary>
+        ///  Whether a ticket can still be finished.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_ticket_is_running", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_ticket_is_running(rw_runtime runtime, rw_ticket ticket, byte* is_running);
+
+        /// <summary>
         ///  Frees bytes. Like every `destroy`, it accepts a zeroed handle.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rw_bytes_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern rw_result rw_bytes_destroy(rw_bytes bytes);
+
+        /// <summary>
+        ///  Copies the state of every agent.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_checkpoint_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_checkpoint_create(rw_runtime runtime, rw_checkpoint* checkpoint);
+
+        /// <summary>
+        ///  As `rw_checkpoint_create`, into the memory of an old one.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_checkpoint_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_checkpoint_update(rw_runtime runtime, rw_checkpoint checkpoint);
+
+        /// <summary>
+        ///  Goes back to a checkpoint of a runtime with the same `rw_tasks`, and calls no task. Take all
+        ///  outputs after each tick, or none until this: it drops those of the ticks that it undoes.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_rollback", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_rollback(rw_runtime runtime, rw_checkpoint checkpoint);
+
+        /// <summary>
+        ///  A checkpoint may outlast its runtime.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_checkpoint_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_checkpoint_destroy(rw_checkpoint checkpoint);
 
         /// <summary>
         ///  Reads an input as it was when this call began. Text and lists last until the callback returns.
@@ -338,6 +388,38 @@ namespace Ronwood.Native
         internal static extern rw_result rw_map_properties(rw_map map, rw_item item, rw_property** properties, nuint* count);
 
         /// <summary>
+        ///  Gives an agent's running nodes, tickets, keys and claims. They last until the next such call on
+        ///  this runtime.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_inspect", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_inspect(rw_runtime runtime, rw_agent agent, rw_inspection** inspection);
+
+        /// <summary>
+        ///  Turns on or off an agent's observations: every start, end, halt and write, with its cause.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_observe", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_observe(rw_runtime runtime, rw_agent agent, byte on);
+
+        /// <summary>
+        ///  Takes the next observation, or gives null if there is none. It lasts until the next such call on
+        ///  this runtime.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_next_observation", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_next_observation(rw_runtime runtime, rw_observation** observation);
+
+        /// <summary>
+        ///  Starts counting each node's calls and time afresh, or stops that.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_set_profiling", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_set_profiling(rw_runtime runtime, byte on);
+
+        /// <summary>
+        ///  Lists what has been counted, the costliest first. It lasts until the next such call on this runtime.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_profile", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_profile(rw_runtime runtime, rw_node_cost** costs, nuint* count);
+
+        /// <summary>
         ///  Takes the next output, or gives null if there is none. It lasts until the next such call on
         ///  this runtime, which is free for other calls meanwhile.
         /// </summary>
@@ -407,6 +489,12 @@ namespace Ronwood.Native
         internal static extern rw_result rw_restore(rw_runtime runtime, void* data, nuint size, rw_tree* trees, nuint tree_count);
 
         /// <summary>
+        ///  As `rw_restore`, for a save game from before the changes in `patch`, which may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_restore_with", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_restore_with(rw_runtime runtime, void* data, nuint size, rw_tree* trees, nuint tree_count, rw_patch_desc* patch);
+
+        /// <summary>
         ///  Saves one agent.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rw_snapshot_agent", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -420,10 +508,22 @@ namespace Ronwood.Native
         internal static extern rw_result rw_restore_agent(rw_runtime runtime, rw_agent agent, void* data, nuint size);
 
         /// <summary>
+        ///  As `rw_restore_agent`, with the keys and the entities of `patch`, which may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_restore_agent_with", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_restore_agent_with(rw_runtime runtime, rw_agent agent, void* data, nuint size, rw_patch_desc* patch);
+
+        /// <summary>
         ///  A hash of the clock and every agent. Peers that have had the same inputs get the same number.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rw_state_hash", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern rw_result rw_state_hash(rw_runtime runtime, ulong* hash);
+
+        /// <summary>
+        ///  One agent's part of `rw_state_hash`. When peers' hashes differ, this finds the agents that do.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_agent_hash", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_agent_hash(rw_runtime runtime, rw_agent agent, ulong* hash);
 
         /// <summary>
         ///  Moves every agent of one tree to another, usually the same file loaded again. Keys and running
@@ -431,6 +531,12 @@ namespace Ronwood.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rw_reload", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern rw_result rw_reload(rw_runtime runtime, rw_tree from, rw_tree to);
+
+        /// <summary>
+        ///  As `rw_reload`, for one agent. The trees need not be alike.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_reload_agent", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_reload_agent(rw_runtime runtime, rw_agent agent, rw_tree to);
 
         /// <summary>
         ///  Makes an empty set of tasks.
@@ -519,10 +625,40 @@ namespace Ronwood.Native
         internal static extern rw_result rw_tree_warning(rw_tree tree, nuint index, rw_diagnostic** warning);
 
         /// <summary>
+        ///  Gives one of a tree's nodes, or null past the last. It lasts until `rw_tree_destroy`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_tree_node", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_tree_node(rw_tree tree, nuint index, rw_node** node);
+
+        /// <summary>
+        ///  Gives one of the keys that a game can use, or null past the last. It lasts until `rw_tree_destroy`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_tree_key", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_tree_key(rw_tree tree, nuint index, rw_declaration** key);
+
+        /// <summary>
+        ///  Gives one of a tree's events, or null past the last. It lasts until `rw_tree_destroy`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_tree_event", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_tree_event(rw_tree tree, nuint index, rw_declaration** @event);
+
+        /// <summary>
+        ///  Gives the path of one of a tree's files, its own first, or null past the last. It lasts until `rw_tree_destroy`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_tree_file", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_tree_file(rw_tree tree, nuint index, byte** file);
+
+        /// <summary>
         ///  Agents that run the tree go on running it.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rw_tree_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern rw_result rw_tree_destroy(rw_tree tree);
+
+        /// <summary>
+        ///  The library's version, such as "1.2.0". It lasts for ever.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_version", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern byte* rw_version();
 
 
     }
@@ -637,6 +773,15 @@ namespace Ronwood.Native
     }
 
     /// <summary>
+    ///  A copy of a runtime's agents and clock. It is far cheaper than a snapshot, and cannot be saved.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct rw_checkpoint
+    {
+        public ulong id;
+    }
+
+    /// <summary>
     ///  A task's access to its agent. It is good only in the callback that was given it.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -737,6 +882,138 @@ namespace Ronwood.Native
         public ulong run;
     }
 
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct rw_running_node
+    {
+        public int node;
+        public rw_activity activity;
+        /// <summary>
+        ///  For a task whose ticket can still be finished. Otherwise it is zero.
+        /// </summary>
+        public rw_ticket ticket;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct rw_key_state
+    {
+        public byte* name;
+        public rw_value value;
+        /// <summary>
+        ///  For a subtree's own key, the `Subtree` node of that call.
+        /// </summary>
+        public int subtree;
+        public byte is_shared;
+    }
+
+    /// <summary>
+    ///  A `Claim` that holds an element, or waits for one.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct rw_claim_state
+    {
+        public byte* pool;
+        /// <summary>
+        ///  Unset while it waits.
+        /// </summary>
+        public rw_value element;
+        public int node;
+        /// <summary>
+        ///  Whether the pool is that of all groups.
+        /// </summary>
+        public byte everyone;
+    }
+
+    /// <summary>
+    ///  An agent between ticks. The structs in its arrays never grow.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct rw_inspection
+    {
+        /// <summary>
+        ///  Each before those below it.
+        /// </summary>
+        public rw_running_node* running;
+        public nuint running_count;
+        /// <summary>
+        ///  The tree's own, and then those of each call of a subtree.
+        /// </summary>
+        public rw_key_state* keys;
+        public nuint key_count;
+        public rw_claim_state* claims;
+        public nuint claim_count;
+    }
+
+    /// <summary>
+    ///  What one node has cost, over all the agents of its tree. This struct never grows.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct rw_node_cost
+    {
+        public byte* name;
+        /// <summary>
+        ///  Its file, line and column.
+        /// </summary>
+        public byte* place;
+        public ulong calls;
+        /// <summary>
+        ///  Of wall time.
+        /// </summary>
+        public double seconds;
+    }
+
+    /// <summary>
+    ///  One node of a tree. A branch or a subtree has its own nodes at each place that calls it.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct rw_node
+    {
+        /// <summary>
+        ///  The node or task as written: "Sequence", "MoveTo".
+        /// </summary>
+        public byte* name;
+        /// <summary>
+        ///  `RW_NO_NODE` for the root, and for the top of a handler.
+        /// </summary>
+        public int parent;
+        public byte is_task;
+        /// <summary>
+        ///  A list of the names of the branches that it is the top of, outermost first.
+        /// </summary>
+        public rw_value branches;
+        public byte* file;
+        /// <summary>
+        ///  Counted from 1.
+        /// </summary>
+        public nuint line;
+        /// <summary>
+        ///  In characters, counted from 1.
+        /// </summary>
+        public nuint column;
+        /// <summary>
+        ///  All of it as it is written. No NUL follows.
+        /// </summary>
+        public byte* text;
+        public nuint text_size;
+    }
+
+    /// <summary>
+    ///  A key, or an event with the type of its payload.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct rw_declaration
+    {
+        public byte* name;
+        /// <summary>
+        ///  For a list, the kind of its elements. `RW_UNSET` for an event without a payload.
+        /// </summary>
+        public int kind;
+        public byte is_list;
+        /// <summary>
+        ///  A list of the names of an `RW_ENUM`.
+        /// </summary>
+        public rw_value variants;
+    }
+
     /// <summary>
     ///  A level's rebirth points, tracks and outlines. It never changes. Whatever its functions point
     ///  to lasts until `rw_map_destroy`.
@@ -798,6 +1075,39 @@ namespace Ronwood.Native
         public byte* value;
     }
 
+    /// <summary>
+    ///  One thing that an observed agent did, or that was done to it.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct rw_observation
+    {
+        public rw_observed kind;
+        public rw_reason reason;
+        public rw_agent agent;
+        /// <summary>
+        ///  The tick that it happened in or after.
+        /// </summary>
+        public ulong tick;
+        /// <summary>
+        ///  On the agent's clock.
+        /// </summary>
+        public double time;
+        /// <summary>
+        ///  In the tree that the agent ran then. `RW_NO_NODE` for what came from outside.
+        /// </summary>
+        public int node;
+        public int other_node;
+        /// <summary>
+        ///  Empty where the kind has none.
+        /// </summary>
+        public byte* name;
+        public rw_value value;
+        /// <summary>
+        ///  All of it as a line of text.
+        /// </summary>
+        public byte* text;
+    }
+
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct rw_output
     {
@@ -809,6 +1119,71 @@ namespace Ronwood.Native
         public rw_agent agent;
         public byte* text;
         public rw_value value;
+        /// <summary>
+        ///  For a loss: the tickets of the tasks that stopped.
+        /// </summary>
+        public rw_ticket* stopped_tickets;
+        public nuint stopped_ticket_count;
+        /// <summary>
+        ///  For a loss: the values that no key took, each with its old key's name.
+        /// </summary>
+        public rw_named_value* lost_values;
+        public nuint lost_value_count;
+        /// <summary>
+        ///  For a loss: whether the agent was left out, since its tree is gone.
+        /// </summary>
+        public byte is_skipped;
+    }
+
+    /// <summary>
+    ///  Puts the agents of the tree that was saved under `old_path` on `tree`.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct rw_renamed_tree
+    {
+        public byte* old_path;
+        public rw_tree tree;
+    }
+
+    /// <summary>
+    ///  Says that the key `new_name` of today's `tree`, or of its subtrees, was called `old_name`.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct rw_renamed_key
+    {
+        public rw_tree tree;
+        public byte* old_name;
+        public byte* new_name;
+    }
+
+    /// <summary>
+    ///  Gives an entity a new id: as an agent's own, and in keys, events and claims. The bytes of a
+    ///  task's `state` stay as they are.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct rw_mapped_entity
+    {
+        public ulong old_id;
+        public ulong new_id;
+    }
+
+    /// <summary>
+    ///  What has changed between a save game and today. What does not apply to a snapshot is passed over.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct rw_patch_desc
+    {
+        public nuint size;
+        /// <summary>
+        ///  Leaves out the agents whose tree is gone, each with an `RW_OUTPUT_LOSS`.
+        /// </summary>
+        public byte skip_missing_trees;
+        public rw_renamed_tree* trees;
+        public nuint tree_count;
+        public rw_renamed_key* keys;
+        public nuint key_count;
+        public rw_mapped_entity* entities;
+        public nuint entity_count;
     }
 
     /// <summary>
@@ -1295,6 +1670,219 @@ namespace Ronwood.Native
         ///  The call makes no sense in this state.
         /// </summary>
         RW_ERROR_USAGE = 16,
+    }
+
+    /// <summary>
+    ///  What a running node is doing.
+    /// </summary>
+    internal enum rw_activity : int
+    {
+        /// <summary>
+        ///  It is ticked as usual.
+        /// </summary>
+        RW_ACTIVE = 0,
+        /// <summary>
+        ///  A `Pause` above it holds it.
+        /// </summary>
+        RW_SET_ASIDE = 1,
+        /// <summary>
+        ///  It is being stopped, and waits for an exit below it.
+        /// </summary>
+        RW_WINDING_DOWN = 2,
+    }
+
+    /// <summary>
+    ///  Skip a kind that you do not know.
+    /// </summary>
+    internal enum rw_observed : int
+    {
+        /// <summary>
+        ///  The node started.
+        /// </summary>
+        RW_OBSERVED_STARTED = 0,
+        /// <summary>
+        ///  The node succeeded.
+        /// </summary>
+        RW_OBSERVED_SUCCEEDED = 1,
+        /// <summary>
+        ///  The node failed, for a `reason`.
+        /// </summary>
+        RW_OBSERVED_FAILED = 2,
+        /// <summary>
+        ///  The node was halted, for a `reason`.
+        /// </summary>
+        RW_OBSERVED_HALTED = 3,
+        /// <summary>
+        ///  The `Pause` set its child aside.
+        /// </summary>
+        RW_OBSERVED_PAUSED = 4,
+        /// <summary>
+        ///  The `Pause` went on with its child.
+        /// </summary>
+        RW_OBSERVED_RESUMED = 5,
+        /// <summary>
+        ///  The node began to stop its child, for a `reason`, and waits for exits.
+        /// </summary>
+        RW_OBSERVED_WINDING_DOWN = 6,
+        /// <summary>
+        ///  The running node started afresh.
+        /// </summary>
+        RW_OBSERVED_RESTARTED = 7,
+        /// <summary>
+        ///  The key `name` got `value`: from the node, or with no node from the game.
+        /// </summary>
+        RW_OBSERVED_WROTE = 8,
+        /// <summary>
+        ///  The group gave the shared key `name` a `value`.
+        /// </summary>
+        RW_OBSERVED_RECEIVED = 9,
+        /// <summary>
+        ///  The game sent the event `name`, with the payload `value`.
+        /// </summary>
+        RW_OBSERVED_SENT = 10,
+        /// <summary>
+        ///  Another agent's `Tell` of the event `name` arrived.
+        /// </summary>
+        RW_OBSERVED_HEARD = 11,
+        /// <summary>
+        ///  The handler of the event `name` is about to start.
+        /// </summary>
+        RW_OBSERVED_HANDLING = 12,
+        /// <summary>
+        ///  The `Emit` of `name` ran.
+        /// </summary>
+        RW_OBSERVED_EMITTED = 13,
+        /// <summary>
+        ///  The `Tell` of the event `name` ran.
+        /// </summary>
+        RW_OBSERVED_TOLD = 14,
+        /// <summary>
+        ///  The task began a run, whose number is `value`.
+        /// </summary>
+        RW_OBSERVED_TASK_STARTED = 15,
+        /// <summary>
+        ///  The task's port `name` has `value`: at the start, or because it has changed.
+        /// </summary>
+        RW_OBSERVED_TASK_INPUT = 16,
+        /// <summary>
+        ///  The task wrote `value` to its port `name`.
+        /// </summary>
+        RW_OBSERVED_TASK_OUTPUT = 17,
+        /// <summary>
+        ///  The task's run ended. `value` says whether it succeeded, and is unset for a halt.
+        /// </summary>
+        RW_OBSERVED_TASK_ENDED = 18,
+        /// <summary>
+        ///  The `Claim` joined the queue of the pool `name`.
+        /// </summary>
+        RW_OBSERVED_ASKED = 19,
+        /// <summary>
+        ///  The waiting `Claim` would now take any of the list `value`.
+        /// </summary>
+        RW_OBSERVED_WANTED = 20,
+        /// <summary>
+        ///  The `Claim` was given the element `value`.
+        /// </summary>
+        RW_OBSERVED_GRANTED = 21,
+        /// <summary>
+        ///  The `Claim` lost its element or its place.
+        /// </summary>
+        RW_OBSERVED_REVOKED = 22,
+        /// <summary>
+        ///  The `Claim` gave up its element or its place.
+        /// </summary>
+        RW_OBSERVED_RELEASED = 23,
+    }
+
+    /// <summary>
+    ///  Why a node failed or was stopped.
+    /// </summary>
+    internal enum rw_reason : int
+    {
+        /// <summary>
+        ///  Its children's results, its task's answer, or chance. Also where a kind has no reason.
+        /// </summary>
+        RW_REASON_RESULT = 0,
+        /// <summary>
+        ///  A `cond` is false or undefined.
+        /// </summary>
+        RW_REASON_FALSE = 1,
+        /// <summary>
+        ///  An `until` holds.
+        /// </summary>
+        RW_REASON_UNTIL = 2,
+        /// <summary>
+        ///  An argument reads the key `name`, which is unset.
+        /// </summary>
+        RW_REASON_UNSET = 3,
+        /// <summary>
+        ///  An argument is undefined for another reason.
+        /// </summary>
+        RW_REASON_UNDEFINED = 4,
+        /// <summary>
+        ///  An argument is out of range.
+        /// </summary>
+        RW_REASON_OUT_OF_RANGE = 5,
+        /// <summary>
+        ///  A `Cooldown` is cooling.
+        /// </summary>
+        RW_REASON_COOLING = 6,
+        /// <summary>
+        ///  A `Timeout` ran out.
+        /// </summary>
+        RW_REASON_DEADLINE = 7,
+        /// <summary>
+        ///  A `Switch` has no case for its value.
+        /// </summary>
+        RW_REASON_NO_CASE = 8,
+        /// <summary>
+        ///  The value of a `Switch` or a `Watch` changed.
+        /// </summary>
+        RW_REASON_CHANGED = 9,
+        /// <summary>
+        ///  The gate that ends at `other_node` opened.
+        /// </summary>
+        RW_REASON_OPENED = 10,
+        /// <summary>
+        ///  `other_node` scored better.
+        /// </summary>
+        RW_REASON_OUTSCORED = 11,
+        /// <summary>
+        ///  `other_node` settled its parent or took over.
+        /// </summary>
+        RW_REASON_DECIDED = 12,
+        /// <summary>
+        ///  A list is at its limit.
+        /// </summary>
+        RW_REASON_FULL = 13,
+        /// <summary>
+        ///  A pause ended.
+        /// </summary>
+        RW_REASON_RESUMED = 14,
+        /// <summary>
+        ///  A `Claim` got its element.
+        /// </summary>
+        RW_REASON_GRANTED = 15,
+        /// <summary>
+        ///  A `Claim` lost its element or its place.
+        /// </summary>
+        RW_REASON_REVOKED = 16,
+        /// <summary>
+        ///  The `meanwhile` of a `Claim` ended first.
+        /// </summary>
+        RW_REASON_GAVE_UP = 17,
+        /// <summary>
+        ///  The exits that it waited for have ended.
+        /// </summary>
+        RW_REASON_WOUND_DOWN = 18,
+        /// <summary>
+        ///  The game despawned or reset the agent.
+        /// </summary>
+        RW_REASON_STOPPED = 19,
+        /// <summary>
+        ///  A reload touched the node.
+        /// </summary>
+        RW_REASON_RELOADED = 20,
     }
 
     /// <summary>

@@ -20,6 +20,8 @@ namespace Ronwood.Native
             first = blocks.Count;
         }
 
+        public delegate TRaw Conversion<T, TRaw>(T item, Scratch scratch);
+
         public static Scratch Open() => new(threadBlocks ??= new List<IntPtr>());
 
         public T* Allocate<T>(int count)
@@ -28,6 +30,19 @@ namespace Ronwood.Native
             IntPtr block = Marshal.AllocHGlobal(checked(count * sizeof(T)));
             blocks.Add(block);
             return (T*)block;
+        }
+
+        public TRaw* Array<T, TRaw>(IReadOnlyList<T> items, out nuint count, Conversion<T, TRaw> convert)
+            where TRaw : unmanaged
+        {
+            int size = items.Count;
+            TRaw* all = Allocate<TRaw>(size);
+            for (int index = 0; index < size; index++)
+            {
+                all[index] = convert(items[index], this);
+            }
+            count = (nuint)size;
+            return all;
         }
 
         public byte* Text(string text, string parameter)

@@ -46,7 +46,7 @@ namespace Ronwood
         public void Report(string callback, Entity? entity, Exception exception) =>
             (failures ??= new List<CallbackFailure>()).Add(new CallbackFailure(callback, entity, exception));
 
-        /// <summary>Keeps a map or a tree until this call ends, although the game may dispose or forget it.</summary>
+        /// <summary>Keeps another object until this call ends, although the game may dispose or forget it.</summary>
         public NativeHandle.Lease Hold(NativeHandle other)
         {
             if (!held.TryGetValue(other, out NativeHandle.Lease lease))
@@ -60,12 +60,12 @@ namespace Ronwood
         public void Dispose()
         {
             // Destroying it ends its recordings, so it happens as a call ends: then the writers can be found.
-            if (!handle.TryBorrow(out NativeHandle.Lease lease) || !TryEnter(lease, out Call call))
+            _ = handle.TryBorrow(out NativeHandle.Lease lease);
+            handle.Dispose();
+            if (!TryEnter(lease, out Call call))
             {
-                handle.Dispose();
                 return;
             }
-            handle.Dispose();
             call.Dispose();
             if (TakeFailures() is { } thrown)
             {

@@ -15,10 +15,7 @@ namespace Ronwood
         /// <summary>Something went wrong that does not stop the game.</summary>
         Problem = RW_OUTPUT_PROBLEM,
 
-        /// <summary>
-        /// The last reload or restore cost an agent keys or running nodes. The text says which, and the value lists
-        /// the nodes' names. A restore halts nothing, so the game stops what they did.
-        /// </summary>
+        /// <summary>The last reload or restore cost an agent keys or running nodes: see <see cref="Output.Loss"/>.</summary>
         Loss = RW_OUTPUT_LOSS,
     }
 
@@ -33,6 +30,7 @@ namespace Ronwood
             Error = (ErrorKind)raw->error;
             Agent = new Agent(raw->agent.id);
             Value = Value.Read(raw->value);
+            Loss = raw->kind == RW_OUTPUT_LOSS ? new Loss(raw) : null;
             text = Utf8.Read(raw->text);
         }
 
@@ -50,6 +48,9 @@ namespace Ronwood
 
         /// <summary>An event's payload, or the names of lost nodes.</summary>
         public Value Value { get; }
+
+        /// <summary>What was lost, if that is what it tells.</summary>
+        public Loss? Loss { get; }
 
         /// <inheritdoc/>
         public override string ToString() => Value.Kind == ValueKind.Unset ? $"{Kind} {Text}" : $"{Kind} {Text}: {Value}";

@@ -47,7 +47,7 @@ namespace Ronwood
             rw_result result = rw_despawn(call, agent.Raw);
             if (result == rw_result.RW_OK)
             {
-                host.Writers.EndRecording(agent);
+                host.Writers.Despawn(agent);
             }
             call.Rethrow(result);
         }
@@ -64,6 +64,25 @@ namespace Ronwood
         {
             using var call = host.Enter();
             rw_set_interval(call, agent.Raw, Argument.Count(interval, nameof(interval))).Check();
+        }
+
+        /// <summary>
+        /// Makes an agent's clock run so many times as fast as the game's. At 0 it is paused: it has no turn, no task
+        /// is halted, and writes, events and finished tickets wait for it.
+        /// </summary>
+        public void SetTimeScale(Agent agent, float scale)
+        {
+            using var call = host.Enter();
+            rw_set_time_scale(call, agent.Raw, scale).Check();
+        }
+
+        /// <summary>What <see cref="SetTimeScale"/> has set. It is 1 at first.</summary>
+        public float TimeScaleOf(Agent agent)
+        {
+            using var call = host.Enter();
+            float scale;
+            rw_agent_time_scale(call, agent.Raw, &scale).Check();
+            return scale;
         }
 
         /// <summary>
@@ -149,6 +168,15 @@ namespace Ronwood
         {
             using var call = host.Enter();
             return WasLive(rw_wake(call, ticket.Raw));
+        }
+
+        /// <summary>Whether a ticket can still be finished.</summary>
+        public bool IsRunning(Ticket ticket)
+        {
+            using var call = host.Enter();
+            byte isRunning;
+            rw_ticket_is_running(call, ticket.Raw, &isRunning).Check();
+            return isRunning != 0;
         }
 
         private static bool WasLive(rw_result result)

@@ -18,6 +18,9 @@ namespace Ronwood
         /// <param name="seed">What its agents' seeds are made from.</param>
         public Runtime(TaskSet tasks, ulong seed = 0) => host = Argument.NotNull(tasks, nameof(tasks)).CreateHost(seed);
 
+        /// <summary>The native library's version, such as "1.2.0".</summary>
+        public static string Version => Utf8.Read(rw_version());
+
         /// <summary>The clock.</summary>
         public double Now => Stats().now;
 

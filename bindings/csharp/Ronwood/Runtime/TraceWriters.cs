@@ -21,6 +21,9 @@ namespace Ronwood
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         private delegate byte WriteFn(void* user, byte* data, nuint size);
 
+        /// <summary>Whether the runtime has made a checkpoint, from which a despawned agent's recording can return.</summary>
+        public bool MayRollBack { get; set; }
+
         /// <summary>The stream is kept until <see cref="Close"/>, or the end of its recording.</summary>
         public rw_trace_desc Open(TraceDestination to, Scratch scratch)
         {
@@ -51,6 +54,14 @@ namespace Ronwood
         public void EndRecording(Agent agent)
         {
             if (recordings.Remove(agent, out int id))
+            {
+                streams.Remove(id);
+            }
+        }
+
+        public void Despawn(Agent agent)
+        {
+            if (recordings.Remove(agent, out int id) && !MayRollBack)
             {
                 streams.Remove(id);
             }

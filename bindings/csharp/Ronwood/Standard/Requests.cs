@@ -97,7 +97,7 @@ namespace Ronwood
         public Entity Entity => new(raw.entity);
 
         /// <summary>Null if the tree does not wait. It then asks once, and takes all but failure as success.</summary>
-        public Ticket? Ticket => raw.ticket.agent.id != 0 ? new Ticket(raw.ticket) : null;
+        public Ticket? Ticket => raw.ticket.ToOptional();
 
         /// <summary>The animation is to start.</summary>
         public bool IsNew => raw.is_new != 0;

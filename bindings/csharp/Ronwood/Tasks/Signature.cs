@@ -11,7 +11,7 @@ namespace Ronwood
     /// </summary>
     public sealed class Signature
     {
-        private readonly List<Declaration> ports = new();
+        private readonly List<DeclaredPort> ports = new();
 
         /// <summary>Names a task.</summary>
         /// <param name="name">The name that trees use.</param>
@@ -41,19 +41,14 @@ namespace Ronwood
 
         internal unsafe rw_task_desc Describe(Scratch scratch)
         {
-            int count = ports.Count;
-            rw_port* all = scratch.Allocate<rw_port>(count);
-            for (int index = 0; index < count; index++)
-            {
-                all[index] = ports[index].Describe(scratch);
-            }
+            rw_port* all = scratch.Array(ports, out nuint count, static (port, texts) => port.Describe(texts));
             return new rw_task_desc
             {
                 size = (nuint)sizeof(rw_task_desc),
                 name = scratch.Text(Name, nameof(Name)),
                 doc = scratch.OptionalText(Doc, nameof(Doc)),
                 ports = all,
-                port_count = (nuint)count,
+                port_count = count,
                 port_size = (nuint)sizeof(rw_port),
             };
         }
@@ -80,16 +75,16 @@ namespace Ronwood
                 throw new ArgumentException($"Port `{own.Name}` allows more variants, so it must hold an enum.", nameof(port));
             }
             int kind = own.Variants is null ? codec.Kind : own.AllowsMoreVariants ? RW_ENUM_WITH : RW_ENUM;
-            ports.Add(new Declaration(own, new rw_port { kind = kind, direction = direction, is_list = codec.IsList.ToByte() }));
+            ports.Add(new DeclaredPort(own, new rw_port { kind = kind, direction = direction, is_list = codec.IsList.ToByte() }));
             return ports.Count - 1;
         }
 
-        private sealed unsafe class Declaration
+        private sealed unsafe class DeclaredPort
         {
             private readonly Port port;
             private readonly rw_port typed;
 
-            public Declaration(Port port, rw_port typed) => (this.port, this.typed) = (port, typed);
+            public DeclaredPort(Port port, rw_port typed) => (this.port, this.typed) = (port, typed);
 
             public rw_port Describe(Scratch scratch)
             {
@@ -101,11 +96,8 @@ namespace Ronwood
                 raw.is_optional = port.IsOptional.ToByte();
                 if (port.Variants is { } variants)
                 {
-                    raw.variants = (byte**)scratch.Allocate<IntPtr>(variants.Count);
-                    foreach (string variant in variants)
-                    {
-                        raw.variants[raw.variant_count++] = scratch.Text(variant, nameof(port.Variants));
-                    }
+                    raw.variants = (byte**)scratch.Array(variants, out raw.variant_count, static (variant, texts) =>
+                        (IntPtr)texts.Text(variant, nameof(Port.Variants)));
                 }
                 return raw;
             }
