@@ -68,6 +68,13 @@ impl Patch {
         !self.keys.is_empty() || !self.entities.is_empty()
     }
 
+    /// Gives the entities that [`Patch::map_entities`] leaves out the id that `map` returns. Use it
+    /// where the old id of an entity that is gone could be another's today.
+    pub fn map_other_entities(mut self, map: fn(Entity) -> Entity) -> Self {
+        self.entities.others = Some(map);
+        self
+    }
+
     pub(super) fn tree_at(&self, old_path: &str) -> Option<&Tree> {
         self.trees.get(old_path)
     }
@@ -115,9 +122,7 @@ impl Patch {
             displaced = saved.to_mut().rename_keys(&renames.0);
         }
         if !self.entities.is_empty() {
-            let saved = saved.to_mut();
-            saved.entity = self.entities.entity(saved.entity);
-            saved.values_mut().for_each(|value| self.entities.apply(value));
+            saved.to_mut().map_entities(&self.entities);
         }
         (saved, displaced)
     }

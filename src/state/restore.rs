@@ -141,7 +141,7 @@ impl Contents {
         let wake = Some(stored.wake).filter(|_| patch.entities.is_empty());
         let import =
             Import { saved: &saved, wake, matching, bound, clocks: (then, now.unwrap_or(then)) };
-        let mut imported = patch.entities.while_reading(|| {
+        let mut imported = patch.entities.in_serde(|| {
             import.run(&mut |_, state, task| registry.loaders[task.index as usize]?(state?).ok())
         });
         imported.lost_values.extend(displaced);

@@ -1,15 +1,19 @@
-//! Giving the entities in a save game their new ids.
+//! Giving entities other ids, in a save game or for a hash.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serializer};
 
 use super::{Entity, Value};
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct EntityMap(Arc<BTreeMap<Entity, Entity>>);
+pub(crate) struct EntityMap {
+    pairs: Arc<BTreeMap<Entity, Entity>>,
+    /// For the ids that are in no pair. Without it they stay.
+    pub others: Option<fn(Entity) -> Entity>,
+}
 
 thread_local! {
     /// Serde has no other way to hand a map to an entity that lies anywhere in a game's own type.
@@ -18,15 +22,15 @@ thread_local! {
 
 impl EntityMap {
     pub(crate) fn extend(&mut self, pairs: impl IntoIterator<Item = (Entity, Entity)>) {
-        Arc::make_mut(&mut self.0).extend(pairs);
+        Arc::make_mut(&mut self.pairs).extend(pairs);
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.pairs.is_empty() && self.others.is_none()
     }
 
     pub(crate) fn entity(&self, old: Entity) -> Entity {
-        self.0.get(&old).copied().unwrap_or(old)
+        self.pairs.get(&old).copied().or_else(|| Some(self.others?(old))).unwrap_or(old)
     }
 
     pub(crate) fn apply(&self, value: &mut Value) {
@@ -39,9 +43,9 @@ impl EntityMap {
         }
     }
 
-    /// Maps every entity that `read` deserializes.
-    pub(crate) fn while_reading<T>(&self, read: impl FnOnce() -> T) -> T {
-        /// Ends it even if `read` panics.
+    /// Maps every entity that `work` serializes or deserializes.
+    pub(crate) fn in_serde<T>(&self, work: impl FnOnce() -> T) -> T {
+        /// Ends it even if `work` panics.
         struct Scope;
 
         impl Drop for Scope {
@@ -54,13 +58,21 @@ impl EntityMap {
             IN_FORCE.set(Some(self.clone()));
             Scope
         });
-        read()
+        work()
     }
 }
 
 /// Reads an entity's id.
-pub(super) fn deserialize_id<'de, D: Deserializer<'de>>(from: D) -> Result<u64, D::Error> {
-    let id = u64::deserialize(from)?;
+pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<u64, D::Error> {
+    u64::deserialize(from).map(mapped)
+}
+
+/// Writes an entity's id.
+pub(super) fn serialize<S: Serializer>(id: &u64, to: S) -> Result<S::Ok, S::Error> {
+    to.serialize_u64(mapped(*id))
+}
+
+fn mapped(id: u64) -> u64 {
     let mapped = IN_FORCE.try_with(|map| Some(map.borrow().as_ref()?.entity(Entity(id)).0));
-    Ok(mapped.ok().flatten().unwrap_or(id))
+    mapped.ok().flatten().unwrap_or(id)
 }

@@ -56,7 +56,7 @@ pub enum Value {
     serde::Serialize,
     serde::Deserialize,
 )]
-pub struct Entity(#[serde(deserialize_with = "entity_map::deserialize_id")] pub u64);
+pub struct Entity(#[serde(with = "entity_map")] pub u64);
 
 /// The value of a port that takes either a point or an entity.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]

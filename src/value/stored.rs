@@ -16,7 +16,7 @@ pub(super) enum Stored<L, X = Nothing> {
     Text(Text),
     Enum(Text),
     Vec3(f32, f32, f32),
-    Entity(#[serde(deserialize_with = "super::entity_map::deserialize_id")] u64),
+    Entity(#[serde(with = "super::entity_map")] u64),
     List(L),
     /// The value in RON. Only its [portable](super::portable) form has this.
     Exact(X),

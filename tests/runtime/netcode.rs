@@ -3,7 +3,9 @@
 use std::fs;
 use std::time::Duration;
 
-use ronwood::{Replay, Spawn, replay};
+use ronwood::{
+    Context, Entity, Progress, Replay, Runtime, Signature, Spawn, Task, Tasks, Tree, Value, replay,
+};
 
 use crate::kennel::tasks;
 use crate::pack::Pack;
@@ -19,6 +21,39 @@ fn an_agents_hash_finds_who_diverged() {
         Vec::from_iter(pack.dogs.iter().map(|&dog| pack.runtime.agent_hash(dog).unwrap()))
     });
     assert_eq!([0, 1, 2].map(|dog| hashes[0][dog] == hashes[1][dog]), [true, false, false]);
+}
+
+#[test]
+fn peers_with_other_entity_ids_compare_by_common_numbers() {
+    struct Follow(ronwood::In<Entity>);
+
+    impl Task<()> for Follow {
+        type State = Option<(Entity, Value)>;
+
+        fn update(&self, first: &mut Self::State, cx: &mut Context<'_>, (): &mut ()) -> Progress {
+            first.get_or_insert((cx.get(self.0), cx.entity().into()));
+            Progress::Running
+        }
+    }
+
+    // The agent is `base`. It first follows `base + first`, and then `base + 1`.
+    let hash = |base: u64, first: u64, numbered: u64| {
+        let (mut tasks, mut follow) = (Tasks::new(), Signature::new("Follow"));
+        let whom = follow.input("whom");
+        tasks.lasting(follow, Follow(whom));
+        let mut runtime = Runtime::new(tasks);
+        let tree = r#"Tree(shared: {"whom": Entity}, root: Follow("whom"))"#;
+        let tree = Tree::parse(tree, runtime.signatures()).unwrap();
+        let agent = runtime.spawn(&tree, Spawn::new().entity(Entity(base))).unwrap();
+        for whom in [first, 1] {
+            runtime.set(agent, "whom", Entity(base + whom)).unwrap();
+            runtime.tick(Duration::from_secs(1), &mut ()).unwrap();
+        }
+        runtime.state_hash_with((0..numbered).map(|it| (Entity(base + it), it))).unwrap()
+    };
+    assert_eq!(hash(10, 2, 4), hash(50, 2, 4));
+    assert_ne!(hash(10, 2, 4), hash(10, 3, 4));
+    assert_eq!(hash(10, 2, 2), hash(50, 3, 2));
 }
 
 #[test]

@@ -194,11 +194,13 @@ fn entities_get_their_new_ids_in_a_tasks_state() {
         .unwrap();
     runtime.tick(DT, &mut seen).unwrap();
     let snapshot = runtime.snapshot().unwrap();
-    for patch in [Patch::new().map_entities([(Entity(5), Entity(6))]), Patch::new()] {
+    let pair = Patch::new().map_entities([(Entity(5), Entity(6))]);
+    let others = |patch: Patch| patch.map_other_entities(|old| Entity(old.0 + 100));
+    for patch in [pair.clone(), others(pair), others(Patch::new()), Patch::new()] {
         runtime.restore_with(&snapshot, &[], &patch).unwrap();
         runtime.tick(DT, &mut seen).unwrap();
     }
-    assert_eq!(seen, [Entity(5), Entity(6), Entity(5)]);
+    assert_eq!(seen, [5, 6, 6, 105, 5].map(Entity));
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::engine::{
 use crate::error::{Error, ErrorKind, Result};
 use crate::hash::Fnv;
 use crate::model::{KeyRole, NodeId, Remembers};
-use crate::value::{Entity, Text, Value, portable};
+use crate::value::{Entity, EntityMap, Text, Value, portable};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SavedAgent {
@@ -198,6 +198,14 @@ impl SavedAgent {
         }
     }
 
+    /// Takes the stamps, which depend on entities' ids, out of its tickets.
+    pub(crate) fn drop_stamps(&mut self, tree: &Tree) {
+        let tasks = self.nodes.iter_mut().filter(|it| tree.model().signature(it.node).is_some());
+        for run in tasks.filter_map(|node| node.words.get_mut(word::RUN as usize)) {
+            *run = run_number(*run);
+        }
+    }
+
     /// The nodes that were running, in order.
     pub(crate) fn running(&self) -> impl Iterator<Item = NodeId> {
         self.nodes.iter().filter(|it| it.flags & flag::RUNNING != 0).map(|it| it.node)
@@ -237,14 +245,15 @@ impl SavedAgent {
         displaced
     }
 
-    /// Every value that could hold an entity.
-    pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+    /// Maps all but those in its tasks' own states.
+    pub(crate) fn map_entities(&mut self, entities: &EntityMap) {
+        self.entity = entities.entity(self.entity);
         let named = self.keys.iter_mut().chain(&mut self.events).map(|(_, value)| value);
         let private = self.private.iter_mut().map(|(_, _, value)| value);
         let nodes = self.nodes.iter_mut().flat_map(|SavedNode { values, results, .. }| {
             values.iter_mut().chain(results.iter_mut().map(|(_, value)| value))
         });
-        named.chain(private).chain(nodes)
+        named.chain(private).chain(nodes).for_each(|value| entities.apply(value));
     }
 
     /// Whether `nodes` is as it was saved: ascending, with no node twice.
