@@ -6,8 +6,10 @@ use std::path::Path;
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use ronwood::{AgentId, Data, KeyName, Runtime, Ticket, Tree, Value};
+use serde::{Deserialize, Serialize};
 
 use crate::Ecs;
+use crate::frame::entity_bits;
 
 /// As many as the runtime lets wait for one agent.
 const EVENT_LIMIT: usize = 4096;
@@ -32,6 +34,8 @@ pub struct Agents {
     /// The running agents that have deferred inputs.
     pub(crate) with_deferred: Vec<Entity>,
     pub(crate) finished: Vec<FinishedTask>,
+    /// Set while the game puts its world back. No task runs then.
+    pub(crate) is_suspended: bool,
 }
 
 #[derive(Debug)]
@@ -44,15 +48,16 @@ pub(crate) enum AgentState {
 }
 
 /// Writes and events that wait until their agent can take them.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct DeferredInputs {
     pub keys: BTreeMap<String, Value>,
     pub events: Vec<(String, Value)>,
 }
 
 /// How a component task ended.
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct FinishedTask {
+    #[serde(with = "entity_bits")]
     pub entity: Entity,
     pub ticket: Ticket,
     pub succeeded: bool,
@@ -70,6 +75,7 @@ impl Agents {
             deferred: EntityHashMap::default(),
             with_deferred: Vec::new(),
             finished: Vec::new(),
+            is_suspended: false,
         }
     }
 
@@ -147,6 +153,19 @@ impl Agents {
         Ok(self.runtime.as_mut().ok_or(IN_TICK)?.stop_recording(id)?)
     }
 
+    /// A checksum for rollback netcode. It is [`Runtime::state_hash`] without Bevy's entity ids,
+    /// which differ between peers and after a rollback: an entity with an agent counts as that
+    /// agent, and all others count as one.
+    ///
+    /// # Errors
+    ///
+    /// During the tick, or if a task's state cannot be serialized.
+    pub fn state_hash(&self) -> Result<u64> {
+        let runtime = self.runtime.as_ref().ok_or(NO_RUNTIME)?;
+        let entities = runtime.agents().filter_map(|id| runtime.entity(id).ok());
+        Ok(runtime.state_hash_with(entities.zip(0..))?)
+    }
+
     /// The runtime's id for an entity's agent, once it has started.
     pub fn id(&self, entity: Entity) -> Option<AgentId> {
         match self.states.get(&entity)? {
@@ -162,7 +181,8 @@ impl Agents {
     }
 
     /// As [`runtime`](Self::runtime), to set a budget, finish a ticket or start a recording.
-    /// Leave it to the plugin to spawn, restore and tick.
+    /// Leave it to the plugin to spawn and tick, and to [`RonwoodWorld`](crate::RonwoodWorld) to
+    /// restore and roll back.
     pub fn runtime_mut(&mut self) -> Option<&mut Runtime<Ecs>> {
         self.runtime.as_mut()
     }
@@ -212,6 +232,8 @@ impl Agents {
         true
     }
 }
+
+pub(crate) const NO_RUNTIME: &str = "agents are out of reach before `Startup` and during the tick";
 
 const IN_TICK: &str =
     "agents are out of reach during the tick; a task reads keys through its ports";

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
 use std::{fmt, io};
 
 use bevy_asset::io::{AssetSourceId, Reader};
 use bevy_asset::{
     Asset, AssetEvent, AssetId, AssetLoadError, AssetLoadFailedEvent, AssetLoader, AssetPath,
-    AssetServer, Handle, LoadContext,
+    AssetServer, AssetServerMode, Handle, LoadContext,
 };
 use bevy_ecs::prelude::*;
 use bevy_reflect::TypePath;
@@ -126,9 +128,27 @@ impl AssetFolder {
 
 type Read<'a> = &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>;
 
+/// Those of `wanted` that a loader is to claim. Bevy finds the loader of an unprocessed asset by its
+/// type, so then it claims none. The processor has only a file's name to go by. A loader that
+/// claims an extension later takes it over, and one that has it already keeps it.
+pub(crate) fn extensions(server: &AssetServer, wanted: &[&'static str]) -> Vec<&'static str> {
+    let is_free = |extension: &&str| {
+        // This is pending only for a loader that is announced and not yet there.
+        let owner = pin!(server.get_asset_loader_with_extension(extension));
+        matches!(owner.poll(&mut Context::from_waker(Waker::noop())), Poll::Ready(Err(_)))
+    };
+    wanted.iter().copied().filter(|_| is_processed(server)).filter(is_free).collect()
+}
+
+fn is_processed(server: &AssetServer) -> bool {
+    server.mode() == AssetServerMode::Processed
+}
+
+/// Processed assets' `.meta` files hold the path of this type, and that of [`MapLoader`].
 #[derive(TypePath)]
 pub(crate) struct TreeLoader {
     pub folder: AssetFolder,
+    pub extensions: Vec<&'static str>,
     pub signatures: Signatures,
 }
 
@@ -148,10 +168,17 @@ impl AssetLoader for TreeLoader {
         log_warnings(tree.warnings());
         Ok(TreeAsset(tree))
     }
+
+    fn extensions(&self) -> &[&str] {
+        &self.extensions
+    }
 }
 
 #[derive(TypePath)]
-pub(crate) struct MapLoader(pub AssetFolder);
+pub(crate) struct MapLoader {
+    pub folder: AssetFolder,
+    pub extensions: Vec<&'static str>,
+}
 
 impl AssetLoader for MapLoader {
     type Asset = MapAsset;
@@ -164,9 +191,14 @@ impl AssetLoader for MapLoader {
         _: &(),
         context: &mut LoadContext<'_>,
     ) -> Result<MapAsset> {
-        let map = self.0.load(reader, context, |path, read| Map::load_from(path, read)).await?;
+        let map =
+            self.folder.load(reader, context, |path, read| Map::load_from(path, read)).await?;
         log_warnings(map.warnings());
         Ok(MapAsset(map))
+    }
+
+    fn extensions(&self) -> &[&str] {
+        &self.extensions
     }
 }
 
@@ -238,7 +270,9 @@ pub(crate) fn follow_failures<A: Asset>(
         if failures.get(id).is_none_or(|last| last.text != text) {
             problems.write(Problem { entity: None, text: text.clone() });
         }
-        let watched = others.iter().filter(|_| server.watching_for_changes());
+        // A processed file loads only as the type that its `.meta` names.
+        let watched =
+            others.iter().filter(|_| server.watching_for_changes() && !is_processed(&server));
         let others = watched.map(|file| server.load(file)).collect();
         failures.insert(*id, LoadFailure { path: path.clone(), text, others });
     }

@@ -7,10 +7,11 @@ use std::time::Duration;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
-use bevy_time::{Fixed, Time};
 use ronwood::{Context, Progress, Task, Ticket, Value};
+use serde::{Deserialize, Serialize};
 
 use crate::agents::FinishedTask;
+use crate::clock::time;
 use crate::{Agents, Ecs, Frame, world_entity};
 
 /// On an agent's entity for as long as it runs the task `T`, to which this dereferences.
@@ -21,38 +22,51 @@ use crate::{Agents, Ecs, Frame, world_entity};
 #[derive(Component, Debug)]
 #[component(on_discard = Self::end)]
 pub struct Doing<T: Send + Sync + 'static> {
-    task: T,
+    pub(crate) task: T,
+    pub(crate) run: Run,
+}
+
+/// What the plugin keeps beside a component's task.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Run {
     /// `None` once the runtime need not be told of the removal.
-    ticket: Option<Ticket>,
-    started: Duration,
-    succeeded: Option<bool>,
-    outputs: Vec<(String, Value)>,
+    pub ticket: Option<Ticket>,
+    pub started: Duration,
+    pub succeeded: Option<bool>,
+    pub outputs: Vec<(String, Value)>,
+}
+
+impl Run {
+    /// One that has not been finished fails.
+    pub fn end(&mut self, entity: Entity) -> Option<FinishedTask> {
+        let (ticket, succeeded) = (self.ticket.take()?, self.succeeded == Some(true));
+        Some(FinishedTask { entity, ticket, succeeded, outputs: take(&mut self.outputs) })
+    }
 }
 
 impl<T: Send + Sync + 'static> Doing<T> {
     /// Ends the task. The next tick removes the component and goes on with the result.
     pub fn finish(&mut self, succeeded: bool) {
-        self.succeeded = Some(succeeded);
+        self.run.succeeded = Some(succeeded);
     }
 
     /// Gives an output port the value that it has when the task is finished. If the port refuses
     /// it, the task fails with a [`Problem`](crate::Problem).
     pub fn set_output(&mut self, port: &str, value: impl Into<Value>) {
-        self.outputs.retain(|(earlier, _)| earlier != port);
-        self.outputs.push((port.to_owned(), value.into()));
+        self.run.outputs.retain(|(earlier, _)| earlier != port);
+        self.run.outputs.push((port.to_owned(), value.into()));
     }
 
-    /// The elapsed [`Time<Fixed>`] at which the component was last inserted.
+    /// The elapsed time at which the component was last inserted, on the clock that agents tick by.
     pub fn started(&self) -> Duration {
-        self.started
+        self.run.started
     }
 
     fn end(mut world: DeferredWorld<'_>, HookContext { entity, .. }: HookContext) {
         let Some(mut doing) = world.get_mut::<Self>(entity) else { return };
-        let Some(ticket) = doing.ticket.take() else { return };
-        let (succeeded, outputs) = (doing.succeeded == Some(true), take(&mut doing.outputs));
+        let Some(finished) = doing.run.end(entity) else { return };
         if let Some(mut agents) = world.get_resource_mut::<Agents>() {
-            agents.finished.push(FinishedTask { entity, ticket, succeeded, outputs });
+            agents.finished.push(finished);
         }
     }
 }
@@ -71,11 +85,12 @@ impl<T: Send + Sync + 'static> DerefMut for Doing<T> {
     }
 }
 
+/// It has no `Changed` filter, which would miss what was finished while the entity was disabled.
 pub(crate) fn remove_finished<T: Send + Sync + 'static>(
-    changed: Query<(Entity, &Doing<T>), Changed<Doing<T>>>,
+    all: Query<(Entity, &Doing<T>)>,
     mut commands: Commands,
 ) {
-    for (entity, _) in changed.iter().filter(|(_, doing)| doing.succeeded.is_some()) {
+    for (entity, _) in all.iter().filter(|(_, doing)| doing.run.succeeded.is_some()) {
         commands.entity(entity).try_remove::<Doing<T>>();
     }
 }
@@ -88,12 +103,12 @@ pub(crate) fn begin<T: Send + Sync + 'static>(
     task: T,
 ) -> Progress {
     take_ticket::<T>(world, agent, ticket);
-    let started = world.resource::<Time<Fixed>>().elapsed();
+    let started = time(world).elapsed();
     let Ok(mut entity) = world.get_entity_mut(world_entity(agent)) else {
         return Progress::Failure;
     };
-    let (ticket, outputs) = (Some(ticket), Vec::new());
-    entity.insert(Doing { task, ticket, started, succeeded: None, outputs });
+    let run = Run { ticket: Some(ticket), started, succeeded: None, outputs: Vec::new() };
+    entity.insert(Doing { task, run });
     Progress::Park
 }
 
@@ -115,7 +130,7 @@ fn take_ticket<T: Send + Sync + 'static>(
 ) -> bool {
     world
         .get_mut::<Doing<T>>(world_entity(agent))
-        .is_some_and(|mut doing| doing.ticket.take_if(|own| *own == ticket).is_some())
+        .is_some_and(|mut doing| doing.run.ticket.take_if(|own| *own == ticket).is_some())
 }
 
 /// Holds the function that makes the component from the ports.

@@ -40,3 +40,17 @@ pub fn tree_entity(entity: Entity) -> ronwood::Entity {
 pub fn world_entity(entity: ronwood::Entity) -> Entity {
     Entity::try_from_bits(entity.0).unwrap_or(Entity::PLACEHOLDER)
 }
+
+/// For `#[serde(with)]`, so that a game need not turn Bevy's `serialize` feature on.
+pub(crate) mod entity_bits {
+    use bevy_ecs::entity::Entity;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(entity: &Entity, to: S) -> Result<S::Ok, S::Error> {
+        super::tree_entity(*entity).serialize(to)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Entity, D::Error> {
+        Deserialize::deserialize(from).map(super::world_entity)
+    }
+}

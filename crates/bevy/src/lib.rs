@@ -3,22 +3,28 @@
 
 // Each layer imports only those before it.
 //
-// 1. `frame`, `output`, `assets`: Bevy's world as tasks see it, messages, and loading.
+// 1. `frame`, `clock`, `output`, `assets`: Bevy's world as tasks see it, messages, and loading.
 // 2. `agents`: the resource that holds the runtime. `runtime_scope` takes it out to run tasks.
 // 3. `agent`, `group`: the components that a game adds.
 // 4. `doing`, `system`, `standard`: the kinds of task.
-// 5. `tick` and `plugin`: the systems, and their place in the app.
+// 5. `disabled`, `reload`: keeping agents in step with their entities and their assets.
+// 6. `state`: checkpoints and snapshots.
+// 7. `tick` and `plugin`: the systems, and their place in the app.
 
 mod agent;
 mod agents;
 mod assets;
+mod clock;
+mod disabled;
 mod doing;
 mod frame;
 mod group;
 mod output;
 mod plugin;
+mod reload;
 mod runtime_scope;
 mod standard;
+mod state;
 mod system;
 mod tick;
 
@@ -31,4 +37,5 @@ pub use group::Group;
 pub use output::{Emitted, Problem};
 pub use plugin::{RonwoodApp, RonwoodPlugin, RonwoodSystems};
 pub use standard::{Abilities, Animate};
+pub use state::{AgentsCheckpoint, AgentsSnapshot, RonwoodWorld};
 pub use system::{Answer, Call};

@@ -1,16 +1,25 @@
 //! Setting an app up.
 
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use bevy_app::{App, FixedUpdate, Last, Plugin, PreStartup};
 use bevy_asset::{AssetApp, AssetPlugin, AssetServer};
+use bevy_ecs::entity::MapEntities;
 use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use ronwood::standard::{Move, Strike, Sweep, Turn};
 use ronwood::{Context, Runtime, Signature, Tasks};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
-use crate::assets::{AssetFolder, MapLoader, TreeLoader, WatchedFile, follow_failures};
+use crate::assets::{AssetFolder, MapLoader, TreeLoader, WatchedFile, extensions, follow_failures};
+use crate::clock::TickSchedule;
+use crate::disabled::Paused;
 use crate::doing::{ComponentTask, remove_finished};
+use crate::reload::TreesInUse;
 use crate::standard::GameAbilities;
+use crate::state::{DoingTypes, NewIds, Stored};
 use crate::system::{RegisteredSystem, SystemTask};
 use crate::tick::tick;
 use crate::{Abilities, Agents, Animate, Answer, Call, Ecs, Emitted, MapAsset, Problem, TreeAsset};
@@ -20,16 +29,25 @@ use crate::{Abilities, Agents, Animate, Answer, Call, Ecs, Emitted, MapAsset, Pr
 #[derive(Clone, Debug, Default)]
 pub struct RonwoodPlugin {
     seed: u64,
+    /// Wrapped so that the plugin is unwind safe.
+    schedule: Option<Arc<AssertUnwindSafe<InternedScheduleLabel>>>,
 }
 
 impl RonwoodPlugin {
     /// With the seed that agents' seeds are made from. The default is 0.
     pub fn with_seed(seed: u64) -> Self {
-        Self { seed }
+        Self { seed, schedule: None }
+    }
+
+    /// Ticks agents in another schedule, such as that of a rollback library, by the delta that the
+    /// plain `Time` has there.
+    #[must_use]
+    pub fn in_schedule(self, schedule: impl ScheduleLabel) -> Self {
+        Self { schedule: Some(Arc::new(AssertUnwindSafe(schedule.intern()))), ..self }
     }
 }
 
-/// The plugin's sets in [`FixedUpdate`], which run in this order.
+/// The plugin's sets in its schedule, which run in this order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum RonwoodSystems {
@@ -50,24 +68,33 @@ impl Plugin for RonwoodPlugin {
         use RonwoodSystems::{Act, Sense, Tick};
 
         let (seed, folder) = (self.seed, assets_folder(app));
+        let schedule = self.schedule.as_ref().map_or(FixedUpdate.intern(), |schedule| schedule.0);
+        let server = app.world().resource::<AssetServer>();
+        let of_trees = extensions(server, &["tree.ron", "ron"]);
+        let of_maps = extensions(server, &["map.xml", "xml", "map.tmx", "tmx"]);
         app.init_asset::<TreeAsset>()
             .init_asset::<MapAsset>()
             .init_asset::<WatchedFile>()
-            .register_asset_loader(MapLoader(folder.clone()))
+            .register_asset_loader(MapLoader { folder: folder.clone(), extensions: of_maps })
             .register_asset_loader(WatchedFile)
             // A load that is asked for before the tasks are complete waits for them.
-            .preregister_asset_loader::<TreeLoader>(&[])
+            .preregister_asset_loader::<TreeLoader>(&of_trees)
             .add_message::<Emitted>()
             .add_message::<Problem>()
             .insert_resource(Agents::new())
             .init_resource::<PendingTasks>()
-            .configure_sets(FixedUpdate, (Sense, Tick, Act).chain())
-            .add_systems(FixedUpdate, tick.in_set(Tick))
+            .init_resource::<TreesInUse>()
+            .init_resource::<Paused>()
+            .init_resource::<DoingTypes>()
+            .insert_resource(TickSchedule::new(schedule))
+            .configure_sets(schedule, (Sense, Tick, Act).chain())
+            .add_systems(schedule, tick.in_set(Tick))
             .add_systems(Last, (follow_failures::<TreeAsset>, follow_failures::<MapAsset>).chain());
         app.add_systems(PreStartup, move |world: &mut World| {
             let Some(PendingTasks(tasks)) = world.remove_resource() else { return };
             let (folder, signatures) = (folder.clone(), tasks.signatures().clone());
-            world.resource::<AssetServer>().register_loader(TreeLoader { folder, signatures });
+            let loader = TreeLoader { folder, extensions: of_trees.clone(), signatures };
+            world.resource::<AssetServer>().register_loader(loader);
             world.resource_mut::<Agents>().runtime = Some(Runtime::with_seed(tasks, seed));
         });
     }
@@ -116,6 +143,17 @@ pub trait RonwoodApp: sealed::Sealed {
         signature: Signature,
         make: impl Fn(&mut Context<'_>) -> T + Send + Sync + 'static,
     ) -> &mut Self;
+
+    /// As [`add_component_task`](Self::add_component_task), for a game that
+    /// [saves or rolls back](crate::RonwoodWorld): the component is part of checkpoints and
+    /// snapshots. Mark a field that holds an entity `#[entities]`.
+    fn add_saved_component_task<T>(
+        &mut self,
+        signature: Signature,
+        make: impl Fn(&mut Context<'_>) -> T + Send + Sync + 'static,
+    ) -> &mut Self
+    where
+        T: Clone + Serialize + DeserializeOwned + MapEntities + Send + Sync + 'static;
 
     /// Adds every [standard task](ronwood::standard). Those that last are
     /// [`Doing`](crate::Doing) components, of [`Move`], [`Turn`], [`Sweep`], [`Strike`] and
@@ -166,18 +204,39 @@ impl RonwoodApp for App {
         signature: Signature,
         make: impl Fn(&mut Context<'_>) -> T + Send + Sync + 'static,
     ) -> &mut Self {
-        self.tasks_mut().lasting(signature, ComponentTask(make));
-        add_doing::<T>(self);
-        self
+        add_component_task(self, signature, make, None)
+    }
+
+    fn add_saved_component_task<T>(
+        &mut self,
+        signature: Signature,
+        make: impl Fn(&mut Context<'_>) -> T + Send + Sync + 'static,
+    ) -> &mut Self
+    where
+        T: Clone + Serialize + DeserializeOwned + MapEntities + Send + Sync + 'static,
+    {
+        let stored = Stored::new(|task: &mut T, mut ids| task.map_entities(&mut ids));
+        add_component_task(self, signature, make, Some(stored))
     }
 
     fn add_standard_tasks(&mut self, abilities: impl Abilities) -> &mut Self {
         self.tasks_mut().add_standard();
-        add_doing::<Move>(self);
-        add_doing::<Turn>(self);
-        add_doing::<Sweep>(self);
-        add_doing::<Strike>(self);
-        add_doing::<Animate>(self);
+        // Snapshots hold these names.
+        add_standard_doing(self, "standard move", |it: &mut Move, ids| {
+            (it.agent, it.target) = (ids.id(it.agent), it.target.map(|id| ids.id(id)));
+        });
+        add_standard_doing(self, "standard turn", |it: &mut Turn, ids| {
+            (it.agent, it.target) = (ids.id(it.agent), it.target.map(|id| ids.id(id)));
+        });
+        add_standard_doing(self, "standard sweep", |it: &mut Sweep, ids| {
+            it.agent = ids.id(it.agent)
+        });
+        add_standard_doing(self, "standard strike", |it: &mut Strike, ids| {
+            (it.agent, it.target) = (ids.id(it.agent), ids.id(it.target));
+        });
+        add_standard_doing(self, "standard animation", |it: &mut Animate, ids| {
+            it.entity = ids.entity(it.entity);
+        });
         self.insert_resource(GameAbilities(Arc::new(abilities)))
     }
 
@@ -188,6 +247,27 @@ impl RonwoodApp for App {
     }
 }
 
-fn add_doing<T: Send + Sync + 'static>(app: &mut App) {
-    app.add_systems(FixedUpdate, remove_finished::<T>.in_set(RonwoodSystems::Tick).before(tick));
+fn add_component_task<T: Send + Sync + 'static>(
+    app: &mut App,
+    signature: Signature,
+    make: impl Fn(&mut Context<'_>) -> T + Send + Sync + 'static,
+    stored: Option<Stored<T>>,
+) -> &mut App {
+    let name = signature.name().to_owned();
+    app.tasks_mut().lasting(signature, ComponentTask(make));
+    add_doing(app, &name, stored);
+    app
+}
+
+fn add_standard_doing<T>(app: &mut App, name: &str, map_entities: fn(&mut T, &NewIds))
+where
+    T: Clone + Serialize + DeserializeOwned + Send + Sync + 'static,
+{
+    add_doing(app, name, Some(Stored::new(map_entities)));
+}
+
+fn add_doing<T: Send + Sync + 'static>(app: &mut App, task: &str, stored: Option<Stored<T>>) {
+    DoingTypes::add(app.world_mut(), task, stored);
+    let schedule = app.world().resource::<TickSchedule>().label;
+    app.add_systems(schedule, remove_finished::<T>.in_set(RonwoodSystems::Tick).before(tick));
 }

@@ -27,7 +27,8 @@ pub(crate) fn with_runtime<R>(
 
     let mut outputs = Vec::new();
     collect(runtime, None, &mut outputs);
-    while let removed = take(&mut world.resource_mut::<Agents>().removed)
+    while !world.resource::<Agents>().is_suspended
+        && let removed = take(&mut world.resource_mut::<Agents>().removed)
         && !removed.is_empty()
     {
         for (entity, id) in removed {

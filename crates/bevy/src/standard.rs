@@ -10,8 +10,10 @@ use ronwood::standard::{
     Strike, Sweep, Turn, Turner,
 };
 use ronwood::{Entity as Id, Progress, Ticket};
+use serde::{Deserialize, Serialize};
 
 use crate::doing::{begin, stop};
+use crate::frame::entity_bits;
 use crate::{Frame, MapAsset, OnMap, world_entity};
 
 /// What the standard tasks need to know at once. See
@@ -47,10 +49,11 @@ pub trait Abilities: Send + Sync + 'static {
 
 /// An agent starts an animation. `PlayAnimation` triggers it as an event. `PlayAnimationToEnd`
 /// does too, and then waits for the game to finish its [`Doing<Animate>`](crate::Doing).
-#[derive(EntityEvent, Clone, Debug, PartialEq)]
+#[derive(EntityEvent, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Animate {
     /// Who is animated.
+    #[serde(with = "entity_bits")]
     pub entity: Entity,
     /// The name that the tree gave.
     pub name: String,

@@ -1,35 +1,32 @@
 //! The system that starts, reloads and ticks agents.
 
-use std::collections::BTreeMap;
 use std::mem::take;
 
-use bevy_asset::{AssetId, Assets};
 use bevy_ecs::prelude::*;
-use bevy_time::{Fixed, Time};
-use ronwood::{AgentId, ErrorKind, Runtime, Tree};
+use ronwood::{ErrorKind, Runtime};
 
-use crate::agent::Recording;
+use crate::agent::loaded;
 use crate::agents::{AgentState, FinishedTask};
+use crate::clock::time;
+use crate::disabled::{is_disabled, pause_disabled};
 use crate::output::report;
+use crate::reload::{TreesInUse, reload};
 use crate::runtime_scope::{apply_deferred_to, with_runtime};
-use crate::{Agent, Agents, Ecs, Frame, Group, MapAsset, OnMap, TreeAsset, tree_entity};
+use crate::{Agents, Ecs, Frame, Group, tree_entity};
 
-/// The assets that agents run.
-type InUse = BTreeMap<AssetId<TreeAsset>, Versions>;
-
-pub(crate) struct Versions {
-    running: Tree,
-    /// Differs from `running` if the runtime refused it.
-    latest: Tree,
-}
-
-pub(crate) fn tick(world: &mut World, mut in_use: Local<InUse>) -> Result {
-    let dt = world.resource::<Time<Fixed>>().delta();
+pub(crate) fn tick(world: &mut World) -> Result {
+    if world.resource::<Agents>().is_suspended {
+        return Ok(());
+    }
+    let dt = time(world).delta();
     let ticked = with_runtime(world, |runtime, world| {
         end_tasks(runtime, world);
-        reload(runtime, world, &mut in_use);
-        start(runtime, world, &mut in_use);
-        runtime.tick(dt, &mut Frame(world))
+        reload(runtime, world);
+        pause_disabled(runtime, world);
+        start(runtime, world);
+        let ticked = runtime.tick(dt, &mut Frame(world));
+        world.resource_mut::<TreesInUse>().checked_at = Some(runtime.ticks());
+        ticked
     });
     Ok(ticked.transpose().map(drop)?)
 }
@@ -48,23 +45,7 @@ fn end_tasks(runtime: &mut Runtime<Ecs>, world: &mut World) {
     }
 }
 
-fn reload(runtime: &mut Runtime<Ecs>, world: &mut World, in_use: &mut InUse) {
-    in_use.retain(|&asset, versions| {
-        let Some(latest) = world.resource::<Assets<TreeAsset>>().get(asset) else {
-            return runtime.trees().any(|tree| *tree == versions.running);
-        };
-        if **latest != versions.latest {
-            versions.latest = Tree::clone(latest);
-            match runtime.reload(&versions.running, &versions.latest, &mut Frame(world)) {
-                Ok(_) => versions.running = versions.latest.clone(),
-                Err(error) => report(world, None, error),
-            }
-        }
-        true
-    });
-}
-
-fn start(runtime: &mut Runtime<Ecs>, world: &mut World, in_use: &mut InUse) {
+fn start(runtime: &mut Runtime<Ecs>, world: &mut World) {
     let mut waiting = take(&mut world.resource_mut::<Agents>().waiting);
     waiting.retain(|&entity| {
         let Some(AgentState::Waiting { refused }) = world.resource::<Agents>().states.get(&entity)
@@ -72,18 +53,20 @@ fn start(runtime: &mut Runtime<Ecs>, world: &mut World, in_use: &mut InUse) {
             return false;
         };
         let Some((agent, tree)) = loaded(world, entity) else { return true };
-        if refused.as_ref() == Some(tree) {
+        if refused.as_ref() == Some(tree) || is_disabled(world, entity) {
             return true;
         }
         let (agent, tree) = (agent.clone(), tree.clone());
         let asset = agent.tree().id();
-        let running = in_use.get(&asset).map_or(&tree, |versions| &versions.running).clone();
+        let running = world.resource::<TreesInUse>().running(asset).unwrap_or(&tree).clone();
         let Group(group) = world.get(entity).copied().unwrap_or_default();
-        match runtime.spawn(&running, agent.options.entity(tree_entity(entity)).group(group)) {
+        match runtime
+            .spawn(&running, agent.spawn_options().entity(tree_entity(entity)).group(group))
+        {
             Ok(id) => {
-                in_use.entry(asset).or_insert(Versions { running, latest: tree });
+                world.resource_mut::<TreesInUse>().add(asset, &tree);
                 world.resource_mut::<Agents>().states.insert(entity, AgentState::Running(id));
-                if let Err(error) = record(runtime, id, agent.recording) {
+                if let Err(error) = agent.start_recording(runtime, id) {
                     report(world, Some(entity), error);
                 }
                 apply_deferred_to(runtime, world, entity);
@@ -99,24 +82,4 @@ fn start(runtime: &mut Runtime<Ecs>, world: &mut World, in_use: &mut InUse) {
     });
     // No task has run meanwhile, so no agent has been added.
     world.resource_mut::<Agents>().waiting = waiting;
-}
-
-fn loaded(world: &World, entity: Entity) -> Option<(&Agent, &Tree)> {
-    if let Some(OnMap(map)) = world.get(entity) {
-        world.resource::<Assets<MapAsset>>().get(map)?;
-    }
-    let agent = world.get::<Agent>(entity)?;
-    Some((agent, world.resource::<Assets<TreeAsset>>().get(agent.tree())?))
-}
-
-fn record(
-    runtime: &mut Runtime<Ecs>,
-    id: AgentId,
-    recording: Option<Recording>,
-) -> Result<(), ronwood::Error> {
-    match recording {
-        Some(Recording::File(path)) => runtime.record(id, path),
-        Some(Recording::Last(span)) => runtime.record_last(id, span),
-        None => Ok(()),
-    }
 }

@@ -2,7 +2,12 @@
 
 mod agents;
 mod assets;
+mod disabled;
 mod game;
 mod groups;
+mod processed;
+mod rolling_back;
+mod saving;
 mod standard;
+mod sync_test;
 mod tasks;

@@ -1,26 +1,10 @@
 //! The standard tasks.
 
 use bevy_ecs::prelude::*;
-use ronwood::standard::{Move, Shot, Strike, Sweep, Turn};
+use ronwood::standard::{Move, Strike, Sweep, Turn};
 use ronwood_bevy::*;
 
-use crate::game::{Diary, Game};
-
-#[derive(Component)]
-struct At([f32; 3]);
-
-struct Flat;
-
-impl Abilities for Flat {
-    fn position(&self, world: &World, entity: Entity) -> Option<[f32; 3]> {
-        Some(world.get::<At>(entity)?.0)
-    }
-
-    fn shoot(&self, world: &mut World, _: Entity, shot: &Shot) -> bool {
-        world.resource_mut::<Diary>().0.push(format!("shot {:?}", shot.at));
-        true
-    }
-}
+use crate::game::{At, Diary, Flat, Game};
 
 fn start(root: &str, map: &str) -> (Game, Entity, Entity) {
     let keys = r#"{"foe": Entity, "stop": Vec3, "id": Int}"#;
