@@ -286,6 +286,11 @@ pub(super) fn too_deep(cursor: Cursor<'_>) -> SyntaxError {
     SyntaxError { too_deep: true, ..SyntaxError::new(token(cursor), message, "make it flatter") }
 }
 
+pub(super) fn out_of_stack(cursor: Cursor<'_>) -> SyntaxError {
+    let message = "nested deeper than the limit of this build's stack";
+    SyntaxError::new(token(cursor), message, "move a part into `branches`, or optimize the build")
+}
+
 pub(super) fn too_many(cursor: Cursor<'_>) -> SyntaxError {
     let message = "the file holds more than the limit of 1,500,000 values and names";
     SyntaxError::new(token(cursor), message, "a tree has at most 65,535 nodes and a million terms")

@@ -23,14 +23,17 @@ use crate::source::{Source, Span};
 const SHALLOW: usize = 48;
 const DEEP_STACK: usize = 8 << 20;
 
+/// How much of the caller's stack such a file may take where there are no threads, as on wasm,
+/// whose stack is 1 MiB. An optimized build needs less for any file.
+const SPARE_STACK: usize = 768 << 10;
+
 pub(super) fn parse(source: &Source) -> Result<Syntax> {
-    let read = match read(source, SHALLOW) {
+    let read = match read(source, SHALLOW, usize::MAX) {
         Err(error) if error.too_deep => thread::scope(|scope| {
-            let deep = || read(source, Syntax::DEPTH_LIMIT);
+            let deep = || read(source, Syntax::DEPTH_LIMIT, usize::MAX);
             match thread::Builder::new().stack_size(DEEP_STACK).spawn_scoped(scope, deep) {
                 Ok(thread) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
-                // Some targets, such as the web, have no threads.
-                Err(_) => deep(),
+                Err(_) => read(source, Syntax::DEPTH_LIMIT, SPARE_STACK),
             }
         }),
         read => read,
@@ -38,7 +41,12 @@ pub(super) fn parse(source: &Source) -> Result<Syntax> {
     read.map_err(|error| Error::invalid(vec![error.into_diagnostic(source)]))
 }
 
-fn read(source: &Source, depth_limit: usize) -> Result<Syntax, SyntaxError> {
+fn stack_position() -> usize {
+    let local = 0_u8;
+    std::hint::black_box(&raw const local).addr()
+}
+
+fn read(source: &Source, depth_limit: usize, stack_limit: usize) -> Result<Syntax, SyntaxError> {
     let text = source.text();
     let options = ron::Options::default().without_recursion_limit();
     let mut ron = ron::Deserializer::from_str_with_options(text, &options)
@@ -52,6 +60,8 @@ fn read(source: &Source, depth_limit: usize) -> Result<Syntax, SyntaxError> {
         last,
         values: 0,
         depth_limit,
+        stack_start: stack_position(),
+        stack_limit,
         extensions,
         error: None,
     };
@@ -73,6 +83,9 @@ struct RonParser<'a> {
     last: Span,
     values: usize,
     depth_limit: usize,
+    stack_start: usize,
+    /// In bytes from `stack_start`.
+    stack_limit: usize,
     extensions: Extensions,
     /// Why the parser stopped, since serde's errors carry only text.
     error: Option<SyntaxError>,
@@ -87,6 +100,9 @@ impl RonParser<'_> {
     fn enter<E: de::Error>(&mut self) -> Result<(), E> {
         if self.open.len() == self.depth_limit {
             return Err(self.stop(errors::too_deep(self.cursor)));
+        }
+        if self.stack_start.abs_diff(stack_position()) > self.stack_limit {
+            return Err(self.stop(errors::out_of_stack(self.cursor)));
         }
         self.open.push(self.cursor.at);
         self.cursor.at += 1;

@@ -4,19 +4,33 @@ use std::time::Duration;
 
 use ronwood::{Error, Runtime, Spawn, Status, Tasks, Tree};
 
+const STACK_IS_SHORT: bool = cfg!(all(target_family = "wasm", debug_assertions));
+
 pub fn check() -> Result<(), Error> {
     let mut runtime = Runtime::<()>::new(Tasks::new());
     let leaf = format!("Wait(\"{}n{}\")", "abs(".repeat(63), ")".repeat(63));
+    let tree = |rest| format!(r#"Tree(blackboard: {{"n": Int(5)}}, {rest})"#);
     let (open, close) = ("Utility([(1, ".repeat(99), ")])".repeat(99));
-    let text = format!("Tree(blackboard: {{\"n\": Int(5)}}, root: {open}{leaf}{close})");
-    let agent = runtime.spawn(&Tree::parse(&text, runtime.signatures())?, Spawn::new())?;
+    let nested = Tree::parse(&tree(format!("root: {open}{leaf}{close}")), runtime.signatures());
+    if STACK_IS_SHORT {
+        assert!(nested.unwrap_err().message().contains("this build's stack"));
+    } else {
+        nested?;
+    }
+
+    // The same tree, with few brackets open at once.
+    let level = |n| format!(r#""{n}": Utility([(1, Branch("{}"))]),"#, n + 1);
+    let levels: String = (0..99).map(level).collect();
+    let flat = tree(format!(r#"root: Branch("0"), branches: {{{levels} "99": {leaf}}}"#));
+    let agent = runtime.spawn(&Tree::parse(&flat, runtime.signatures())?, Spawn::new())?;
     runtime.tick(Duration::from_secs(1), &mut ())?;
     assert_eq!(runtime.status(agent)?, Some(Status::Running));
 
     for open in ["[", "Invert(", "{1: "] {
         let endless = format!("Tree(root: {}", open.repeat(100_000));
         let error = Tree::parse(&endless, runtime.signatures()).unwrap_err();
-        assert!(error.message().contains("limit"), "{}", error.message());
+        let limit = if STACK_IS_SHORT { "this build's stack" } else { "512 brackets" };
+        assert!(error.message().contains(limit), "{}", error.message());
     }
 
     // 2^32 and 2^64 nodes, which are none at all to a counter that wraps.
