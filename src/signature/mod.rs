@@ -62,7 +62,8 @@ impl Signature {
     fn add<T: Data>(&mut self, mut port: Port, direction: Direction) -> u32 {
         port.direction = direction;
         port.ty = port.ty.or_else(T::declared);
-        port.range = T::RANGE.filter(|_| direction != Direction::Out);
+        let ranges = port.range.into_iter().chain(T::RANGE.filter(|_| direction != Direction::Out));
+        port.range = ranges.reduce(|a, b| (a.0.max(b.0), a.1.min(b.1)));
         // An output of `Option<T>` is one that the task can unset, not one that can be left out.
         port.optional |= T::OPTIONAL && direction != Direction::Out;
         port.needs_option =

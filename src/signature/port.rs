@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::ops::RangeInclusive;
 
 use crate::value::{Data, Type, Value};
 
@@ -75,6 +76,15 @@ impl Port {
     #[must_use]
     pub fn with_type(mut self, ty: Type) -> Self {
         self.ty = Some(ty);
+        self
+    }
+
+    /// Limits an input of `Int`s, or each element of a list of them. A constant outside the range
+    /// is refused at load, and any other value outside it fails the task's node. The limits of the
+    /// Rust type apply too.
+    #[must_use]
+    pub fn with_range(mut self, range: RangeInclusive<i64>) -> Self {
+        self.range = Some(range.into_inner());
         self
     }
 

@@ -172,3 +172,20 @@ fn a_ticket_is_finished_with_typed_ports() {
         (Mood::Cross, Value::Int(3))
     );
 }
+
+#[test]
+fn a_port_keeps_the_narrower_ends_of_its_own_range_and_its_types() {
+    fn refusal<T: ronwood::Data>(range: std::ops::RangeInclusive<i64>, coins: i64) -> String {
+        let mut pay = Signature::new("Pay");
+        pay.input::<T>(ronwood::Port::new("coins").with_range(range));
+        let mut signatures = ronwood::Signatures::new();
+        signatures.extend([pay]);
+        let parsed = ronwood::Tree::parse(&format!("Tree(root: Pay({coins}))"), &signatures);
+        parsed.err().map(|error| error.to_string()).unwrap_or_default()
+    }
+    assert_eq!(refusal::<i64>(1..=5, 5), "");
+    assert!(refusal::<i64>(1..=5, 6).contains("from 1 to 5"));
+    assert!(refusal::<u32>(-5..=5, -1).contains("from 0 to 5"));
+    assert!(refusal::<u32>(1..=i64::MAX, 0).contains("from 1 to 4294967295"));
+    assert!(refusal::<u32>(-5..=-1, 0).contains("its range is empty"));
+}
