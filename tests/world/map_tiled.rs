@@ -183,6 +183,27 @@ fn a_template_that_does_not_load_is_an_error_at_its_use() {
 }
 
 #[test]
+fn the_order_of_tilesets_does_not_matter() {
+    let tile = |class| format!(r#"<tile id="1" type="{class}"/></tileset>"#);
+    let (low, high) =
+        (r#"<tileset firstgid="1" source="a.tsx"/>"#, r#"<tileset firstgid="20" source="b.tsx"/>"#);
+    let embedded = &*format!(r#"<tileset firstgid="10">{}"#, tile("Floor"));
+    let [a, b] = ["Rebirth", "Blocked"].map(|class| format!("<tileset>{}", tile(class)));
+    let shown = [2, 11, 21].map(|gid| format!(r#"<object gid="{gid}" width="10" height="10"/>"#));
+    let things = &*layer(&shown.concat());
+    for parts in [
+        [low, embedded, high, things],
+        [high, embedded, low, things],
+        [embedded, high, low, things],
+        [high, low, embedded, things],
+        [low, things, high, embedded],
+    ] {
+        let map = with_files(&parts.concat(), &[("maps/a.tsx", &a), ("maps/b.tsx", &b)]).unwrap();
+        assert_eq!(counts(&map), [1, 0, 1, 1], "{parts:?}");
+    }
+}
+
+#[test]
 fn a_tile_object_has_its_tiles_class_properties_and_alignment() {
     let body = format!(
         r#"<tileset firstgid="1" source="unused.tsx"/><tileset firstgid="5" source="t.tsx"/>{}"#,

@@ -68,8 +68,18 @@ pub(super) fn reduce(
     report: &mut Report,
     number: Numbering<'_>,
 ) -> Reduced {
-    let (reduced, open) = Default::default();
-    let mut pass = Reducer { source, root, budget, report, number, reduced, open };
+    let (reduced, open, open_tileset, tileset_texts) = Default::default();
+    let mut pass = Reducer {
+        source,
+        root,
+        budget,
+        report,
+        number,
+        reduced,
+        open,
+        open_tileset,
+        tileset_texts,
+    };
     if let Err(fault) = pass.run() {
         pass.fail(fault);
     }
@@ -85,6 +95,10 @@ struct Reducer<'a> {
     reduced: Reduced,
     /// The start tags of the open elements, each with its name if its contents are kept.
     open: Vec<(Span, Option<&'static str>)>,
+    /// The first tile of the root's open tileset, and where that starts in the reduced text.
+    open_tileset: Option<(u32, usize)>,
+    /// The root's closed tilesets, by their first tiles. They are held back until it ends.
+    tileset_texts: Vec<(u32, String)>,
 }
 
 impl Reducer<'_> {
@@ -154,6 +168,21 @@ impl Reducer<'_> {
         if let Some((_, Some(name))) = self.open.pop() {
             let _ = write!(self.reduced.text, "</{name}>");
         }
+        if self.open.is_empty() {
+            self.write_tilesets();
+        } else if let Some((first, start)) = self.open_tileset.take_if(|_| self.open.len() == 1) {
+            self.tileset_texts.push((first, self.reduced.text.split_off(start)));
+        }
+    }
+
+    /// A tile is in the tileset with the greatest `firstgid` that is not above it. The crate takes
+    /// the last such tileset that it has read, so they go first in the root, in order.
+    fn write_tilesets(&mut self) {
+        let Reduced { text, tilesets, .. } = &mut self.reduced;
+        tilesets.sort_by_key(|&(first, _)| first);
+        self.tileset_texts.sort_by_key(|&(first, _)| first);
+        let sorted: String = self.tileset_texts.drain(..).map(|(_, text)| text).collect();
+        text.insert_str(text.find('>').map_or(0, |end| end + 1), &sorted);
     }
 
     /// Writes a start tag. Returns its name, unless it has been closed too.
@@ -197,6 +226,7 @@ impl Reducer<'_> {
             templates.extend(file);
         } else if rule.name == "tileset" {
             tilesets.push((first_gid, file));
+            self.open_tileset = (!self.open.is_empty()).then_some((first_gid, text.len()));
             limits::tilesets(tilesets.len()).map_err(here)?;
             if file.is_some() {
                 let _ = write!(text, "<tileset{written}/>");
