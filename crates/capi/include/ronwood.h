@@ -562,6 +562,10 @@ typedef struct rw_port {
     const char *default_key;
     // For `ronwood nodes`.
     const char *doc;
+    // The least that an input of `RW_INT`s can be. If this and `max` are both 0, it has no range.
+    int64_t min;
+    // The greatest. The task never sees a value outside the range.
+    int64_t max;
 } rw_port;
 
 // One call of a task. It lasts until the callback returns.

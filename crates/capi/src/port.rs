@@ -39,6 +39,10 @@ pub struct rw_port {
     pub default_key: *const c_char,
     /// For `ronwood nodes`.
     pub doc: *const c_char,
+    /// The least that an input of `RW_INT`s can be. If this and `max` are both 0, it has no range.
+    pub min: i64,
+    /// The greatest. The task never sees a value outside the range.
+    pub max: i64,
 }
 
 // SAFETY: it is `repr(C)`, and holds only pointers, numbers and bools.
@@ -85,6 +89,9 @@ impl rw_port {
         }
         if default.is_set() {
             port = port.with_default(default);
+        }
+        if (self.min, self.max) != (0, 0) {
+            port = port.with_range(self.min..=self.max);
         }
         if self.is_optional {
             port = port.optional();

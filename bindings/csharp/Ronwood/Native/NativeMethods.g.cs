@@ -1220,6 +1220,14 @@ namespace Ronwood.Native
         ///  For `ronwood nodes`.
         /// </summary>
         public byte* doc;
+        /// <summary>
+        ///  The least that an input of `RW_INT`s can be. If this and `max` are both 0, it has no range.
+        /// </summary>
+        public long min;
+        /// <summary>
+        ///  The greatest. The task never sees a value outside the range.
+        /// </summary>
+        public long max;
     }
 
     /// <summary>

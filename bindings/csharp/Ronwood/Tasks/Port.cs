@@ -23,6 +23,9 @@ namespace Ronwood
         /// <summary>A tree may leave it out. An input then reads as unset, and an output is dropped.</summary>
         public bool IsOptional { get; set; }
 
+        /// <summary>Limits an input of integers, with both ends included. The limits of its C# type apply too.</summary>
+        public (long Min, long Max)? Range { get; set; }
+
         /// <summary>Makes a port of strings one of an enum with these variants, for when C# has no such enum.</summary>
         public IReadOnlyList<string>? Variants { get; set; }
 

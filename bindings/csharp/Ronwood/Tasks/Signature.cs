@@ -74,6 +74,16 @@ namespace Ronwood
             {
                 throw new ArgumentException($"Port `{own.Name}` allows more variants, so it must hold an enum.", nameof(port));
             }
+            if (direction != RW_OUT && codec.Range is { } held)
+            {
+                (long min, long max) = own.Range ?? held;
+                own.Range = (Math.Max(min, held.Min), Math.Min(max, held.Max));
+            }
+            // The library takes this pair for no range.
+            if (own.Range is (0, 0))
+            {
+                throw new ArgumentException($"The range of port `{own.Name}` must hold more than 0 alone.", nameof(port));
+            }
             int kind = own.Variants is null ? codec.Kind : own.AllowsMoreVariants ? RW_ENUM_WITH : RW_ENUM;
             ports.Add(new DeclaredPort(own, new rw_port { kind = kind, direction = direction, is_list = codec.IsList.ToByte() }));
             return ports.Count - 1;
@@ -94,6 +104,7 @@ namespace Ronwood
                 raw.default_key = scratch.OptionalText(port.DefaultKey, nameof(port.DefaultKey));
                 raw.default_value = port.Default.Write(scratch);
                 raw.is_optional = port.IsOptional.ToByte();
+                (raw.min, raw.max) = port.Range.GetValueOrDefault();
                 if (port.Variants is { } variants)
                 {
                     raw.variants = (byte**)scratch.Array(variants, out raw.variant_count, static (variant, texts) =>

@@ -16,6 +16,9 @@ namespace Ronwood
 
         public virtual string[]? Variants => null;
 
+        /// <summary>The integers that the type holds, if it does not hold them all.</summary>
+        public virtual (long Min, long Max)? Range => null;
+
         public virtual string Name => typeof(T).Name;
 
         public abstract rw_value Write(T value, Scratch scratch);

@@ -50,6 +50,8 @@ namespace Ronwood
         {
             public IntCodec() : base(RW_INT) { }
 
+            public override (long Min, long Max)? Range => (int.MinValue, int.MaxValue);
+
             public override rw_value Write(int value, Scratch scratch) => ((Value)value).Write(scratch);
 
             public override bool TryConvert(in rw_value raw, int reused, out int value)
@@ -162,6 +164,8 @@ namespace Ronwood
             public ListCodec(Codec<T> element) : base(element.Kind) => this.element = element;
 
             public override bool IsList => true;
+
+            public override (long Min, long Max)? Range => element.Range;
 
             public override string Name => $"List<{element.Name}>";
 

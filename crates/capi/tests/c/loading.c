@@ -67,6 +67,14 @@ static void tasks_are_exported_as_ron(void) {
     OK(rw_bytes_destroy(ron));
 }
 
+static void a_constant_outside_a_ports_range_is_refused(void) {
+    rw_port port = {.name = "coins", .kind = RW_INT, .max = 9};
+    OK(add((rw_task_desc){.name = "Pay", .ports = &port, .port_count = 1, .run = succeed}));
+    rw_tree refused;
+    CHECK(parse("Tree(root: Pay(10))", &refused) != RW_OK && strstr(rw_error_message(), "from 0 to 9"));
+    start("Tree(root: Sequence([Pay(0), Pay(9)]))");
+}
+
 static void a_map_answers_queries(void) {
     const char *xml = "<Logic><Rebirth pos='1 2 3'/><Rebirht pos='0 0 0'/>"
                       "<Track name='a'><Waypoint pos='0 0 0'/><Waypoint pos='9 0 4'/></Track>"
@@ -155,6 +163,7 @@ int main(void) {
     RUN(a_mistake_has_its_file_line_and_column);
     RUN(a_tree_keeps_its_warnings);
     RUN(tasks_are_exported_as_ron);
+    RUN(a_constant_outside_a_ports_range_is_refused);
     RUN(a_map_answers_queries);
     RUN(a_tiled_map_has_its_templates_zones_and_properties);
     RUN(properties_last_as_long_as_their_map);

@@ -124,6 +124,8 @@ static void a_number_out_of_range_is_refused(void) {
 
 static void a_task_that_no_tree_could_use_is_refused_at_once(void) {
     FAILS(add_with((rw_port){.name = "p", .kind = RW_ENUM}), RW_ERROR_ARGUMENT, "variant");
+    FAILS(add_with((rw_port){.name = "p", .kind = RW_INT, .min = 1}), RW_ERROR_ARGUMENT, "range is empty");
+    FAILS(add_with((rw_port){.name = "p", .kind = RW_FLOAT, .max = 1}), RW_ERROR_ARGUMENT, "can have a range");
     FAILS(add_with((rw_port){.name = "p", .kind = RW_PLACE, .direction = RW_OUT}), RW_ERROR_ARGUMENT, "Place");
     FAILS(add_with((rw_port){.name = "p", .kind = RW_INT, .default_value = rw_value_text("x")}),
           RW_ERROR_ARGUMENT, "task `Bad`");
@@ -216,7 +218,7 @@ static void the_layouts_are_as_released(void) {
 #define ENDS_WITH(type, field) (offsetof(type, field) + sizeof((type *)0)->field == sizeof(type))
     CHECK(sizeof(rw_value) == 24 && sizeof(rw_named_value) == 32);
     CHECK(sizeof(rw_ticket) == 16 && sizeof(rw_bytes) == 24);
-    CHECK(offsetof(rw_port, doc) == 72 && ENDS_WITH(rw_port, doc));
+    CHECK(offsetof(rw_port, doc) == 72 && offsetof(rw_port, min) == 80 && ENDS_WITH(rw_port, max));
     CHECK(offsetof(rw_task_desc, state_size) == 88 && ENDS_WITH(rw_task_desc, state_size));
     CHECK(offsetof(rw_abilities_desc, stop_striking) == 128 && ENDS_WITH(rw_abilities_desc, stop_striking));
     CHECK(offsetof(rw_runtime_desc, seed) == 16 && ENDS_WITH(rw_runtime_desc, seed));
