@@ -30,7 +30,7 @@ pub(crate) fn pause_disabled(runtime: &mut Runtime<Ecs>, world: &mut World) {
     paused.retain(|&id, &mut scale| {
         let Ok(entity) = runtime.entity(id) else { return false };
         let stays = is_disabled(world, world_entity(entity));
-        // Any other scale is one that the game has just set.
+        // Any other scale is one that the game has just set. A 0 that it set leaves no sign.
         if !stays && runtime.time_scale(id).is_ok_and(|scale| scale == 0.0) {
             runtime.set_time_scale(id, scale).ok();
         }

@@ -48,6 +48,22 @@ fn a_disabled_agent_neither_starts_nor_ticks_and_is_still_halted() {
 }
 
 #[test]
+fn a_hot_reload_halts_the_task_that_it_drops_and_starts_no_other() {
+    let mut game = Game::new(&[WORKER]);
+    let worker = game.spawn("worker.ron");
+    game.tick(1);
+    game.world().entity_mut(worker).insert(Disabled);
+    game.tick(1);
+    assert_eq!(game.diary(), ["start"]);
+    game.edit("worker.ron", r#"(root: Emit("new"))"#);
+    game.tick(2);
+    assert_eq!(game.diary(), ["halt"]);
+    game.world().entity_mut(worker).remove::<Disabled>();
+    game.tick(1);
+    assert_eq!(game.diary(), ["new"]);
+}
+
+#[test]
 fn its_timers_stand_still() {
     let mut game = Game::new(&[SLEEPER]);
     let sleeper = game.spawn("sleeper.ron");
@@ -63,7 +79,10 @@ fn its_timers_stand_still() {
 
 #[test]
 fn it_gets_back_the_time_scale_that_the_game_set_last() {
-    for (before, during, after) in [(2.0, None, 2.0), (0.0, None, 0.0), (2.0, Some(0.5), 0.5)] {
+    let zero_changes_nothing = (2.0, Some(0.0), 2.0);
+    for (before, during, after) in
+        [(2.0, None, 2.0), (0.0, None, 0.0), (2.0, Some(0.5), 0.5), zero_changes_nothing]
+    {
         let mut game = Game::new(&[SLEEPER]);
         let sleeper = game.spawn("sleeper.ron");
         game.tick(1);

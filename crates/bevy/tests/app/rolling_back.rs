@@ -210,3 +210,18 @@ fn a_task_cannot_take_a_checkpoint() {
     game.tick(1);
     assert!(game.problem().text.contains("during the tick"));
 }
+
+#[test]
+fn the_hash_tells_entities_apart_only_if_they_have_agents() {
+    let hash = |have_agents: bool, chosen: usize| {
+        let mut game = Game::new(&[("a.ron", r#"(blackboard: {"foe": Entity}, root: Idle)"#)]);
+        let foes = [(); 2].map(|()| {
+            if have_agents { game.spawn("a.ron") } else { game.world().spawn_empty().id() }
+        });
+        game.spawn_with("a.ron", |agent| agent.key("foe", tree_entity(foes[chosen])));
+        game.tick(1);
+        game.hash()
+    };
+    assert_eq!(hash(false, 0), hash(false, 1));
+    assert_ne!(hash(true, 0), hash(true, 1));
+}
