@@ -1,9 +1,8 @@
-//! A hash that is the same on every platform and in every release, which `std`'s is not.
-//! Snapshots store its results.
+//! Hashes that are the same on every platform, which `std`'s are not.
 
 use crate::value::{Entity, Value};
 
-/// 64-bit FNV-1a.
+/// 64-bit FNV-1a. Snapshots store its results, so it never changes.
 #[derive(Clone, Copy)]
 pub(crate) struct Fnv(u64);
 
@@ -57,6 +56,44 @@ impl Fnv {
     }
 
     pub(crate) const fn finish(self) -> u64 {
+        self.0
+    }
+}
+
+/// Takes a word at a time. No file stores its results.
+#[derive(Clone, Copy)]
+pub(crate) struct WordHash(u64);
+
+impl WordHash {
+    pub(crate) const fn new() -> Self {
+        Self(0x243f_6a88_85a3_08d3)
+    }
+
+    /// Folds the halves of a wide product, so that each bit of the word reaches all of the hash.
+    #[inline]
+    pub(crate) fn number(self, number: u64) -> Self {
+        let product = u128::from(self.0 ^ number) * 0x9e37_79b9_7f4a_7c15;
+        Self((product as u64 ^ (product >> 64) as u64).wrapping_add(Self::new().0))
+    }
+
+    /// Their count is hashed too.
+    #[inline]
+    pub(crate) fn bytes(self, bytes: &[u8]) -> Self {
+        let (words, rest) = bytes.as_chunks();
+        let hash = words.iter().fold(self, |hash, &word| hash.number(u64::from_le_bytes(word)));
+        hash.number(
+            rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte))
+                | (bytes.len() as u64) << 56,
+        )
+    }
+
+    #[inline]
+    pub(crate) fn text(self, text: &str) -> Self {
+        self.bytes(text.as_bytes())
+    }
+
+    #[inline]
+    pub(crate) fn finish(self) -> u64 {
         self.0
     }
 }

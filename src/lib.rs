@@ -56,8 +56,8 @@ pub mod tools;
 pub use engine::{AgentId, Context, Node, Output, Progress, Status, Ticket, Tree};
 pub use error::{Error, ErrorKind};
 pub use runtime::{
-    Activity, ClaimState, Inspection, Key, KeyName, KeyState, NodeCost, Observation, Observed,
-    Reason, Runtime, Spawn,
+    Activity, ClaimState, Inspection, Key, KeyName, KeyState, KeyTracker, NodeCost, Observation,
+    Observed, Reason, Runtime, Spawn,
 };
 pub use signature::{Direction, In, Out, Port, Signature, Signatures};
 pub use source::{Diagnostic, Severity};

@@ -2,21 +2,20 @@
 
 use super::{
     AgentId, AgentView, BoundTree, Clock, CompiledNode, EngineEvent, KeyStore, Listeners, Memory,
-    NEVER, Nanos, Plan, Poll, RandomStreams, Request, Scratch, Status, TaskState, Ticket, Tree,
-    WakeConditions, flag, key_bit, word,
+    NEVER, Nanos, Plan, Poll, PublicKey, RandomStreams, Request, Scratch, Status, TaskState,
+    Ticket, Tree, WakeConditions, flag, key_bit, word,
 };
 use crate::expr::KeyId;
 use crate::model::NodeId;
-use crate::value::{Entity, Value};
+use crate::value::{Data, Entity, Value};
 
+/// What a read or a write of a key needs comes first, to lie in one cache line.
+#[repr(C)]
 pub(crate) struct Agent {
     pub id: AgentId,
-    pub entity: Entity,
     pub(super) memory: Memory,
+    pub entity: Entity,
     pub(super) wake: WakeConditions,
-    /// How many tasks it has started.
-    pub(super) runs: u64,
-    pub(super) random: RandomStreams,
     /// The root's result on its last tick.
     pub status: Option<Status>,
     pub listeners: Listeners,
@@ -25,6 +24,9 @@ pub(crate) struct Agent {
     pub turn_pending: bool,
     /// The timer queue holds its deadline.
     pub has_timer: bool,
+    /// How many tasks it has started.
+    pub(super) runs: u64,
+    pub(super) random: RandomStreams,
     pub(super) queues: Option<Box<Queues>>,
 }
 
@@ -70,7 +72,12 @@ impl Clone for Agent {
             (Some(own), Some(other)) => {
                 own.events.clone_from(&other.events);
                 (own.told, own.clock) = (other.told, other.clock);
-                own.states.clone_from(&other.states);
+                own.states.truncate(other.states.len());
+                for (own, (node, state)) in own.states.iter_mut().zip(&other.states) {
+                    own.0 = *node;
+                    own.1.clone_from(state);
+                }
+                own.states.extend_from_slice(&other.states[own.states.len()..]);
                 own.results.clone_from(&other.results);
             }
             _ => queues.clone_from(&other.queues),
@@ -174,10 +181,40 @@ impl Agent {
         self.read(tree.plan(), key)
     }
 
+    /// `None` if the value is not a `T`.
+    #[inline(always)]
+    pub(crate) fn key_as<T: Data>(&self, key: &PublicKey) -> Option<T> {
+        match self.memory.variant(&key.slot) {
+            Some(name) => T::from_variant(name),
+            None => T::from_value(self.memory.load(&key.slot)),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn holds(&self, key: &PublicKey, value: &Value) -> bool {
+        self.memory.holds(&key.slot, value)
+    }
+
+    /// Whether [`Agent::set_key`] would do nothing.
+    #[inline(always)]
+    pub(crate) fn was_given(&self, key: &PublicKey, value: &Value) -> bool {
+        self.has(key.written.0, key.written.1) && self.holds(key, value)
+    }
+
     /// Writes a value of the key's type. Returns whether that changed it, or was its first write.
     #[inline]
     pub(crate) fn set_key(&mut self, tree: &Tree, key: KeyId, value: &Value) -> bool {
         self.write(tree.plan(), key, value)
+    }
+
+    /// See [`Memory::preload`]. The number means nothing.
+    #[inline]
+    pub(crate) fn preload(&self) -> usize {
+        let queued = self
+            .queues
+            .as_ref()
+            .map_or(0, |it| it.events.len() | it.states.first().map_or(0, |it| it.0 as usize));
+        queued | usize::from(self.memory.preload())
     }
 
     pub(crate) fn has_written(&self, tree: &Tree, key: KeyId) -> bool {
@@ -311,12 +348,14 @@ impl Agent {
     /// when the tree is edited.
     #[inline]
     pub(super) fn is_written(&self, plan: &Plan, key: KeyId) -> bool {
-        self.has(plan.written + key / 8, 1 << (key % 8))
+        let (at, bit) = plan.written_bit(key);
+        self.has(at, bit)
     }
 
     #[inline]
     pub(super) fn set_written(&mut self, plan: &Plan, key: KeyId, on: bool) {
-        self.mark(plan.written + key / 8, 1 << (key % 8), on);
+        let (at, bit) = plan.written_bit(key);
+        self.mark(at, bit, on);
     }
 
     /// Writes a value of the key's type. Returns whether that changed it, or was its first write.

@@ -49,6 +49,9 @@ pub(crate) trait Host {
 pub(crate) trait TaskState: Any + Send + Sync {
     fn boxed_clone(&self) -> Box<dyn TaskState>;
 
+    /// Copies this into `target`, and keeps that box if it holds the same type.
+    fn clone_onto(&self, target: &mut Box<dyn TaskState>);
+
     /// A hash of all that is saved of it.
     fn digest(&self) -> Result<u64, String>;
 
@@ -59,5 +62,9 @@ pub(crate) trait TaskState: Any + Send + Sync {
 impl Clone for Box<dyn TaskState> {
     fn clone(&self) -> Self {
         (**self).boxed_clone()
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        other.clone_onto(self);
     }
 }

@@ -26,6 +26,7 @@ mod output;
 mod random;
 mod saved;
 mod scratch;
+mod state_hash;
 mod status;
 mod ticket;
 #[allow(missing_docs, reason = "public only through `tools`")]
@@ -37,8 +38,8 @@ mod wake;
 mod walk;
 
 use layout::{
-    CompiledNode, KeyMask, KeyStore, Memory, Plan, REMEMBERED, SlotKind, Storage, claim_value,
-    flag, key_bit, word,
+    CompiledNode, KeyMask, KeyStore, Memory, Plan, REMEMBERED, Slot, SlotKind, Storage,
+    claim_value, flag, key_bit, word,
 };
 use random::RandomStreams;
 use ticket::run_number;
@@ -52,17 +53,18 @@ pub use event::{Cause, Decision, Ending, EngineEvent, Pool};
 pub(crate) use event::{ListEdit, Listeners};
 pub(crate) use host::{BoundTask, BoundTree, Host, Phase, TaskState};
 pub use id::AgentId;
+pub(crate) use layout::{PublicKey, name_hash};
 pub use node::Node;
 pub use output::Output;
 pub(crate) use random::mix;
 pub(crate) use saved::{Import, Imported, Matching, SavedAgent, SavedWakeConditions};
 pub(crate) use scratch::{Cost, Message, Request, Scratch};
+pub(crate) use state_hash::StateDigest;
 pub use status::{Progress, Status};
 pub use ticket::Ticket;
 pub(crate) use time::{LATEST, NEVER, TOLERANCE, from_seconds, nanos};
 pub use time::{Nanos, reached};
 pub use tree::Tree;
-pub(crate) use tree::name_hash;
 #[cfg(feature = "unstable-tools")]
 pub use view::inspect::GateState;
 pub use view::{AgentCopy, AgentView, ClaimView};

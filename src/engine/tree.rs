@@ -4,9 +4,9 @@ use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::layout::Plan;
+use super::layout::{KeyTable, Plan, PublicKey, name_hash};
+use crate::error::{Error, ErrorKind};
 use crate::expr::KeyId;
-use crate::hash::Fnv;
 use crate::model::{Fingerprint, KeyDef, KeyRole, Model, NodeId};
 use crate::source::{Diagnostic, Source};
 use crate::value::{Type, Value};
@@ -20,14 +20,9 @@ struct CompiledTree {
     plan: Plan,
     fingerprint: OnceLock<Fingerprint>,
     read: OnceLock<Vec<bool>>,
-    /// The public keys and the events by the hash of their names, sorted.
-    keys: Vec<(u64, KeyId)>,
+    keys: KeyTable,
+    /// By the hash of their names, sorted.
     events: Vec<(u64, u32)>,
-}
-
-/// What keys and events are looked up by.
-pub(crate) const fn name_hash(name: &str) -> u64 {
-    Fnv::new().bytes(name.as_bytes()).finish()
 }
 
 impl Tree {
@@ -35,14 +30,13 @@ impl Tree {
     pub(crate) const NO_PATH: &str = "<tree>";
 
     pub(crate) fn new(model: Model) -> Self {
-        let public = model.keys.iter().zip(0..).filter(|(key, _)| key.role == KeyRole::Public);
-        let mut keys: Vec<_> = public.map(|(key, id)| (name_hash(&key.name), id)).collect();
+        let plan = Plan::new(&model);
+        let keys = KeyTable::new(&model, &plan);
         let mut events: Vec<_> =
             model.events.iter().map(|event| name_hash(&event.name)).zip(0..).collect();
-        keys.sort_unstable();
         events.sort_unstable();
         Self(Arc::new(CompiledTree {
-            plan: Plan::new(&model),
+            plan,
             fingerprint: OnceLock::new(),
             read: OnceLock::new(),
             model,
@@ -105,13 +99,13 @@ impl Tree {
     }
 
     /// The public key of that name, whose [`name_hash`] is `hash`.
-    #[inline]
-    pub(crate) fn hashed_key(&self, name: &str, hash: u64) -> Option<KeyId> {
-        find(&self.0.keys, hash, |key| self.model().keys[key as usize].name == name)
+    #[inline(always)]
+    pub(crate) fn public_key(&self, (name, hash): (&str, u64)) -> Option<&PublicKey> {
+        self.0.keys.get(name, hash)
     }
 
     pub(crate) fn key(&self, name: &str) -> Option<KeyId> {
-        self.hashed_key(name, name_hash(name))
+        self.public_key((name, name_hash(name))).map(|key| key.id)
     }
 
     pub(crate) fn event(&self, name: &str) -> Option<u32> {
@@ -148,6 +142,15 @@ impl Tree {
     /// Whether any node reads a key.
     pub(crate) fn reads(&self, key: KeyId) -> bool {
         self.0.read.get_or_init(|| self.model().read_keys())[key as usize]
+    }
+
+    /// For the task at `node`, whose state refuses to be serialized.
+    pub(super) fn unsaved_state(&self, node: NodeId, cause: &str) -> Error {
+        let (place, task) = (self.place(node), &self.model().nodes[node as usize].name);
+        Error::new(
+            ErrorKind::WrongType,
+            format!("{place}: cannot save the state of task `{task}`: {cause}"),
+        )
     }
 
     /// `file:line:column` of a node.

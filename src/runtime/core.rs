@@ -1,7 +1,9 @@
 //! The runtime without the game's type: everything but the calls into tasks.
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 
+use super::agent_hashes::AgentHashes;
 use super::backlog::Backlog;
 use super::bookmark::{Serial, SnapshotBookmarks};
 use super::retired::Retired;
@@ -25,6 +27,7 @@ pub(crate) struct RuntimeCore {
     /// Kept only once an agent has been recorded.
     pub tick_history: Option<TickHistory>,
     pub(super) retired: Retired,
+    pub hashes: Mutex<AgentHashes>,
     /// Set while tasks run. If it is still set at the next call, one of them panicked.
     pub busy: bool,
 }
@@ -43,6 +46,7 @@ impl RuntimeCore {
             budget: None,
             tick_history: None,
             retired: Retired::default(),
+            hashes: Mutex::default(),
             busy: false,
         }
     }
@@ -79,11 +83,13 @@ impl RuntimeCore {
     /// Must come before an agent wakes, and before anything else goes into its recording.
     #[inline]
     pub(crate) fn catch_up(&mut self, index: u32) {
-        let stored = &mut self.store.agents[index as usize];
-        if let (Some(tick_history), Some(recorder)) = (&self.tick_history, &mut stored.recorder)
+        if let Some(tick_history) = &self.tick_history
+            && self.store.agents[index as usize].recorder.is_some()
             && !self.store.schedule.is_awake(index)
         {
-            recorder.catch_up(tick_history, stored.interval, stored.agent.clock());
+            let StoredAgent { agent, interval, recorder, .. } =
+                &mut self.store.agents[index as usize];
+            recorder.iter_mut().for_each(|it| it.catch_up(tick_history, *interval, agent.clock()));
         }
     }
 
@@ -98,8 +104,8 @@ impl RuntimeCore {
     #[inline]
     fn consume(&mut self, index: u32) {
         let AgentStore { agents, trees, globals, .. } = &mut self.store;
-        let stored = &mut agents[index as usize];
-        if stored.recorder.is_some() {
+        if agents[index as usize].recorder.is_some() {
+            let stored = &mut agents[index as usize];
             stored.consume(
                 &trees.get(stored.tree).tree,
                 stored.now(globals.now),
@@ -134,9 +140,9 @@ impl RuntimeCore {
     ) {
         let mut watchers = Vec::new();
         for index in self.store.indexes() {
-            self.catch_up(index);
-            let stored = &mut self.store.agents[index as usize];
-            if stored.agent.listeners.any() {
+            if self.store.agents[index as usize].agent.listeners.any() {
+                self.catch_up(index);
+                let stored = &mut self.store.agents[index as usize];
                 watchers.push((stored.agent.id, stored.agent.listeners, stored.recorder.take()));
             }
         }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::{AgentRef, AgentStore, Runtime, RuntimeCore};
-use crate::engine::{Agent, AgentId, EngineEvent, Tree, name_hash};
+use crate::engine::{Agent, AgentId, EngineEvent, PublicKey, Tree, name_hash};
 use crate::error::{Error, ErrorKind, Result};
 use crate::expr::KeyId;
 use crate::source::nearest;
@@ -95,7 +95,31 @@ impl<G: Game + ?Sized> Runtime<G> {
         key: impl KeyName<T>,
         value: T,
     ) -> Result<()> {
-        self.core.set(agent, key.named(), Some(value.into()))
+        let (name, value) = (key.named(), value.into());
+        match self.core.find_key(agent, name) {
+            Some((agent, key)) if !key.is_shared && agent.was_given(key, &value) => Ok(()),
+            _ => self.core.set(agent, name, Some(value)),
+        }
+    }
+
+    /// As [`Runtime::set`] for each agent and its value, and faster for many of one tree.
+    ///
+    /// # Errors
+    ///
+    /// That of the first write that is refused. The others are all made.
+    pub fn set_each<T: Into<Value>>(
+        &mut self,
+        key: impl KeyName<T>,
+        writes: impl IntoIterator<Item = (AgentId, T)>,
+    ) -> Result<()> {
+        self.core.check()?;
+        let (name, mut writes, mut result) = (key.named(), writes.into_iter(), Ok(()));
+        let mut next = writes.next().map(|(agent, value)| (agent, value.into()));
+        while let Some((agent, value)) = next {
+            result = result.and(self.core.set(agent, name, Some(value)));
+            (next, writes) = self.core.store.next_change(agent, name, writes);
+        }
+        result
     }
 
     /// Does what a `Clear` node does: unsets the key, or gives it its type's start value.
@@ -111,9 +135,11 @@ impl<G: Game + ?Sized> Runtime<G> {
     /// unset as an `Option`.
     #[inline]
     pub fn get<T: Data>(&self, agent: AgentId, key: impl KeyName<T>) -> Result<T> {
-        let value = self.core.get(agent, key.named())?;
-        T::from_value(value).ok_or_else(|| {
-            unreadable::<T>(key.name(), &self.core.get(agent, key.named()).unwrap_or_default())
+        let read =
+            self.core.find_key(agent, key.named()).and_then(|(agent, key)| agent.key_as(key));
+        read.ok_or_else(|| match self.core.get(agent, key.named()) {
+            Ok(value) => unreadable::<T>(key.name(), &value),
+            Err(error) => error,
         })
     }
 
@@ -167,6 +193,14 @@ impl Tree {
 }
 
 impl RuntimeCore {
+    /// `None` where a call would be refused.
+    #[inline(always)]
+    fn find_key(&self, id: AgentId, name: (&str, u64)) -> Option<(&Agent, &PublicKey)> {
+        let stored = self.store.get(id).filter(|_| !self.busy)?;
+        Some((&stored.agent, self.store.tree_of(stored).public_key(name)?))
+    }
+
+    #[inline(never)]
     pub(crate) fn set(
         &mut self,
         id: AgentId,
@@ -212,6 +246,7 @@ impl RuntimeCore {
         }
     }
 
+    #[cold]
     fn get(&self, id: AgentId, name: (&str, u64)) -> Result<Value> {
         let AgentRef { agent, tree, .. } = self.agent_ref(id)?;
         Ok(agent.key(tree, find_key(tree, name)?))
@@ -243,9 +278,36 @@ impl RuntimeCore {
     }
 }
 
+impl AgentStore {
+    /// Passes over the writes that would do nothing to agents of the same tree as `like`, and
+    /// returns the next with the rest. It is a function of its own so that its loop stays in registers.
+    #[inline(never)]
+    fn next_change<T: Into<Value>, I: Iterator<Item = (AgentId, T)>>(
+        &self,
+        like: AgentId,
+        name: (&str, u64),
+        mut writes: I,
+    ) -> (Option<(AgentId, Value)>, I) {
+        let known =
+            self.get(like).and_then(|like| Some((like.tree, self.tree_of(like).public_key(name)?)));
+        let Some((tree, key)) = known.filter(|(_, key)| !key.is_shared) else {
+            return (writes.next().map(|(agent, value)| (agent, value.into())), writes);
+        };
+        while let Some((agent, value)) = writes.next() {
+            let value = value.into();
+            if !self.get(agent).is_some_and(|it| it.tree == tree && it.agent.was_given(key, &value))
+            {
+                return (Some((agent, value)), writes);
+            }
+        }
+        (None, writes)
+    }
+}
+
 #[inline]
 pub(super) fn find_key(tree: &Tree, (name, hash): (&str, u64)) -> Result<KeyId> {
-    tree.hashed_key(name, hash)
+    tree.public_key((name, hash))
+        .map(|key| key.id)
         .ok_or_else(|| unknown(tree, "key", name, tree.keys().map(|key| key.0)))
 }
 

@@ -1,7 +1,9 @@
 //! Many agents on one clock.
 
+mod agent_hashes;
 #[allow(missing_docs, reason = "public only through `tools`")]
 mod agent_ref;
+mod agents;
 mod backlog;
 mod bookmark;
 mod core;
@@ -24,6 +26,7 @@ mod tick_history;
 mod tickets;
 mod time_scale;
 mod timer_queue;
+mod tracker;
 mod turn;
 
 use std::fmt;
@@ -37,6 +40,8 @@ use crate::value::Entity;
 
 pub(crate) use self::core::RuntimeCore;
 pub use agent_ref::AgentRef;
+use agents::Agents;
+pub(crate) use agents::Mark;
 pub(crate) use bookmark::Bookmark;
 use group::Groups;
 pub(crate) use group::SavedGroups;
@@ -54,6 +59,7 @@ pub use spawn::Spawn;
 pub use store::Moment;
 pub(crate) use store::{AgentStore, Globals, StoredAgent, TickInterval, Trees, slot_of};
 pub(crate) use tick_history::{TickHistory, TickRange};
+pub use tracker::KeyTracker;
 use turn::Worker;
 
 /// Runs agents: spawn them, write their keys, and tick.

@@ -35,7 +35,7 @@ impl<G: Game + ?Sized> Runtime<G> {
         let AgentStore { agents, trees, schedule, globals, .. } = &mut core.store;
         let share = core.due.len().div_ceil(frames.len()).max(1);
         let (tasks, trees, now) = (&self.tasks, &*trees, globals.now);
-        let (mut first, mut rest) = (0, &mut agents[..]);
+        let (mut first, mut rest) = (0, agents.for_turns(&core.due));
         let shares = core.due.chunks(share).zip(&mut core.workers).zip(frames);
         let mut jobs = shares.map(|((due, worker), game)| {
             let (start, own);

@@ -8,7 +8,7 @@ use crate::engine::Nanos;
 const WHEEL: u64 = 256;
 
 /// An agent that is awake is either ready, or deferred until its interval gives it a turn.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Schedule {
     /// A bit for each agent, and a bit for each word of those that is not zero: a million
     /// sleepers are passed over in 245 words.
@@ -28,6 +28,17 @@ fn has(bits: &[u64], index: u32) -> bool {
 }
 
 impl Schedule {
+    /// Copies another into this one's memory.
+    pub(super) fn clone_from(&mut self, other: &Self) {
+        let Self { ready, occupied, deferred, wheel, count, timers } = self;
+        ready.clone_from(&other.ready);
+        occupied.clone_from(&other.occupied);
+        deferred.clone_from(&other.deferred);
+        wheel.clone_from(&other.wheel);
+        *count = other.count;
+        timers.clone_from(&other.timers);
+    }
+
     /// How many agents are awake.
     pub(crate) fn count(&self) -> usize {
         self.count
@@ -146,7 +157,8 @@ impl Schedule {
     }
 }
 
-fn ones(mut bits: u64) -> impl Iterator<Item = u32> {
+#[inline]
+pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {
         let bit = (bits != 0).then(|| bits.trailing_zeros())?;
         bits &= bits - 1;

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use super::{Groups, Recorder, SavedGroups, Schedule};
+use super::{Agents, Groups, Mark, Recorder, SavedGroups, Schedule};
 use crate::engine::{Agent, AgentId, BoundTree, Listeners, NEVER, Nanos, Tree};
 use crate::error::{Error, ErrorKind, Result};
 use crate::task::Registry;
@@ -32,11 +32,13 @@ impl TickInterval {
     }
 }
 
+/// Two cache lines.
+#[repr(C, align(64))]
 pub(crate) struct StoredAgent {
-    /// A despawned agent leaves a gap, whose id is [`GONE`], until the gaps are closed.
-    pub agent: Agent,
     pub tree: u32,
     pub interval: TickInterval,
+    /// A despawned agent leaves a gap, whose id is [`GONE`], until the gaps are closed.
+    pub agent: Agent,
     pub recorder: Option<Box<Recorder>>,
 }
 
@@ -173,8 +175,7 @@ impl Globals {
 
 #[derive(Default)]
 pub(crate) struct AgentStore {
-    /// In spawn order.
-    pub agents: Vec<StoredAgent>,
+    pub agents: Agents,
     /// For each slot, the index of its agent.
     slots: Vec<u32>,
     gaps: usize,
@@ -187,18 +188,8 @@ pub(crate) struct AgentStore {
 impl Clone for AgentStore {
     fn clone(&self) -> Self {
         let mut copy = Self::default();
-        copy.clone_from(self);
+        copy.catch_up_with(self, Mark::default());
         copy
-    }
-
-    fn clone_from(&mut self, other: &Self) {
-        self.agents.clone_from(&other.agents);
-        self.slots.clone_from(&other.slots);
-        self.gaps = other.gaps;
-        self.trees.clone_from(&other.trees);
-        self.schedule.clone_from(&other.schedule);
-        self.globals.clone_from(&other.globals);
-        self.groups.clone_from(&other.groups);
     }
 }
 
@@ -215,14 +206,40 @@ impl AgentStore {
         groups: &SavedGroups,
     ) -> Result<Self> {
         let slots = vec![u32::MAX; agents.len() + globals.free.len()];
-        let mut store = Self { agents, slots, trees, globals, ..Self::default() };
+        let mut store = Self { agents: agents.into(), slots, trees, globals, ..Self::default() };
         groups.restore(&mut store)?;
         store.reindex();
         Ok(store)
     }
 
+    /// See [`Agents::catch_up_with`].
+    pub(crate) fn catch_up_with(&mut self, original: &Self, mark: Mark) {
+        self.agents.catch_up_with(&original.agents, mark);
+        self.copy_all_but_agents(original);
+    }
+
+    /// See [`Agents::go_back_to`].
+    pub(crate) fn go_back_to(&mut self, copy: &Self, mark: Mark) {
+        self.agents.go_back_to(&copy.agents, mark);
+        self.copy_all_but_agents(copy);
+    }
+
+    fn copy_all_but_agents(&mut self, other: &Self) {
+        let Self { agents: _, slots, gaps, trees, schedule, globals, groups } = self;
+        slots.clone_from(&other.slots);
+        *gaps = other.gaps;
+        trees.clone_from(&other.trees);
+        schedule.clone_from(&other.schedule);
+        globals.clone_from(&other.globals);
+        groups.clone_from(&other.groups);
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.agents.len() - self.gaps
+    }
+
+    pub(crate) fn slot_count(&self) -> usize {
+        self.slots.len()
     }
 
     /// Those of the gaps too.
@@ -240,6 +257,12 @@ impl AgentStore {
             self.agents.get(index as usize).is_some_and(|stored| stored.agent.id == id)
         };
         self.slots.get(slot_of(id)).copied().filter(is_it)
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, id: AgentId) -> Option<&StoredAgent> {
+        let stored = self.agents.get(*self.slots.get(slot_of(id))? as usize)?;
+        (stored.agent.id == id).then_some(stored)
     }
 
     #[inline]
@@ -284,10 +307,6 @@ impl AgentStore {
         let index = self.agents.len() as u32;
         stored.agent.id = id;
         self.slots[slot_of(id)] = index;
-        // Doubling could leave half of what every agent costs unused.
-        if self.agents.len() == self.agents.capacity() {
-            self.agents.reserve_exact(self.agents.len() / 8 + 4);
-        }
         self.agents.push(stored);
         self.globals.spawned = self.globals.spawned.wrapping_add(1);
         self.schedule.wake(index);
@@ -307,7 +326,7 @@ impl AgentStore {
         self.gaps += 1;
         if self.gaps > self.agents.len() / 2 {
             self.globals.cursor = self.living_before_cursor();
-            self.agents.retain(StoredAgent::is_alive);
+            self.agents.close_gaps();
             self.gaps = 0;
             self.reindex();
         }

@@ -7,7 +7,7 @@ use crate::engine::{Nanos, reached};
 
 /// Each timer is a time and an agent's index. One that its agent no longer wants stays until it
 /// expires or is pruned.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct TimerQueue {
     heap: BinaryHeap<Reverse<(Nanos, u32)>>,
     /// At least the number of agents, as of the last push.
@@ -15,6 +15,12 @@ pub(crate) struct TimerQueue {
 }
 
 impl TimerQueue {
+    /// Copies another into this one's memory.
+    pub(super) fn clone_from(&mut self, other: &Self) {
+        self.heap.clone_from(&other.heap);
+        self.agents = other.agents;
+    }
+
     #[inline]
     pub(super) fn push(&mut self, time: Nanos, index: u32, agents: usize) {
         self.agents = agents;

@@ -1,5 +1,6 @@
 //! A tick: moving the clock, choosing the agents that are due, and giving each its turn.
 
+use std::hint::black_box;
 use std::time::Duration;
 
 use super::{
@@ -45,6 +46,16 @@ impl<G: Game + ?Sized> Runtime<G> {
     }
 }
 
+/// How many agents' memory is fetched at a time.
+const PRELOADED: usize = 16;
+
+/// Waiting for the memory of several agents together is much quicker than for each in its turn.
+#[inline(never)]
+fn preload<'a>(agents: impl Iterator<Item = &'a StoredAgent> + Clone) {
+    black_box(agents.clone().fold(false, |any, it| any | it.is_alive() | it.recorder.is_some()));
+    black_box(agents.fold(0, |all, it| all | it.agent.preload()));
+}
+
 /// What one thread works with. Aligned, so that two never share a cache line.
 #[derive(Default)]
 #[repr(align(128))]
@@ -80,7 +91,12 @@ impl Worker {
     ) {
         // Neighbours mostly share a tree. Guessing so lets the processor reach the task sooner.
         let mut last: Option<(u32, &BoundTree)> = None;
-        for &index in due {
+        // Where most agents are due, the processor foresees the reads by itself.
+        let is_sparse = 2 * due.len() < agents.len();
+        for (at, &index) in due.iter().enumerate() {
+            if is_sparse && at % PRELOADED == 0 {
+                preload(due[at..].iter().take(PRELOADED).map(|&it| &agents[(it - first) as usize]));
+            }
             let stored = &mut agents[(index - first) as usize];
             let bound = match last {
                 Some((tree, bound)) if tree == stored.tree => bound,
@@ -230,7 +246,14 @@ impl RuntimeCore {
         self.busy = true;
         let AgentStore { agents, trees, schedule, globals, .. } = &mut self.store;
         let fell_asleep = |index, timer| schedule.fall_asleep(index, timer);
-        self.workers[0].run((0, agents), &self.due, trees, globals.now, host, fell_asleep);
+        self.workers[0].run(
+            (0, agents.for_turns(&self.due)),
+            &self.due,
+            trees,
+            globals.now,
+            host,
+            fell_asleep,
+        );
         self.busy = false;
         self.take_requests();
     }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::runtime::{AgentStore, Bookmark, JumpCause, Runtime};
+use crate::runtime::{AgentStore, Bookmark, JumpCause, Mark, Runtime};
 use crate::signature::Signatures;
 use crate::task::Game;
 
@@ -13,6 +13,8 @@ use crate::task::Game;
 #[derive(Clone)]
 pub struct Checkpoint {
     store: AgentStore,
+    /// When the runtime's agents were as they are here.
+    mark: Mark,
     bookmark: Bookmark,
     /// Tells which tasks its trees are bound to.
     tasks: Arc<Signatures>,
@@ -22,15 +24,22 @@ impl<G: Game + ?Sized> Runtime<G> {
     /// Copies the state of every agent.
     pub fn checkpoint(&self) -> Result<Checkpoint> {
         let tasks = self.tasks.registry.signatures.clone();
-        let mut checkpoint =
-            Checkpoint { store: AgentStore::default(), bookmark: Bookmark::default(), tasks };
+        let mut checkpoint = Checkpoint {
+            store: AgentStore::default(),
+            mark: Mark::default(),
+            bookmark: Bookmark::default(),
+            tasks,
+        };
         self.checkpoint_into(&mut checkpoint).map(|()| checkpoint)
     }
 
-    /// As [`Runtime::checkpoint`], into the memory of an old one.
+    /// As [`Runtime::checkpoint`], into the memory of an old one. Only the agents that have changed
+    /// since that was taken are copied.
     pub fn checkpoint_into(&self, checkpoint: &mut Checkpoint) -> Result<()> {
         self.core.check()?;
-        checkpoint.store.clone_from(&self.core.store);
+        // If a task's state panics as it is cloned, the next call copies everything.
+        checkpoint.store.catch_up_with(&self.core.store, std::mem::take(&mut checkpoint.mark));
+        checkpoint.mark = self.core.store.agents.mark();
         self.core.set_bookmark(&mut checkpoint.bookmark, self.core.store.indexes());
         checkpoint.tasks.clone_from(&self.tasks.registry.signatures);
         Ok(())
@@ -51,7 +60,7 @@ impl<G: Game + ?Sized> Runtime<G> {
             ));
         }
         self.core.replace_store(JumpCause::Rollback, &checkpoint.bookmark, |store| {
-            store.clone_from(&checkpoint.store)
+            store.go_back_to(&checkpoint.store, checkpoint.mark)
         });
         Ok(())
     }

@@ -2,16 +2,17 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use crate::engine::{AgentId, SavedAgent, TaskState};
+use crate::engine::{AgentId, StateDigest};
 use crate::error::Result;
-use crate::hash::Fnv;
-use crate::runtime::{AgentRef, Runtime, RuntimeCore, SavedGroups, StoredAgent};
+use crate::hash::{Fnv, WordHash};
+use crate::runtime::{Globals, Runtime, RuntimeCore, SavedGroups};
 use crate::task::Game;
 use crate::value::{Entity, EntityMap};
 
 impl<G: Game + ?Sized> Runtime<G> {
     /// A hash of the clock, the groups, and every agent's tree and state. Lockstep peers that have given
-    /// their runtimes the same inputs get the same number.
+    /// their runtimes the same inputs get the same number. Only the agents that have changed since the
+    /// last call are hashed anew.
     ///
     /// While a task's state cannot be serialized, nothing can show two runtimes to be alike. The
     /// number is then random, and [`Runtime::drain`] gives the error of
@@ -21,8 +22,7 @@ impl<G: Game + ?Sized> Runtime<G> {
         self.try_state_hash().unwrap_or_else(|error| {
             self.core.backlog.report_later(error);
             // Wasm has no source of chance, so two peers there may draw the same.
-            RandomState::new()
-                .hash_one(self.core.hash(|_| Ok(String::new()), &EntityMap::default()).ok())
+            RandomState::new().hash_one(self.core.hash(&EntityMap::default(), Some(|_| Ok(0))).ok())
         })
     }
 
@@ -32,7 +32,7 @@ impl<G: Game + ?Sized> Runtime<G> {
     ///
     /// If a task's state cannot be serialized.
     pub fn try_state_hash(&self) -> Result<u64> {
-        self.core.hash(digest, &EntityMap::default())
+        self.core.hash(&EntityMap::default(), None)
     }
 
     /// As [`Runtime::try_state_hash`], for peers whose ids for one entity differ. Each entity counts
@@ -41,7 +41,7 @@ impl<G: Game + ?Sized> Runtime<G> {
         let mut entities = EntityMap::default();
         entities.extend(numbers.into_iter().map(|(entity, number)| (entity, Entity(number))));
         entities.others = Some(|_| Entity(u64::MAX));
-        entities.in_serde(|| self.core.hash(digest, &entities))
+        entities.in_serde(|| self.core.hash(&entities, Some(|state| state.digest())))
     }
 
     /// One agent's part of [`Runtime::state_hash`]. When peers' hashes differ, this finds the agents
@@ -52,46 +52,24 @@ impl<G: Game + ?Sized> Runtime<G> {
     /// If the agent does not exist, or a task's state cannot be serialized.
     pub fn agent_hash(&self, agent: AgentId) -> Result<u64> {
         let stored = &self.core.store.agents[self.core.index(agent)? as usize];
-        let hash = Fnv::new().number(self.group(agent)?);
-        Ok(self.core.hash_agent(hash, stored, digest, &EntityMap::default())?.finish())
+        let own = self.core.hash_agent(stored, &EntityMap::default(), |state| state.digest())?;
+        Ok(WordHash::new().number(self.group(agent)?).number(own).finish())
     }
-}
-
-/// What stands for a task's state in a hash.
-type StateText = fn(&dyn TaskState) -> Result<String, String>;
-
-fn digest(state: &dyn TaskState) -> Result<String, String> {
-    state.digest().map(|digest| digest.to_string())
 }
 
 impl RuntimeCore {
-    fn hash(&self, state: StateText, entities: &EntityMap) -> Result<u64> {
-        let globals = &self.store.globals;
-        let clock = [globals.now.tick, globals.now.time, globals.seed, globals.spawned];
-        let mut hash = clock.into_iter().fold(Fnv::new(), Fnv::number);
-        for stored in self.store.living() {
-            hash = self.hash_agent(hash, stored, state, entities)?;
-        }
+    /// With `digest` every agent is hashed anew. Without, `entities` must be empty.
+    fn hash(&self, entities: &EntityMap, digest: Option<StateDigest>) -> Result<u64> {
+        let Globals { now, seed, spawned, .. } = self.store.globals;
         let groups = SavedGroups::of(&self.store);
         let groups = if entities.is_empty() { groups } else { groups.patched(&[], entities) };
-        Ok(groups.hash(hash.number(self.store.len() as u64)).finish())
-    }
-
-    fn hash_agent(
-        &self,
-        hash: Fnv,
-        stored: &StoredAgent,
-        state: StateText,
-        entities: &EntityMap,
-    ) -> Result<Fnv> {
-        let AgentRef { agent, tree, now } = self.agent_ref_of(stored);
-        let mut saved = SavedAgent::whole((agent, tree, now.time), state)?;
-        if !entities.is_empty() {
-            saved.map_entities(entities);
-            saved.drop_stamps(tree);
-        }
-        let interval = u64::from(stored.interval.ticks) << 16 | u64::from(stored.interval.phase);
-        let hash = hash.number(tree.fingerprint().behaviour).number(interval);
-        Ok(saved.state_hash(agent.clock().map_or(hash, |clock| clock.hash(hash))))
+        let own = [now.tick, now.time, seed, spawned, groups.hash(Fnv::new()).finish()];
+        let hash = own.into_iter().fold(WordHash::new(), WordHash::number);
+        let Some(digest) = digest else {
+            return self.add_kept_hashes(hash, entities).map(WordHash::finish);
+        };
+        let add =
+            |hash: WordHash, stored| Ok(hash.number(self.hash_agent(stored, entities, digest)?));
+        self.store.living().try_fold(hash, add).map(WordHash::finish)
     }
 }

@@ -68,10 +68,7 @@ impl Contents {
                     .push(SavedTree { path, fingerprint: current.tree.fingerprint().clone() });
                 snapshot.trees.len() as u32 - 1
             });
-            let state =
-                SavedAgent::whole((current.agent, current.tree, current.now.time), |state| {
-                    state.save()
-                })?;
+            let state = SavedAgent::whole(current.agent, current.tree, current.now.time)?;
             let (id, TickInterval { ticks: interval, phase }, wake) =
                 (stored.agent.id, stored.interval, SavedWakeConditions::of(&stored.agent));
             snapshot

@@ -7,11 +7,11 @@ use std::fmt;
 
 use serde::ser::{self, Serialize};
 
-use crate::hash::Fnv;
+use crate::hash::WordHash;
 
 /// The error is the value's own, if it refuses to be serialized.
 pub(super) fn digest<T: Serialize + ?Sized>(value: &T, lists: Lists) -> Result<u64, Refusal> {
-    value.serialize(Digest { hash: Fnv::new(), lists, key: 0, entries: 0 })
+    value.serialize(Digest { hash: WordHash::new(), lists, key: 0, entries: 0 })
 }
 
 /// Whether the order of a list's elements counts. Serde sees a hash set as a list.
@@ -39,7 +39,7 @@ impl ser::Error for Refusal {
 }
 
 struct Digest {
-    hash: Fnv,
+    hash: WordHash,
     lists: Lists,
     /// For a map, the digest of the key whose value comes next.
     key: u64,
@@ -56,9 +56,9 @@ impl Digest {
     }
 
     fn add_unordered<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Refusal> {
-        self.entries = self
-            .entries
-            .wrapping_add(Fnv::new().number(self.key).number(digest(value, self.lists)?).finish());
+        self.entries = self.entries.wrapping_add(
+            WordHash::new().number(self.key).number(digest(value, self.lists)?).finish(),
+        );
         Ok(())
     }
 

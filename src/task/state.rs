@@ -5,6 +5,7 @@
 //! free-form field names, and misreads some untagged enums: such a state is MessagePack, in
 //! hexadecimal. MessagePack alone would not do, since it reads `Some(None)` back as `None`.
 
+use std::any::Any;
 use std::fmt::Write;
 
 use serde::Serialize;
@@ -35,6 +36,13 @@ pub(super) struct Boxed<S>(pub S);
 impl<S: SerdeState> TaskState for Boxed<S> {
     fn boxed_clone(&self) -> Box<dyn TaskState> {
         Box::new(self.clone())
+    }
+
+    fn clone_onto(&self, target: &mut Box<dyn TaskState>) {
+        match (&mut **target as &mut dyn Any).downcast_mut::<Self>() {
+            Some(Self(state)) => state.clone_from(&self.0),
+            None => *target = self.boxed_clone(),
+        }
     }
 
     fn digest(&self) -> Result<u64, String> {

@@ -28,6 +28,12 @@ pub(crate) mod sealed {
         fn declared() -> Option<Type>;
 
         fn from_value(value: Value) -> Option<Self>;
+
+        /// As `from_value` of that variant.
+        #[inline]
+        fn from_variant(name: &super::Text) -> Option<Self> {
+            Self::from_value(Value::Enum(name.clone()))
+        }
     }
 }
 

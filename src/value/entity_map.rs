@@ -10,7 +10,8 @@ use super::{Entity, Value};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct EntityMap {
-    pairs: Arc<BTreeMap<Entity, Entity>>,
+    /// `None` stands for no pairs, and takes no allocation.
+    pairs: Option<Arc<BTreeMap<Entity, Entity>>>,
     /// For the ids that are in no pair. Without it they stay.
     pub others: Option<fn(Entity) -> Entity>,
 }
@@ -22,15 +23,20 @@ thread_local! {
 
 impl EntityMap {
     pub(crate) fn extend(&mut self, pairs: impl IntoIterator<Item = (Entity, Entity)>) {
-        Arc::make_mut(&mut self.pairs).extend(pairs);
+        Arc::make_mut(self.pairs.get_or_insert_default()).extend(pairs);
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.pairs.is_empty() && self.others.is_none()
+        self.pairs.as_ref().is_none_or(|pairs| pairs.is_empty()) && self.others.is_none()
     }
 
     pub(crate) fn entity(&self, old: Entity) -> Entity {
-        self.pairs.get(&old).copied().or_else(|| Some(self.others?(old))).unwrap_or(old)
+        self.pairs
+            .as_ref()
+            .and_then(|pairs| pairs.get(&old))
+            .copied()
+            .or_else(|| Some(self.others?(old)))
+            .unwrap_or(old)
     }
 
     pub(crate) fn apply(&self, value: &mut Value) {

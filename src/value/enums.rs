@@ -53,7 +53,12 @@ impl<T: Enum> Convert for T {
     #[inline]
     fn from_value(value: Value) -> Option<Self> {
         let (Value::Enum(name) | Value::Text(name)) = value else { return None };
-        T::ALL.iter().copied().find(|variant| name == variant.name())
+        Self::from_variant(&name)
+    }
+
+    #[inline]
+    fn from_variant(name: &Text) -> Option<Self> {
+        T::ALL.iter().copied().find(|variant| *name == variant.name())
     }
 }
 

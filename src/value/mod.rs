@@ -77,8 +77,21 @@ pub struct List(Arc<Vec<Value>>);
 
 impl Value {
     /// False only for [`Value::Unset`].
+    #[inline]
     pub fn is_set(&self) -> bool {
         !matches!(self, Self::Unset)
+    }
+
+    /// Whether both are unset, or share one text or list.
+    #[inline]
+    pub(crate) fn is_clone_of(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Text(a), Self::Text(b)) | (Self::Enum(a), Self::Enum(b)) => {
+                Arc::ptr_eq(&a.0, &b.0)
+            }
+            (Self::List(a), Self::List(b)) => Arc::ptr_eq(&a.0, &b.0),
+            _ => !self.is_set() && !other.is_set(),
+        }
     }
 
     /// An `Int` or a `Float`, as a `Float`.
@@ -93,6 +106,7 @@ impl Value {
 
 impl Text {
     /// The text.
+    #[inline]
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -116,6 +130,7 @@ impl List {
 impl Deref for Text {
     type Target = str;
 
+    #[inline]
     fn deref(&self) -> &str {
         &self.0
     }
@@ -134,6 +149,7 @@ impl Borrow<str> for Text {
 }
 
 impl PartialEq<&str> for Text {
+    #[inline]
     fn eq(&self, other: &&str) -> bool {
         self.as_str() == *other
     }

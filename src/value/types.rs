@@ -59,6 +59,7 @@ impl Variants {
     }
 
     /// The names, as declared.
+    #[inline]
     pub fn names(&self) -> &[Text] {
         &self.0.declared
     }

@@ -313,6 +313,12 @@ impl Host {
         }
     }
 
+    pub fn mark_into(&self, mark: &mut Mark) {
+        self.runtime.checkpoint_into(&mut mark.checkpoint).unwrap();
+        (mark.trees, mark.agents, mark.saves) =
+            (self.trees.clone(), self.agents.clone(), self.saves.clone());
+    }
+
     pub fn roll_back(&mut self, mark: Mark) {
         self.runtime.rollback(&mark.checkpoint).unwrap();
         (self.trees, self.agents, self.saves) = (mark.trees, mark.agents, mark.saves);

@@ -103,6 +103,39 @@ fn rolling_back_on_every_tick_changes_nothing() {
     });
 }
 
+/// Checkpoints, rollbacks and the hash each look only at the agents that have changed.
+#[test]
+fn reused_checkpoints_hold_all_that_snapshots_do_in_whatever_order_they_are_used() {
+    for_all(cases(8).map(Case::with_time_scales).chain(eventful_groups(3)), |case| {
+        let (mut host, mut dice) = (Host::with_budget(case), Dice::new(case.seed));
+        let mut ring = [(); 3].map(|()| (host.mark(), host.runtime.snapshot().unwrap()));
+        for (index, step) in case.script.iter().enumerate() {
+            host.step(step);
+            let (mark, snapshot) = &mut ring[dice.below(3)];
+            if dice.percent(30) {
+                host.mark_into(mark);
+                *snapshot = host.runtime.snapshot().unwrap();
+            } else if index > 20 && dice.percent(10) {
+                host.roll_back(mark.clone());
+                ensure(
+                    index,
+                    (host.runtime.snapshot().unwrap() != *snapshot).then(|| "a rollback".into()),
+                )?;
+            }
+            if dice.percent(30) {
+                let mut fresh = Runtime::new(scripted_tasks());
+                let trees: Vec<_> = host.runtime.trees().cloned().collect();
+                fresh.restore(&host.runtime.snapshot().unwrap(), &trees).unwrap();
+                ensure(
+                    index,
+                    (fresh.state_hash() != host.runtime.state_hash()).then(|| "a kept hash".into()),
+                )?;
+            }
+        }
+        Ok(())
+    });
+}
+
 #[test]
 fn a_task_that_keeps_state_outside_its_own_is_caught_by_rolling_back() {
     let caught = (0..25).find_map(|seed| rolling_back(&Case::new(seed), true).err());

@@ -2,6 +2,7 @@
 
 mod agents;
 mod allocation;
+mod bulk_calls;
 mod claims;
 #[path = "../cost/mod.rs"]
 mod cost;

@@ -59,7 +59,8 @@ pub unsafe extern "C" fn rw_spawn(
     })
 }
 
-/// Halts what an agent runs, ends its recording, and removes it.
+/// Halts what an agent runs, ends its recording, and removes it. If a rollback brings it back, the
+/// recording goes on.
 #[unsafe(no_mangle)]
 pub extern "C" fn rw_despawn(runtime: rw_runtime, agent: rw_agent) -> rw_result {
     runtime.with(|it| Ok(it.runtime.despawn(agent.into(), &mut it.host)?))
@@ -95,8 +96,8 @@ pub unsafe extern "C" fn rw_agent_time_scale(
     agent: rw_agent,
     scale: *mut f32,
 ) -> rw_result {
-    // SAFETY: the contract.
     runtime.with(|it| {
+        // SAFETY: the contract.
         unsafe { OutParam::new(scale, "scale") }?.put(it.runtime.time_scale(agent.into())?)
     })
 }

@@ -144,8 +144,8 @@ pub unsafe extern "C" fn rw_agent_hash(
     agent: rw_agent,
     hash: *mut u64,
 ) -> rw_result {
-    // SAFETY: the contract.
     runtime.with(|it| {
+        // SAFETY: the contract.
         unsafe { OutParam::new(hash, "hash") }?.put(it.runtime.agent_hash(agent.into())?)
     })
 }

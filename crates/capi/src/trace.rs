@@ -21,7 +21,7 @@ pub struct rw_trace_desc {
     pub write: Option<
         unsafe extern "C-unwind" fn(user: *mut c_void, data: *const c_char, size: usize) -> bool,
     >,
-    /// Handed to `write`. It must outlast the recording.
+    /// Handed to `write`. It must outlast the recording, and every checkpoint that was taken during it.
     pub user: *mut c_void,
     /// Where a replay will find the tree, if not at the path that it was loaded by. With `write`,
     /// it is relative to wherever the trace will be kept.

@@ -13,14 +13,17 @@ use crate::value::{List, Text, Value};
 #[derive(Default)]
 pub(crate) struct Cooldowns {
     /// Offsets in the block: of all, and of those that have a tag.
-    pub(super) placed: Vec<u32>,
+    pub(in crate::engine) placed: Vec<u32>,
     pub(super) tags: BTreeMap<Text, u32>,
     /// The list's index among the shared values, if any tag is computed.
     pub(super) listed: Option<u32>,
 }
 
 impl Cooldowns {
-    fn list<'a>(&self, memory: &'a Memory) -> impl Iterator<Item = (&'a Text, u64)> + use<'a> {
+    pub(in crate::engine) fn list<'a>(
+        &self,
+        memory: &'a Memory,
+    ) -> impl Iterator<Item = (&'a Text, u64)> + use<'a> {
         let list = match self.listed.map(|at| &memory.shared[at as usize]) {
             Some(Value::List(list)) => &list[..],
             _ => &[],

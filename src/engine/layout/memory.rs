@@ -1,7 +1,7 @@
 //! An agent's block of state, and the encoding of values in it.
 
 use crate::expr::{KeyId, Scope};
-use crate::value::{Entity, Type, Value, Variants};
+use crate::value::{Entity, Text, Type, Value, Variants};
 
 /// Where one value lives in a [`Memory`].
 #[derive(Clone, Debug)]
@@ -50,13 +50,14 @@ impl SlotKind {
             Self::Bool => 1,
             Self::Float | Self::Enum(_) => 4,
             Self::Int => 8,
-            Self::Tagged => 13,
+            Self::Tagged => TAGGED as u32,
         }
     }
 }
 
 /// Keys and node state. Every offset comes from the tree that the memory was laid out for.
 #[derive(Debug, Default)]
+#[repr(C)]
 pub(crate) struct Memory {
     pub bytes: Box<[u8]>,
     pub shared: Box<[Value]>,
@@ -70,7 +71,15 @@ impl Clone for Memory {
     #[inline]
     fn clone_from(&mut self, other: &Self) {
         self.bytes.clone_from(&other.bytes);
-        self.shared.clone_from(&other.shared);
+        if self.shared.len() != other.shared.len() {
+            return self.shared.clone_from(&other.shared);
+        }
+        // Counting a reference takes an atomic write, which costs more than this test.
+        for (own, other) in self.shared.iter_mut().zip(&other.shared) {
+            if !own.is_clone_of(other) {
+                own.clone_from(other);
+            }
+        }
     }
 }
 
@@ -111,6 +120,11 @@ macro_rules! numbers {
     )+};
 }
 
+/// A turn uses little of a larger block.
+const PRELOADED_LINES: usize = 12;
+
+/// The size of a tagged value, and its tags.
+const TAGGED: usize = 13;
 const UNSET: u8 = 0;
 const BOOL: u8 = 1;
 const INT: u8 = 2;
@@ -120,6 +134,19 @@ const ENTITY: u8 = 5;
 
 impl Memory {
     numbers!(u8 set_u8, u32 set_u32, u64 set_u64, i64 set_i64, f32 set_f32);
+
+    #[inline(always)]
+    fn vec3(&self, at: u32) -> [f32; 3] {
+        let (words, _) = self.bytes[at as usize..][..12].as_chunks();
+        [f32::from_le_bytes(words[0]), f32::from_le_bytes(words[1]), f32::from_le_bytes(words[2])]
+    }
+
+    /// The name that an enum's slot holds.
+    #[inline]
+    pub(crate) fn variant<'a>(&self, slot: &'a Slot) -> Option<&'a Text> {
+        let SlotKind::Enum(all) = &slot.kind else { return None };
+        Some(&all.names()[self.u32(slot.at) as usize])
+    }
 
     #[inline]
     pub(crate) fn load(&self, slot: &Slot) -> Value {
@@ -136,7 +163,7 @@ impl Memory {
                 BOOL => Value::Bool(self.u8(at + 1) != 0),
                 INT => Value::Int(self.i64(at + 1)),
                 FLOAT => Value::Float(self.f32(at + 1)),
-                VEC3 => Value::Vec3([self.f32(at + 1), self.f32(at + 5), self.f32(at + 9)]),
+                VEC3 => Value::Vec3(self.vec3(at + 1)),
                 ENTITY => Value::Entity(Entity(self.u64(at + 1))),
                 _ => Value::Unset,
             },
@@ -144,7 +171,7 @@ impl Memory {
     }
 
     /// Whether the slot's value equals `value`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn holds(&self, slot: &Slot, value: &Value) -> bool {
         let at = slot.at;
         match (&slot.kind, value) {
@@ -153,6 +180,9 @@ impl Memory {
             (SlotKind::Float, &Value::Float(value)) => self.f32(at) == value,
             (SlotKind::Enum(all), Value::Enum(name)) => all.names()[self.u32(at) as usize] == *name,
             (SlotKind::Shared, _) => self.shared[at as usize] == *value,
+            (SlotKind::Tagged, &Value::Vec3(point)) => {
+                self.u8(at) == VEC3 && self.vec3(at + 1) == point
+            }
             _ => self.load(slot) == *value,
         }
     }
@@ -174,32 +204,41 @@ impl Memory {
         }
     }
 
+    #[inline]
     fn store_tagged(&mut self, at: u32, value: &Value) {
-        let tag = match *value {
+        let (tag, rest) = self.bytes[at as usize..][..TAGGED].split_at_mut(1);
+        let mut put = |at: usize, bytes: &[u8]| rest[at..at + bytes.len()].copy_from_slice(bytes);
+        tag[0] = match *value {
             Value::Bool(value) => {
-                self.set_u8(at + 1, value.into());
+                put(0, &[value.into()]);
                 BOOL
             }
             Value::Int(value) => {
-                self.set_i64(at + 1, value);
+                put(0, &value.to_le_bytes());
                 INT
             }
             Value::Float(value) => {
-                self.set_f32(at + 1, value);
+                put(0, &value.to_le_bytes());
                 FLOAT
             }
             Value::Vec3([x, y, z]) => {
-                self.set_f32(at + 1, x);
-                self.set_f32(at + 5, y);
-                self.set_f32(at + 9, z);
+                put(0, &x.to_le_bytes());
+                put(4, &y.to_le_bytes());
+                put(8, &z.to_le_bytes());
                 VEC3
             }
             Value::Entity(Entity(id)) => {
-                self.set_u64(at + 1, id);
+                put(0, &id.to_le_bytes());
                 ENTITY
             }
             _ => UNSET,
         };
-        self.set_u8(at, tag);
+    }
+
+    /// Reads a byte of each cache line, so that the processor fetches them all at once.
+    #[inline]
+    pub(crate) fn preload(&self) -> u8 {
+        let lines = self.bytes.iter().step_by(64).take(PRELOADED_LINES);
+        lines.fold(self.shared.first().is_some_and(Value::is_set).into(), |all, byte| all | byte)
     }
 }

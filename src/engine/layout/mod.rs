@@ -2,10 +2,13 @@
 
 mod condition;
 mod cooldowns;
+mod key_table;
 mod memory;
 mod plan;
 
-pub(super) use memory::{KeyStore, Memory, SlotKind};
+pub(super) use key_table::KeyTable;
+pub(crate) use key_table::{PublicKey, name_hash};
+pub(super) use memory::{KeyStore, Memory, Slot, SlotKind};
 pub(super) use plan::{
     CompiledNode, KeyMask, Plan, REMEMBERED, Storage, claim_value, flag, key_bit, word,
 };

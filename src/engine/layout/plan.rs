@@ -153,6 +153,8 @@ pub(crate) struct Plan {
     pub commits: Vec<NodeId>,
     pub lasting: Vec<NodeId>,
     pub reset_by_subtree: Vec<NodeId>,
+    /// Those that keep a place or a value while they do not run.
+    pub remembering: Vec<NodeId>,
     /// Each `Claim`, with the keys that its `from` reads.
     pub claims: Vec<(NodeId, KeyMask)>,
     /// Each `Drift` with its key, by key and then in order.
@@ -208,6 +210,7 @@ impl Plan {
             commits: Vec::new(),
             lasting: Vec::new(),
             reset_by_subtree: Vec::new(),
+            remembering: Vec::new(),
             claims: Vec::new(),
             drifts: Vec::new(),
             has_claim_or_drift: false,
@@ -288,6 +291,9 @@ impl Plan {
                     None => new_timer(),
                 };
             }
+        }
+        if let Remembers::Place | Remembers::Value(_) = node.op.remembers() {
+            self.remembering.push(id);
         }
         match &node.op {
             Op::Commit { .. } => self.commits.push(id),
@@ -398,6 +404,12 @@ impl Plan {
     /// For each node, its `watch` and its `before`.
     pub(crate) fn wake_masks(&self) -> impl Iterator<Item = [KeyMask; 2]> {
         self.nodes.iter().map(|compiled| [compiled.watch, compiled.before])
+    }
+
+    /// The offset and the mask of a key's "written" bit.
+    #[inline(always)]
+    pub(crate) fn written_bit(&self, key: KeyId) -> (u32, u8) {
+        (self.written + key / 8, 1 << (key % 8))
     }
 
     #[inline(always)]

@@ -6,10 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{
-    Agent, Nanos, Poll, Status, Storage, TaskState, Tree, WakeConditions, flag, reached,
-    run_number, word,
+    Agent, Nanos, Poll, Status, Storage, Tree, WakeConditions, flag, reached, run_number, word,
 };
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 use crate::hash::Fnv;
 use crate::model::{KeyRole, NodeId, Remembers};
 use crate::value::{Entity, EntityMap, Text, Value, portable};
@@ -156,20 +155,13 @@ impl SavedAgent {
         saved
     }
 
-    /// With the tasks' own states, each as `write` gives it.
-    pub(crate) fn whole(
-        (agent, tree, now): (&Agent, &Tree, Nanos),
-        write: fn(&dyn TaskState) -> Result<String, String>,
-    ) -> Result<Self> {
+    /// With the tasks' own states.
+    pub(crate) fn whole(agent: &Agent, tree: &Tree, now: Nanos) -> Result<Self> {
         let mut saved = Self::new(agent, tree, now);
         for (node, state) in agent.queues.iter().flat_map(|queues| &queues.states) {
-            let unsaved = |cause| {
-                let (place, task) = (tree.place(*node), &tree.model().nodes[*node as usize].name);
-                let message = format!("{place}: cannot save the state of task `{task}`: {cause}");
-                Error::new(ErrorKind::WrongType, message)
-            };
+            let unsaved = |cause: String| tree.unsaved_state(*node, &cause);
             if let Ok(at) = saved.nodes.binary_search_by_key(node, |saved| saved.node) {
-                saved.nodes[at].state = Some(write(&**state).map_err(unsaved)?);
+                saved.nodes[at].state = Some(state.save().map_err(unsaved)?);
             }
         }
         Ok(saved)
@@ -195,14 +187,6 @@ impl SavedAgent {
             if let Some(task) = model.signature(node.node) {
                 node.values.resize(task.ports.len(), Value::Unset);
             }
-        }
-    }
-
-    /// Takes the stamps, which depend on entities' ids, out of its tickets.
-    pub(crate) fn drop_stamps(&mut self, tree: &Tree) {
-        let tasks = self.nodes.iter_mut().filter(|it| tree.model().signature(it.node).is_some());
-        for run in tasks.filter_map(|node| node.words.get_mut(word::RUN as usize)) {
-            *run = run_number(*run);
         }
     }
 
@@ -267,19 +251,9 @@ impl SavedAgent {
 
     /// Hashes all of it.
     pub(crate) fn checksum(&self, hash: Fnv) -> Fnv {
-        self.hash(hash, !0)
-    }
-
-    /// Hashes what decides the agent's behaviour, and not what only saves the engine work.
-    pub(crate) fn state_hash(&self, hash: Fnv) -> Fnv {
-        self.hash(hash, !flag::QUIET)
-    }
-
-    /// `flags` are the node flags that count.
-    fn hash(&self, hash: Fnv, flags: u8) -> Fnv {
         let named = |hash: Fnv, (name, value): &(Text, Value)| hash.text(name).value(value);
         let node = |hash: Fnv, node: &SavedNode| {
-            hash.bytes(&[node.flags & flags])
+            hash.bytes(&[node.flags])
                 .number(u64::from(node.node) << 32 | u64::from(node.cursor))
                 .number(node.timer)
                 .each(node.words.iter().copied(), Fnv::number)

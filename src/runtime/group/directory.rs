@@ -55,7 +55,9 @@ impl AgentStore {
     fn build_directory(&mut self) {
         if self.groups.directory.0.is_none() {
             let mut listings = Box::<Listings>::default();
-            for (index, stored) in (0..).zip(&self.agents).filter(|(_, stored)| stored.is_alive()) {
+            for (index, stored) in
+                (0..).zip(self.agents.iter()).filter(|(_, stored)| stored.is_alive())
+            {
                 listings.add(index, stored, self.groups.of(stored.agent.id));
             }
             self.groups.directory.0 = Some(listings);

@@ -121,7 +121,7 @@ impl SavedGroups {
     /// Puts the agents of a new store into their groups.
     pub(in crate::runtime) fn restore(&self, store: &mut AgentStore) -> Result<()> {
         let members: BTreeMap<AgentId, u64> = self.members.iter().copied().collect();
-        for stored in &store.agents {
+        for stored in store.agents.iter() {
             let id = stored.agent.id;
             store.groups.add(id, members.get(&id).copied().unwrap_or(DEFAULT));
         }

@@ -1,0 +1,84 @@
+//! Listing the agents whose key has changed.
+
+use std::fmt;
+
+use super::keys::sealed::Named;
+use super::keys::unreadable;
+use super::{Key, Mark, Runtime};
+use crate::engine::AgentId;
+use crate::error::Result;
+use crate::task::Game;
+use crate::value::{Data, Value};
+
+/// Remembers each agent's value of one key, for [`Runtime::changes`].
+pub struct KeyTracker<T> {
+    key: Key<T>,
+    mark: Mark,
+    /// By the agents' slots.
+    seen: Vec<Option<(AgentId, Value)>>,
+    changes: Vec<(AgentId, T)>,
+    /// The values of `changes`, until all have been read.
+    values: Vec<Value>,
+}
+
+impl<T> KeyTracker<T> {
+    /// One that has seen no agent yet.
+    pub fn new(key: Key<T>) -> Self {
+        Self {
+            key,
+            mark: Mark::default(),
+            seen: Vec::new(),
+            changes: Vec::new(),
+            values: Vec::new(),
+        }
+    }
+}
+
+impl<G: Game + ?Sized> Runtime<G> {
+    /// The agents whose value of a key is not what `tracker` last saw, in spawn order, each with its
+    /// value. A new agent is among them, and one whose tree lacks the key is not. It does not matter
+    /// what made the change: a tick, the game, the group, a reload or a rollback.
+    ///
+    /// # Errors
+    ///
+    /// If a value is not a `T`. Then the tracker has seen nothing new.
+    pub fn changes<'a, T: Data>(
+        &self,
+        tracker: &'a mut KeyTracker<T>,
+    ) -> Result<&'a [(AgentId, T)]> {
+        self.core.check()?;
+        let KeyTracker { key: name, mark, seen, changes, values } = tracker;
+        let store = &self.core.store;
+        changes.clear();
+        values.clear();
+        changes.reserve(store.len());
+        values.reserve(store.len());
+        seen.resize(seen.len().max(store.slot_count()), None);
+        for stored in store.agents.changed(*mark).filter(|stored| stored.is_alive()) {
+            let (agent, tree) = (&stored.agent, store.tree_of(stored));
+            let Some(key) = tree.public_key(name.named()) else { continue };
+            let before = &seen[super::slot_of(agent.id)];
+            if !before
+                .as_ref()
+                .is_some_and(|(id, value)| *id == agent.id && agent.holds(key, value))
+            {
+                let value = values.push_mut(agent.key(tree, key.id));
+                changes.push((
+                    agent.id,
+                    agent.key_as(key).ok_or_else(|| unreadable::<T>(name.name(), value))?,
+                ));
+            }
+        }
+        for (&(id, _), value) in changes.iter().zip(values.drain(..)) {
+            seen[super::slot_of(id)] = Some((id, value));
+        }
+        *mark = store.agents.mark();
+        Ok(changes)
+    }
+}
+
+impl<T> fmt::Debug for KeyTracker<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("KeyTracker").field(&self.key.name()).finish()
+    }
+}
