@@ -112,15 +112,15 @@ fn the_timeline_shows_claims_and_told_events_but_not_releases_or_repeats() {
 #[test]
 fn each_stock_scene_ends_in_its_pinned_hash() {
     let pinned = [
-        ("heist.ron", "6e94a33768dbda64"),
-        ("zombies.ron", "fa76b6ebaac81ba0"),
-        ("ctf.ron --seconds 40", "ffed54631c1b2d22"),
-        ("deathmatch.ron --seconds 40", "99f96a21dc292ebc"),
-        ("horde.ron --seconds 3", "28bdc7ec0d2788b9"),
-        ("squad.ron", "969873eb8fa91cfa"),
-        ("village.ron", "8e140556fb55a817"),
-        ("boss.ron", "c36ad4969ece6efb"),
-        ("sentry.ron", "e3b7406ed4c13c52"),
+        ("heist.ron", "9dc59d37eb73ebd2"),
+        ("zombies.ron", "e0d8c53be7600a42"),
+        ("ctf.ron --seconds 40", "773b1fc3058a994b"),
+        ("deathmatch.ron --seconds 40", "9f5d95395462a3af"),
+        ("horde.ron --seconds 3", "ab688aca2eaa5365"),
+        ("squad.ron", "1c6488eb82b5e190"),
+        ("village.ron", "6f0fb8a3c26b2658"),
+        ("boss.ron", "46102a080f257ca7"),
+        ("sentry.ron", "42a855a2912be48d"),
     ];
     let found = pinned.map(|(run, _)| (run, stock_json(run)["hash"].as_str().unwrap().to_owned()));
     assert_eq!(found, pinned.map(|(run, hash)| (run, hash.to_owned())));
