@@ -18,6 +18,9 @@ pub(crate) struct Clock {
 }
 
 impl Clock {
+    /// The greatest scale. At that, a clock runs for a hundred days before it stops.
+    pub(crate) const FASTEST: f32 = 1000.0;
+
     pub(crate) fn new(since: Nanos, shown: Nanos, scale: f32) -> Self {
         Self { since, shown, scale: scale.to_bits() }
     }
@@ -32,7 +35,7 @@ impl Clock {
 
     /// False only for one from a damaged file.
     pub(crate) fn is_sound(self, now: Nanos) -> bool {
-        self.since <= now && self.shown <= LATEST && (0.0..=f32::MAX).contains(&self.scale())
+        self.since <= now && self.shown <= LATEST && (0.0..=Self::FASTEST).contains(&self.scale())
     }
 
     /// What it shows at a game time.

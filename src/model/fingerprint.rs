@@ -104,13 +104,6 @@ impl Fingerprint {
             .each(wake_masks, |hash, [watch, before]| hash.number(watch).number(before));
         Self { nodes, events, behaviour: behaviour.finish(), layout: layout.finish() }
     }
-
-    /// How many of its nodes `other` has too, with the same arguments.
-    pub(crate) fn nodes_in_common(&self, other: &Self) -> usize {
-        let others: std::collections::BTreeSet<_> =
-            other.nodes.iter().map(|it| (&it.name, it.arguments)).collect();
-        self.nodes.iter().filter(|it| others.contains(&(&it.name, it.arguments))).count()
-    }
 }
 
 impl NodeFingerprint {

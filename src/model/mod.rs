@@ -12,6 +12,7 @@ mod table;
 pub(crate) use argument::{Binding, Checked, PartMut, Structure, Tag, TaskCall};
 pub use argument::{LogPart, Part};
 pub(crate) use fingerprint::{Fingerprint, NodeFingerprint};
+pub(crate) use nodes::ScopedName;
 pub(crate) use nodes::{EventDef, KeyDef, MOST_NODES, Node};
 pub use nodes::{KeyRole, Model, NodeId};
 #[cfg(feature = "unstable-tools")]

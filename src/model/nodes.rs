@@ -91,6 +91,26 @@ impl Node {
     }
 }
 
+/// Whether a key is a subtree's own, and its name.
+pub(crate) type ScopedName = (bool, Text);
+
+impl KeyDef {
+    /// `None` for one that no file declares.
+    pub(crate) fn scoped_name(&self) -> Option<ScopedName> {
+        match self.role {
+            KeyRole::Public => Some((false, self.name.clone())),
+            KeyRole::Private(_) => Some((true, self.name.clone())),
+            KeyRole::Count | KeyRole::Payload => None,
+        }
+    }
+}
+
+impl Model {
+    pub(crate) fn scoped_names(&self) -> impl Iterator<Item = ScopedName> {
+        self.keys.iter().filter_map(KeyDef::scoped_name)
+    }
+}
+
 #[derive(Clone)]
 pub struct KeyDef {
     pub name: Text,

@@ -4,7 +4,6 @@ use super::{AgentRef, Runtime, RuntimeCore};
 use crate::engine::Ticket;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::NodeId;
-use crate::signature::handle_index;
 use crate::task::Game;
 use crate::value::Value;
 
@@ -76,14 +75,9 @@ impl RuntimeCore {
         let mut results = Vec::new();
         if let Some(task) = self.agent_ref(ticket.agent)?.tree.model().signature(node) {
             for (name, value) in outputs {
-                let unknown = || {
-                    Error::new(
-                        ErrorKind::UnknownName,
-                        format!("task `{}` has no port `{name}`", task.name()),
-                    )
-                };
-                let port =
-                    handle_index(name).or_else(|| task.port_index(name)).ok_or_else(unknown)?;
+                let port = task
+                    .find_output(name)
+                    .map_err(|cause| Error::new(ErrorKind::UnknownName, cause))?;
                 let value = task
                     .admit_output(port, value)
                     .map_err(|cause| Error::new(ErrorKind::WrongType, cause))?;

@@ -14,10 +14,11 @@ impl<G: Game + ?Sized> Runtime<G> {
     ///
     /// # Errors
     ///
-    /// [`ErrorKind::WrongType`] if `scale` is negative or not finite.
+    /// [`ErrorKind::WrongType`] unless `scale` is from 0 to 1,000.
     pub fn set_time_scale(&mut self, agent: AgentId, scale: f32) -> Result<()> {
-        if !(0.0..=f32::MAX).contains(&scale) {
-            let message = format!("a time scale is finite and not negative, but this is {scale}");
+        if !(0.0..=Clock::FASTEST).contains(&scale) {
+            let message =
+                format!("a time scale is from 0 to {}, but this is {scale}", Clock::FASTEST);
             return Err(Error::new(ErrorKind::WrongType, message));
         }
         if self.time_scale(agent)? == scale {

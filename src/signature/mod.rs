@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 
 use crate::value::{Data, Value};
 
-pub(crate) use port::handle_index;
+use port::Tag;
 pub use port::{Direction, In, Out, Port};
 
 /// A task's name and ports.
@@ -50,13 +50,32 @@ impl Signature {
 
     /// Adds a port that the task writes.
     pub fn output<T: Data>(&mut self, port: impl Into<Port>) -> Out<T> {
-        Out(self.add::<T>(port.into(), Direction::Out), PhantomData)
+        let index = self.add::<T>(port.into(), Direction::Out);
+        self.out(index)
     }
 
     /// Adds a port that the task reads and writes.
     pub fn in_out<T: Data>(&mut self, port: impl Into<Port>) -> (In<T>, Out<T>) {
         let index = self.add::<T>(port.into(), Direction::InOut);
-        (In(index, PhantomData), Out(index, PhantomData))
+        (In(index, PhantomData), self.out(index))
+    }
+
+    fn out<T>(&self, index: u32) -> Out<T> {
+        Out(index, PhantomData, Tag::new(&self.name, self.ports[index as usize].name()))
+    }
+
+    /// The port that a name, or the text from [`Out::with`], stands for.
+    pub(crate) fn find_output(&self, name: &str) -> Result<usize, String> {
+        let task = &self.name;
+        if !name.starts_with('\0') {
+            return self
+                .port_index(name)
+                .ok_or_else(|| format!("task `{task}` has no port `{name}`"));
+        }
+        let found = self.ports.iter().position(|port| Tag::new(task, port.name()).as_str() == name);
+        found.ok_or_else(|| {
+            format!("the ticket is of task `{task}`, but the port is another task's")
+        })
     }
 
     fn add<T: Data>(&mut self, mut port: Port, direction: Direction) -> u32 {

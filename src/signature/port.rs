@@ -4,6 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 
+use crate::hash::Fnv;
 use crate::value::{Data, Type, Value};
 
 /// Which way a value passes through a port.
@@ -188,9 +189,9 @@ impl From<&str> for Port {
 }
 
 macro_rules! handle {
-    ($(#[$doc:meta])* $name:ident) => {
+    ($(#[$doc:meta])* $name:ident $($more:ty)?) => {
         $(#[$doc])*
-        pub struct $name<T>(pub(crate) u32, pub(crate) PhantomData<fn() -> T>);
+        pub struct $name<T>(pub(crate) u32, pub(crate) PhantomData<fn() -> T> $(, pub(crate) $more)?);
 
         impl<T> Clone for $name<T> {
             fn clone(&self) -> Self {
@@ -215,25 +216,27 @@ handle! {
 
 handle! {
     /// A handle for writing a port, good only in the task whose signature made it.
-    Out
+    Out Tag
 }
 
-/// A handle has no name to give [`Runtime::finish_with`](crate::Runtime::finish_with), so it gives
-/// one more NUL than its port's index. No tree can name such a port.
-const HANDLE_NAMES: &str = match str::from_utf8(&[0; 257]) {
-    Ok(nuls) => nuls,
-    Err(_) => unreachable!(),
-};
+/// Stands for one port of one task: a NUL, which no name has, and a hash of the two names in ASCII.
+#[derive(Clone, Copy)]
+pub(crate) struct Tag([u8; 8]);
 
-impl<T: Data> Out<T> {
-    /// An output for [`Runtime::finish_with`](crate::Runtime::finish_with). The text in it stands for
-    /// this port there, and is not its name.
-    pub fn with(self, value: T) -> (&'static str, Value) {
-        (HANDLE_NAMES.get(..=self.0 as usize).unwrap_or(HANDLE_NAMES), value.into())
+impl Tag {
+    pub(super) fn new(task: &str, port: &str) -> Self {
+        Self((Fnv::new().text(task).text(port).finish() & 0x007f_7f7f_7f7f_7f7f).to_be_bytes())
+    }
+
+    pub(super) fn as_str(&self) -> &str {
+        str::from_utf8(&self.0).unwrap_or_default()
     }
 }
 
-/// The index of the port, for a name from [`Out::with`].
-pub(crate) fn handle_index(name: &str) -> Option<usize> {
-    name.len().checked_sub(1).filter(|_| HANDLE_NAMES.starts_with(name))
+impl<T: Data> Out<T> {
+    /// An output for [`Runtime::finish_with`](crate::Runtime::finish_with), which refuses it for
+    /// another task's ticket. The text in it stands for this port there, and means nothing else.
+    pub fn with(&self, value: T) -> (&str, Value) {
+        (self.2.as_str(), value.into())
+    }
 }

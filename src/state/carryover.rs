@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::engine::{AgentId, Imported, SavedAgent, Ticket, Tree};
+use crate::engine::{Agent, AgentId, Imported, SavedAgent, Ticket, Tree};
+use crate::expr::KeyId;
 use crate::model::{Fingerprint, NodeId};
 use crate::value::{Text, Value};
 
@@ -22,6 +23,12 @@ pub struct Carryover {
 /// An agent as it was: its id, its state and its tree.
 type Before<'a> = (AgentId, &'a SavedAgent, &'a Fingerprint);
 
+/// The shared keys that an agent has brought a value for, with those values.
+pub(super) fn shared_copies(agent: &Agent, tree: &Tree) -> impl Iterator<Item = (KeyId, Value)> {
+    let written = tree.shared_keys().filter(|&(key, _)| agent.has_written(tree, key));
+    written.map(|(key, _)| (key, agent.key(tree, key)))
+}
+
 impl Carryover {
     /// For an agent that is now on `tree`.
     pub(super) fn new(before: Before<'_>, imported: &mut Imported, tree: &Tree) -> Self {
@@ -40,7 +47,7 @@ impl Carryover {
     pub(super) fn skipped(before @ (_, saved, _): Before<'_>) -> Self {
         Self {
             lost_keys: saved.keys.iter().map(|(name, _)| name.clone()).collect(),
-            lost_values: saved.written_keys().collect(),
+            lost_values: saved.written_keys().chain(saved.events.iter().cloned()).collect(),
             is_skipped: true,
             ..Self::stopping(before, saved.running())
         }
@@ -72,6 +79,16 @@ impl Carryover {
         self.lost_values = std::mem::take(&mut imported.lost_values);
     }
 
+    /// One of [`shared_copies`] is lost if the group's value has replaced it.
+    pub(super) fn check_copy(&mut self, (key, value): (KeyId, Value), agent: &Agent, tree: &Tree) {
+        if agent.key(tree, key) != value {
+            let name = &tree.model().keys[key as usize].name;
+            self.keys.retain(|kept| kept != name);
+            self.lost_keys.push(name.clone());
+            self.lost_values.push((name.clone(), value));
+        }
+    }
+
     /// The agent.
     pub fn agent(&self) -> AgentId {
         self.agent
@@ -83,12 +100,14 @@ impl Carryover {
         &self.keys
     }
 
-    /// The written keys whose values were dropped, because the key is gone or its type changed.
+    /// The written keys whose values were dropped, because the key is gone, its type changed, or it
+    /// is now shared and the group has another value.
     pub fn lost_keys(&self) -> &[Text] {
         &self.lost_keys
     }
 
-    /// Each value that was dropped, with its key's name. Subtrees' keys are among them.
+    /// Each value that was dropped, with its key's name. Subtrees' keys are among them, and so is
+    /// each waiting event that no handler takes any more, with its payload.
     pub fn lost_values(&self) -> &[(Text, Value)] {
         &self.lost_values
     }
@@ -128,7 +147,8 @@ impl fmt::Display for Carryover {
             self.keys.len(),
             self.running.len()
         )?;
-        for (what, names) in [("lost", &self.lost_keys), ("stopped", &self.stopped)] {
+        let lost = self.lost_values.iter().map(|(name, _)| name.clone()).collect();
+        for (what, names) in [("lost", &lost), ("stopped", &self.stopped)] {
             if !names.is_empty() {
                 write!(f, "; {what} {}", names.join(", "))?;
             }

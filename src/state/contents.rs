@@ -1,5 +1,6 @@
 //! What a snapshot stores, and the checks that it is whole.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::de::value::MapAccessDeserializer;
@@ -9,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use crate::engine::{AgentId, Clock, LATEST, Nanos, SavedAgent, SavedWakeConditions};
 use crate::error::{Error, ErrorKind, Result};
 use crate::hash::Fnv;
-use crate::model::Fingerprint;
+use crate::model::{Fingerprint, ScopedName};
 use crate::runtime::SavedGroups;
 use crate::value::portable::{self, Number};
 
@@ -41,6 +42,9 @@ pub(super) struct Contents {
     /// By index into `agents`, in order: the clocks of those whose time is scaled.
     #[serde(default)]
     pub clocks: Vec<(u32, Clock)>,
+    /// For each of `trees`, the keys that it declares.
+    #[serde(default)]
+    pub declared: Vec<BTreeSet<ScopedName>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -127,6 +131,7 @@ impl<'de> Visitor<'de> for ContentsVisitor {
             groups: if version > 1 { next(fields)? } else { SavedGroups::default() },
             told: if version > 1 { next(fields)? } else { Vec::new() },
             clocks: if version > 1 { next(fields)? } else { Vec::new() },
+            declared: if version > 1 { next(fields)? } else { Vec::new() },
         })
     }
 }
@@ -139,7 +144,7 @@ impl Contents {
     pub(super) fn read<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         const FIELDS: &[&str] = &[
             "version", "checksum", "tick", "time", "runtime", "trees", "agents", "groups", "told",
-            "clocks",
+            "clocks", "declared",
         ];
         let mut contents = from.deserialize_struct("Snapshot", FIELDS, ContentsVisitor)?;
         for &(index, told) in &contents.told {
@@ -181,6 +186,10 @@ impl Contents {
         let hash = Fnv::new().number(self.tick).number(self.time);
         let hash = hash.each(&self.runtime, globals).each(&self.trees, tree);
         let hash = self.groups.hash(hash.each(&self.agents, stored));
+        let name = |hash: Fnv, (is_private, name): &ScopedName| {
+            hash.number((*is_private).into()).text(name)
+        };
+        let hash = self.declared.iter().fold(hash, |hash, names| hash.each(names, name));
         self.clocks
             .iter()
             .fold(hash, |hash, &(index, clock)| clock.hash(hash.number(index.into())))

@@ -1,15 +1,15 @@
 //! What a game says has changed since a snapshot was taken.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::identify::path_text;
 use crate::engine::{SavedAgent, Tree};
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::{Fingerprint, KeyDef, KeyRole};
+use crate::model::{Fingerprint, ScopedName};
 use crate::source::nearest;
-use crate::value::{Entity, EntityMap, Text, Value};
+use crate::value::{Entity, EntityMap, Text};
 
 /// What has changed between a save game and today, for [`Runtime::restore_with`](crate::Runtime::restore_with).
 /// What does not apply to a snapshot is passed over, so one patch can serve saves of several ages.
@@ -23,9 +23,9 @@ pub struct Patch {
     pub(super) entities: EntityMap,
 }
 
-/// One tree's renamed keys: each old name, with the new.
-#[derive(Clone, Default)]
-pub(super) struct Renames(BTreeMap<Text, Text>);
+/// One tree's renamed keys: each saved name, with today's.
+#[derive(Default)]
+pub(super) struct Renames(BTreeMap<ScopedName, Text>);
 
 impl Patch {
     /// No changes.
@@ -39,8 +39,11 @@ impl Patch {
         self
     }
 
-    /// Says that the key `new` of today's `tree`, or of its subtrees, was called `old`. It keeps its
-    /// value, and the nodes that use it run on.
+    /// Says that the key `old` of `tree`, or of its subtrees, was renamed `new`. It keeps its value,
+    /// and the nodes that use it run on.
+    ///
+    /// Give renames in the order in which they were made. One is passed over for a saved tree that
+    /// has no `old`, or already has `new` or a later name for it.
     pub fn rename_key(mut self, tree: &Tree, old: &str, new: &str) -> Self {
         self.keys.push((tree.clone(), old.into(), new.into()));
         self
@@ -64,8 +67,12 @@ impl Patch {
         self.trees.values()
     }
 
+    pub(super) fn renames_keys(&self) -> bool {
+        !self.keys.is_empty()
+    }
+
     pub(super) fn changes_values(&self) -> bool {
-        !self.keys.is_empty() || !self.entities.is_empty()
+        self.renames_keys() || !self.entities.is_empty()
     }
 
     /// Gives the entities that [`Patch::map_entities`] leaves out the id that `map` returns. Use it
@@ -79,77 +86,76 @@ impl Patch {
         self.trees.get(old_path)
     }
 
-    /// Refuses a new name that its tree lacks, and a name that is given two partners.
-    pub(super) fn renames(&self, tree: &Tree) -> Result<Renames> {
-        let names =
-            || tree.model().keys.iter().filter(|key| is_named(key)).map(|key| key.name.as_str());
-        let mut renames = BTreeMap::new();
-        for (_, old, new) in self.keys.iter().filter(|(of, ..)| of == tree) {
-            let refuse = |kind, cause: String| {
-                let path = tree.path().display();
-                Err(Error::new(
-                    kind,
-                    format!("cannot rename `{old}` to `{new}` in {path}: {cause}"),
-                ))
-            };
-            if !names().any(|name| *new == name) {
-                let help = nearest(new, names()).map(|near| format!("; did you mean `{near}`?"));
-                return refuse(
-                    ErrorKind::UnknownName,
-                    format!("it has no such key{}", help.unwrap_or_default()),
-                );
-            }
-            let clashes = |&(from, to): &(&Text, &Text)| (from == old) != (to == new);
-            if let Some((from, to)) = renames.iter().find(clashes) {
-                return refuse(
-                    ErrorKind::Usage,
-                    format!("the patch also renames `{from}` to `{to}`"),
-                );
-            }
-            renames.insert(old.clone(), new.clone());
+    /// The renames that lead from the keys `saved` to those of `tree`. With `are_all` false, the
+    /// saved tree may have had others too.
+    pub(super) fn renames(
+        &self,
+        saved: BTreeSet<ScopedName>,
+        are_all: bool,
+        tree: &Tree,
+    ) -> Result<Renames> {
+        let is_it = |other: &Tree| {
+            other == tree || other.path() == tree.path() && tree.path() != Tree::NO_PATH
+        };
+        let steps: Vec<_> = self.keys.iter().filter(|(of, ..)| is_it(of)).collect();
+        if steps.is_empty() {
+            return Ok(Renames::default());
         }
-        Ok(Renames(renames))
+        let today: Vec<_> = tree.model().scoped_names().map(|(_, name)| name).collect();
+        // Each name so far, with the saved one.
+        let mut names: BTreeMap<_, _> = saved.into_iter().map(|it| (it.clone(), it.1)).collect();
+        for (at, (_, old, new)) in steps.iter().enumerate() {
+            // `new`, and what later steps make of it.
+            let later = steps[at + 1..].iter().fold(vec![new], |mut later, (_, from, to)| {
+                later.extend(Some(to).filter(|_| later.last() == Some(&from)));
+                later
+            });
+            if later.len() == 1 && !today.contains(new) {
+                let near = nearest(new, today.iter().map(Text::as_str));
+                let help = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
+                let path = tree.path().display();
+                let message =
+                    format!("cannot rename `{old}` to `{new}` in {path}: it has no such key{help}");
+                return Err(Error::new(ErrorKind::UnknownName, message));
+            }
+            for is_private in [false, true] {
+                let (from, to) = ((is_private, old.clone()), (is_private, new.clone()));
+                let is_done = |name: &&Text| {
+                    *name != old && names.contains_key(&(is_private, (*name).clone()))
+                };
+                if !later.iter().any(is_done) {
+                    let saved = names.remove(&from).or_else(|| (!are_all).then(|| old.clone()));
+                    names.extend(saved.map(|saved| (to, saved)));
+                }
+            }
+        }
+        let renamed = names.into_iter().filter(|((_, name), saved)| name != saved);
+        Ok(Renames(
+            renamed.map(|((is_private, name), saved)| ((is_private, saved), name)).collect(),
+        ))
     }
 
-    /// An agent as it would have been saved today, and the values of keys whose names others took.
+    /// An agent as it would have been saved today.
     pub(super) fn apply<'a>(
         &self,
         saved: &'a SavedAgent,
         renames: &Renames,
-    ) -> (Cow<'a, SavedAgent>, Vec<(Text, Value)>) {
-        let (mut saved, mut displaced) = (Cow::Borrowed(saved), Vec::new());
+    ) -> Cow<'a, SavedAgent> {
+        let mut saved = Cow::Borrowed(saved);
         if !renames.0.is_empty() {
-            displaced = saved.to_mut().rename_keys(&renames.0);
+            saved.to_mut().rename_keys(&renames.0);
         }
         if !self.entities.is_empty() {
             saved.to_mut().map_entities(&self.entities);
         }
-        (saved, displaced)
+        saved
     }
 }
 
 impl Renames {
-    pub(super) fn pairs(&self) -> impl Iterator<Item = (&Text, &Text)> {
-        self.0.iter()
-    }
-
-    /// Those that were made after `tree` had the fingerprint `saved`. One was made before if the
-    /// tree is more like the saved one with the new name than with the old.
-    pub(super) fn since(self, saved: &Fingerprint, tree: &Tree) -> Self {
-        if self.0.is_empty() || saved.behaviour == tree.fingerprint().behaviour {
-            return Self::default();
-        }
-        let likeness = |renames: &Self| {
-            let undone = renames.undone_in(tree);
-            (undone.behaviour == saved.behaviour, undone.nodes_in_common(saved))
-        };
-        let mut best = (likeness(&self), self.clone());
-        for old in self.0.keys() {
-            let mut fewer = best.1.clone();
-            fewer.0.remove(old);
-            best = std::cmp::max_by_key((likeness(&fewer), fewer), best, |it| it.0);
-        }
-        best.1
+    /// Each saved name of the tree's own keys, with today's.
+    pub(super) fn public(&self) -> impl Iterator<Item = (&Text, &Text)> {
+        self.0.iter().filter(|((is_private, _), _)| !is_private).map(|((_, old), new)| (old, new))
     }
 
     /// The fingerprint that `tree` has with its keys' old names.
@@ -157,15 +163,14 @@ impl Renames {
         if self.0.is_empty() {
             return Cow::Borrowed(tree.fingerprint());
         }
-        let old_names: BTreeMap<_, _> = self.pairs().map(|(old, new)| (new, old)).collect();
-        let mut keys = tree.model().keys.clone();
-        for key in keys.iter_mut().filter(|key| is_named(key)) {
-            key.name = old_names.get(&key.name).map_or(&key.name, |old| old).clone();
+        let undo = self.0.iter().map(|((is_private, old), new)| ((*is_private, new.clone()), old));
+        let (undo, mut keys): (BTreeMap<_, _>, _) = (undo.collect(), tree.model().keys.clone());
+        for key in &mut keys {
+            key.scoped_name()
+                .and_then(|name| undo.get(&name))
+                .into_iter()
+                .for_each(|&old| key.name.clone_from(old));
         }
         Cow::Owned(tree.fingerprint_with(&keys))
     }
-}
-
-fn is_named(key: &KeyDef) -> bool {
-    matches!(key.role, KeyRole::Public | KeyRole::Private(_))
 }

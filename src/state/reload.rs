@@ -1,6 +1,7 @@
 //! Moving running agents to an edited tree.
 
 use super::Carryover;
+use super::carryover::shared_copies;
 use crate::engine::{
     AgentId, BoundTree, Cause, Host, Import, Imported, Matching, SavedAgent, SavedWakeConditions,
     Tree,
@@ -69,7 +70,7 @@ impl RuntimeCore {
         let indexes: Vec<u32> = agents.iter().filter_map(|&id| self.store.find(id)).collect();
         // All leave before any joins, so that a shared key can change its type.
         indexes.iter().for_each(|&index| self.store.unlist(index));
-        let mut report = Vec::with_capacity(agents.len());
+        let mut report: Vec<Carryover> = Vec::with_capacity(agents.len());
         let mut copies = Vec::with_capacity(agents.len());
         for (&id, &index) in agents.iter().zip(&indexes) {
             self.catch_up(index);
@@ -95,9 +96,13 @@ impl RuntimeCore {
             self.replace(index, imported.agent, JumpCause::Reload, &bookmark);
             report.push(carryover);
         }
-        for (index, own) in indexes.into_iter().zip(copies) {
+        for ((index, own), carryover) in indexes.into_iter().zip(copies).zip(&mut report) {
             self.store.relist(index);
+            let brought: Vec<_> =
+                shared_copies(&self.store.agents[index as usize].agent, new).collect();
             self.take_groups_values(index, &own);
+            let agent = &self.store.agents[index as usize].agent;
+            brought.into_iter().for_each(|copy| carryover.check_copy(copy, agent, new));
         }
         Ok(report)
     }

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::contents::{Contents, SavedGlobals, SavedTree, damaged};
+use super::carryover::shared_copies;
+use super::contents::{Contents, SavedGlobals, damaged};
 use super::identify::identify;
 use super::patch::Renames;
 use super::{Carryover, Patch, Snapshot};
@@ -35,7 +36,7 @@ impl<G: Game + ?Sized> Runtime<G> {
     ///
     /// # Errors
     ///
-    /// Also if `patch` renames a key to one that its tree lacks, or gives a name two partners.
+    /// Also if `patch` renames a key to one that its tree lacks.
     pub fn restore_with(
         &mut self,
         snapshot: &Snapshot,
@@ -73,8 +74,30 @@ struct Target {
 }
 
 impl Target {
-    fn new(saved: &SavedTree, tree: &Tree, patch: &Patch, registry: &Registry) -> Result<Self> {
-        let renames = patch.renames(tree)?.since(&saved.fingerprint, tree);
+    /// For the tree at `index`.
+    fn new(
+        snapshot: &Contents,
+        index: usize,
+        tree: &Tree,
+        patch: &Patch,
+        registry: &Registry,
+    ) -> Result<Self> {
+        let saved = &snapshot.trees[index];
+        let renames = match snapshot.declared.get(index) {
+            _ if !patch.renames_keys() => Renames::default(),
+            Some(declared) => patch.renames(declared.clone(), true, tree)?,
+            // Version 1 names only the keys that have been written.
+            None => {
+                let agents = snapshot.agents.iter().filter(|agent| agent.tree as usize == index);
+                let is_today = saved.fingerprint.behaviour == tree.fingerprint().behaviour;
+                let known = tree.model().scoped_names().filter(|_| is_today);
+                patch.renames(
+                    agents.flat_map(|agent| agent.state.key_names()).chain(known).collect(),
+                    false,
+                    tree,
+                )?
+            }
+        };
         let matching = Matching::with_target(&saved.fingerprint, &renames.undone_in(tree), tree)
             .ok_or_else(|| damaged("a tree in it is none that could have loaded"))?;
         Ok(Self { bound: registry.bind(tree)?, matching, renames })
@@ -136,7 +159,7 @@ impl Contents {
     ) -> (Agent, Carryover) {
         let (stored, clock) = (&self.agents[index], self.clock(index));
         let then = clock.map_or(self.time, |clock| clock.at(self.time));
-        let (saved, displaced) = patch.apply(&stored.state, renames);
+        let saved = patch.apply(&stored.state, renames);
         // What it sleeps on may have changed with the entities.
         let wake = Some(stored.wake).filter(|_| patch.entities.is_empty());
         let import =
@@ -144,7 +167,6 @@ impl Contents {
         let mut imported = patch.entities.in_serde(|| {
             import.run(&mut |_, state, task| registry.loaders[task.index as usize]?(state?).ok())
         });
-        imported.lost_values.extend(displaced);
         imported.agent.id = id;
         imported.agent.set_clock(clock);
         let old = &self.trees[stored.tree as usize].fingerprint;
@@ -172,15 +194,15 @@ impl RuntimeCore {
         snapshot.verify()?;
         let mut globals = snapshot.globals()?;
         let found = snapshot.find_trees(given, self.store.trees.iter(), patch)?;
-        let target = |(saved, tree): (_, Option<_>)| {
-            tree.map(|tree| Target::new(saved, tree, patch, registry)).transpose()
+        let target = |(index, tree): (_, Option<_>)| {
+            tree.map(|tree| Target::new(snapshot, index, tree, patch, registry)).transpose()
         };
-        let targets = snapshot.trees.iter().zip(found).map(target).collect::<Result<Vec<_>>>()?;
+        let targets = found.into_iter().enumerate().map(target).collect::<Result<Vec<_>>>()?;
 
         let (count, cursor) = (snapshot.agents.len(), globals.cursor as usize);
         let (mut trees, mut agents, mut report) =
             (Trees::default(), Vec::with_capacity(count), Vec::with_capacity(count));
-        let mut renamed = Vec::new();
+        let (mut renamed, mut copies) = (Vec::new(), Vec::new());
         for (index, saved) in snapshot.agents.iter().enumerate() {
             let Some(target) = &targets[saved.tree as usize] else {
                 globals.free_id(saved.id);
@@ -194,13 +216,19 @@ impl RuntimeCore {
             agent.turn_pending = saved.turn_pending;
             let (tree, interval) =
                 (&target.bound.tree, TickInterval { ticks: saved.interval, phase: saved.phase });
-            let shared = target.renames.pairs().filter(|(_, new)| tree.shared_key(new).is_some());
+            let shared = target.renames.public().filter(|(_, new)| tree.shared_key(new).is_some());
             renamed.extend(shared.map(|(old, new)| (saved.id, old, new)));
+            copies
+                .extend(shared_copies(&agent, tree).map(|copy| (report.len(), agents.len(), copy)));
             agents.push(StoredAgent::new(agent, trees.join(tree, registry)?, interval));
             report.push(carryover);
         }
         let groups = snapshot.groups.patched(&renamed, &patch.entities);
         let restored = AgentStore::from_parts(agents, trees, globals, &groups)?;
+        for (at, index, copy) in copies {
+            let stored = &restored.agents[index];
+            report[at].check_copy(copy, &stored.agent, restored.tree_of(stored));
+        }
         self.replace_store(JumpCause::Restore, &self.bookmark_of(snapshot, patch), |store| {
             *store = restored
         });
@@ -222,8 +250,7 @@ impl RuntimeCore {
             ));
         };
         let current = self.agent_ref(id)?;
-        let target =
-            Target::new(&snapshot.trees[saved.tree as usize], current.tree, patch, registry)?;
+        let target = Target::new(snapshot, saved.tree as usize, current.tree, patch, registry)?;
         let (mut agent, carryover) =
             snapshot.import(0, &target, (id, Some(current.now.time)), patch, registry);
         agent.set_entity(current.agent.entity);

@@ -53,6 +53,7 @@ impl Contents {
             groups: runtime.as_ref().map(|_| SavedGroups::of(&core.store)).unwrap_or_default(),
             told: Vec::new(),
             clocks: Vec::new(),
+            declared: Vec::new(),
             runtime,
             trees: Vec::new(),
             agents: Vec::new(),
@@ -66,6 +67,7 @@ impl Contents {
                 snapshot
                     .trees
                     .push(SavedTree { path, fingerprint: current.tree.fingerprint().clone() });
+                snapshot.declared.push(current.tree.model().scoped_names().collect());
                 snapshot.trees.len() as u32 - 1
             });
             let state = SavedAgent::whole(current.agent, current.tree, current.now.time)?;

@@ -160,11 +160,9 @@ fn a_ticket_is_finished_with_typed_ports() {
     let ticket = game.ticket.unwrap();
 
     let mut other = Signature::new("Other");
-    let foreign = ["a", "b", "c"].map(|name| other.output::<bool>(name));
-    for port in foreign {
-        let error = runtime.finish_with(ticket, true, [port.with(true)]).unwrap_err();
-        assert!(!error.message().contains('\0'), "{error:?}");
-    }
+    let alike = other.output::<Mood>("mood");
+    let error = runtime.finish_with(ticket, true, [alike.with(Mood::Cross)]).unwrap_err();
+    assert_eq!(error.message(), "the ticket is of task `Ask`, but the port is another task's");
     runtime.finish_with(ticket, true, [mood.with(Mood::Cross), number.with(3)]).unwrap();
     runtime.tick(DT, &mut game).unwrap();
     assert_eq!(

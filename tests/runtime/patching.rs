@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use ronwood::{
-    Context, Entity, ErrorKind, Patch, Progress, Runtime, Signature, Snapshot, Spawn, Task, Tasks,
-    Tree, Value,
+    Context, Entity, Patch, Progress, Runtime, Signature, Snapshot, Spawn, Task, Tasks, Tree, Value,
 };
 
 use crate::kennel::{DT, NOTHING, Yard, tasks, tree};
@@ -58,27 +57,76 @@ fn a_renamed_key_keeps_its_value_and_its_nodes_in_saves_from_before_and_after() 
 }
 
 #[test]
-fn keys_can_swap_names_and_one_whose_name_is_taken_is_lost() {
-    let text = |a, b| {
-        format!(
-            r#"Tree(blackboard: {{"a": Int, "b": Int}}, root: Sequence([Dig("{a} - {b}"), Idle]))"#
-        )
+fn one_list_of_renames_serves_saves_of_every_age() {
+    let text = |keys: &[&str]| {
+        let declared =
+            keys.iter().map(|key| format!("{key:?}: Int")).collect::<Vec<_>>().join(", ");
+        format!(r#"Tree(blackboard: {{{declared}}}, root: Dig("{} + 9"))"#, keys[0])
     };
-    let mut yard = Yard::of(at("dog.ron", &text("a", "b")));
-    yard.set("a", 1);
-    yard.set("b", 2);
-    let (whole, alone) =
-        (yard.runtime.snapshot().unwrap(), yard.runtime.snapshot_agent(yard.dog).unwrap());
-    let new = at("dog.ron", &text("b", "a"));
-    let swap = Patch::new().rename_key(&new, "a", "b").rename_key(&new, "b", "a");
-    yard.runtime.restore_with(&whole, std::slice::from_ref(&new), &swap).unwrap();
-    assert_eq!((yard.get::<i64>("a"), yard.get::<i64>("b")), (2, 1));
+    // `gold` became `purse` and then `bank`, and then a new `gold` was added.
+    let today = at("dog.ron", &text(&["bank", "gold"]).replace("9", "8"));
+    let patch =
+        Patch::new().rename_key(&today, "gold", "purse").rename_key(&today, "purse", "bank");
+    for keys in [&["gold"][..], &["purse"], &["bank"]] {
+        let mut yard = Yard::of(at("dog.ron", &text(keys)));
+        yard.set(keys[0], 500);
+        let snapshot = yard.runtime.snapshot().unwrap();
+        // A second load of the file is the same tree to a patch.
+        let trees = [at("dog.ron", &text(&["bank", "gold"]))];
+        let kept = yard.runtime.restore_with(&snapshot, &trees, &patch).unwrap().remove(0);
+        assert_eq!(
+            (yard.get::<i64>("bank"), yard.get::<i64>("gold"), kept.lost_values().len()),
+            (500, 0, 0)
+        );
+    }
 
-    let kept = yard
-        .runtime
-        .restore_agent_with(yard.dog, &alone, &Patch::new().rename_key(&new, "a", "b"))
-        .unwrap();
-    assert_eq!((yard.get::<i64>("b"), kept.lost_values()), (1, &[("b".into(), Value::Int(2))][..]));
+    let mut yard = Yard::of(at("dog.ron", &text(&["bank", "gold"])));
+    yard.set("bank", 500);
+    yard.set("gold", 3);
+    let snapshot = yard.runtime.snapshot_agent(yard.dog).unwrap();
+    yard.runtime.reload_agent(yard.dog, &today, &mut yard.game).unwrap();
+    yard.runtime.restore_agent_with(yard.dog, &snapshot, &patch).unwrap();
+    assert_eq!((yard.get::<i64>("bank"), yard.get::<i64>("gold")), (500, 3));
+}
+
+#[test]
+fn a_key_of_a_snapshot_of_version_1_is_renamed() {
+    let text = std::fs::read_to_string("tests/formats/v1/dog.ron").unwrap();
+    let snapshot: Snapshot =
+        serde_json::from_slice(&std::fs::read("tests/formats/v1/snapshot.json").unwrap()).unwrap();
+    let read = |path: &Path| Ok(std::fs::read_to_string(path)?.replace("bone", "toy").into());
+    let today = Tree::load_from("tests/formats/v1/dog.ron", tasks().signatures(), read).unwrap();
+    let patch = Patch::new().rename_key(&today, "bone", "toy");
+    let kept = Runtime::new(tasks()).restore_with(&snapshot, &[today], &patch).unwrap().remove(0);
+    assert!(
+        text.contains("bone") && kept.stopped().is_empty() && kept.lost_values().is_empty(),
+        "{kept}"
+    );
+}
+
+#[test]
+fn a_value_that_the_groups_replaces_is_lost_and_so_is_an_event_without_a_handler() {
+    let old = r#"Tree(blackboard: {"a": Int}, events: {"Paid": On(payload: Int, run: Success)}, root: Idle)"#;
+    let new = at("dog.ron", &old.replace("blackboard", "shared").replace("Paid", "Tipped"));
+    for is_reload in [true, false] {
+        let mut pack = Pack::of(at("dog.ron", old), &[0, 0]);
+        pack.set(0, "a", 1);
+        pack.set(1, "a", 2);
+        pack.send(1, "Paid", 500);
+        let report = match is_reload {
+            true => pack.runtime.reload(&pack.tree, &new, &mut pack.game),
+            false => {
+                pack.runtime.restore(&pack.runtime.snapshot().unwrap(), std::slice::from_ref(&new))
+            }
+        };
+        let report = report.unwrap();
+        assert_eq!((pack.all::<i64>("a"), report[0].lost_values().len()), (vec![1, 1], 0));
+        assert_eq!(
+            report[1].lost_values(),
+            [("Paid".into(), Value::Int(500)), ("a".into(), Value::Int(2))]
+        );
+        assert!(report[1].keys().is_empty() && report[1].to_string().ends_with("lost Paid, a"));
+    }
 }
 
 #[test]
@@ -93,8 +141,6 @@ fn a_patch_with_a_slip_is_refused_and_changes_nothing() {
         refusal(Patch::new().rename_key(&new, "bone", "bal")).message(),
         "cannot rename `bone` to `bal` in dog.ron: it has no such key; did you mean `ball`?"
     );
-    let twice = Patch::new().rename_key(&new, "bone", "ball").rename_key(&new, "stick", "ball");
-    assert_eq!(refusal(twice).kind(), ErrorKind::Usage);
     assert_eq!(yard.runtime.state_hash(), hash);
 }
 

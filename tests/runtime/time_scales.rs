@@ -69,16 +69,16 @@ fn a_scaled_agents_trace_replays() {
 }
 
 #[test]
-fn a_scale_that_is_negative_or_no_number_is_refused() {
+fn a_scale_that_is_out_of_range_is_refused() {
     let mut yard = Yard::new(BARKER);
-    for scale in [-1.0, f32::NAN, f32::INFINITY] {
+    for scale in [-1.0, f32::NAN, 1001.0] {
         assert_eq!(
             yard.runtime.set_time_scale(yard.dog, scale).unwrap_err().kind(),
             ErrorKind::WrongType
         );
     }
     assert_eq!(yard.runtime.time_scale(yard.dog).unwrap(), 1.0);
-    yard.runtime.set_time_scale(yard.dog, f32::MAX).unwrap();
+    yard.runtime.set_time_scale(yard.dog, 1000.0).unwrap();
     yard.tick(3);
     yard.runtime.restore(&yard.runtime.snapshot().unwrap(), &[]).unwrap();
 }

@@ -1,7 +1,7 @@
 //! An agent's state in a form that does not depend on how its memory is laid out. These types are
 //! the format of snapshots, and of a trace's `State` line.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +10,7 @@ use crate::engine::{
 };
 use crate::error::Result;
 use crate::hash::Fnv;
-use crate::model::{KeyRole, NodeId, Remembers};
+use crate::model::{KeyRole, NodeId, Remembers, ScopedName};
 use crate::value::{Entity, EntityMap, Text, Value, portable};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -208,25 +208,21 @@ impl SavedAgent {
         self.keys.iter().cloned().chain(private)
     }
 
-    /// Takes each old name with the new. Returns the keys whose names others have taken.
-    pub(crate) fn rename_keys(&mut self, renames: &BTreeMap<Text, Text>) -> Vec<(Text, Value)> {
-        let public = self.keys.drain(..).map(|(name, value)| (None, name, value));
-        let private = self.private.drain(..).map(|(owner, name, value)| (Some(owner), name, value));
-        let mut all: Vec<_> = public.chain(private).collect();
-        let taken: BTreeSet<_> =
-            all.iter().filter_map(|(owner, name, _)| Some((*owner, renames.get(name)?))).collect();
-        let displaced = all.extract_if(.., |(owner, name, _)| {
-            !renames.contains_key(name) && taken.contains(&(*owner, name))
-        });
-        let displaced = displaced.map(|(_, name, value)| (name, value)).collect();
-        for (owner, name, value) in all {
-            let name = renames.get(&name).cloned().unwrap_or(name);
-            match owner {
-                None => self.keys.push((name, value)),
-                Some(owner) => self.private.push((owner, name, value)),
-            }
+    pub(crate) fn key_names(&self) -> impl Iterator<Item = ScopedName> {
+        let private = self.private.iter().map(|(_, name, _)| (true, name.clone()));
+        self.keys.iter().map(|(name, _)| (false, name.clone())).chain(private)
+    }
+
+    /// Takes each old name with the new.
+    pub(crate) fn rename_keys(&mut self, renames: &BTreeMap<ScopedName, Text>) {
+        let private = self.private.iter_mut().map(|(_, name, _)| (true, name));
+        for (is_private, name) in self.keys.iter_mut().map(|(name, _)| (false, name)).chain(private)
+        {
+            renames
+                .get(&(is_private, name.clone()))
+                .into_iter()
+                .for_each(|new| name.clone_from(new));
         }
-        displaced
     }
 
     /// Maps all but those in its tasks' own states.

@@ -35,7 +35,7 @@ pub(crate) struct Imported {
     pub agent: Agent,
     pub keys: Vec<Text>,
     pub lost_keys: Vec<Text>,
-    /// Of those keys, and of subtrees' keys.
+    /// Of those keys, of subtrees' keys and of waiting events.
     pub lost_values: Vec<(Text, Value)>,
     /// For each old node, whether it runs on.
     runs_on: Vec<bool>,
@@ -137,6 +137,8 @@ impl Import<'_> {
             {
                 out.agent.queues().events.push((event, payload));
                 out.agent.queues().told += usize::from(index < saved.told);
+            } else {
+                out.lost_values.push((name.clone(), payload.clone()));
             }
         }
         let tags = saved.tags.iter().map(|(tag, until)| (tag, self.shift(*until)));
