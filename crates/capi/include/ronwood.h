@@ -764,7 +764,7 @@ typedef struct rw_trace_desc {
     const char *path;
     // Takes whole lines, which last until it returns. False ends the recording.
     bool (*write)(void *user, const char *data, size_t size);
-    // Handed to `write`. It must outlast the recording.
+    // Handed to `write`. It must outlast the recording, and every checkpoint that was taken during it.
     void *user;
     // Where a replay will find the tree, if not at the path that it was loaded by. With `write`,
     // it is relative to wherever the trace will be kept.
@@ -880,7 +880,8 @@ rw_result rw_spawn(struct rw_runtime runtime,
                    const struct rw_spawn_desc *desc,
                    struct rw_agent *agent);
 
-// Halts what an agent runs, ends its recording, and removes it.
+// Halts what an agent runs, ends its recording, and removes it. If a rollback brings it back, the
+// recording goes on.
 rw_result rw_despawn(struct rw_runtime runtime, struct rw_agent agent);
 
 // Halts what an agent runs, and starts it anew with its keys as the tree declares them.

@@ -112,7 +112,8 @@ namespace Ronwood.Native
         internal static extern rw_result rw_spawn(rw_runtime runtime, rw_tree tree, rw_spawn_desc* desc, rw_agent* agent);
 
         /// <summary>
-        ///  Halts what an agent runs, ends its recording, and removes it.
+        ///  Halts what an agent runs, ends its recording, and removes it. If a rollback brings it back, the
+        ///  recording goes on.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rw_despawn", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern rw_result rw_despawn(rw_runtime runtime, rw_agent agent);
@@ -1525,7 +1526,7 @@ namespace Ronwood.Native
         /// </summary>
         public void* write;
         /// <summary>
-        ///  Handed to `write`. It must outlast the recording.
+        ///  Handed to `write`. It must outlast the recording, and every checkpoint that was taken during it.
         /// </summary>
         public void* user;
         /// <summary>
