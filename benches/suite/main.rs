@@ -1,5 +1,6 @@
 //! Ronwood's own benchmarks. `benches/README.md` gives the method.
 
+mod frame;
 mod groups;
 mod loading;
 mod state;
@@ -48,6 +49,7 @@ fn main() {
         .warm_up_time(std::time::Duration::from_millis(500))
         .measurement_time(std::time::Duration::from_secs(2))
         .configure_from_args();
+    frame::run(&mut criterion);
     ticking::run(&mut criterion);
     groups::run(&mut criterion);
     loading::run(&mut criterion);

@@ -18,7 +18,7 @@ const FLIGHT_WINDOW: Duration = Duration::from_secs(10);
 /// Long enough to aim and to fire once.
 const TICKS_IN_SIGHT: u64 = 15;
 /// The longest walk, in ticks.
-const CALENDAR: usize = 512;
+const WHEEL: usize = 512;
 const SEES_PLAYER: Key<bool> = Key::new("sees_player");
 const LAST_SEEN: Key<[f32; 3]> = Key::new("last_seen");
 
@@ -49,7 +49,7 @@ impl Guards {
             map: Map::load(file("maps/museum.xml")).unwrap(),
             positions: Vec::new(),
             walks: Vec::new(),
-            arrivals: vec![Vec::new(); CALENDAR],
+            arrivals: vec![Vec::new(); WHEEL],
             orders: vec![Vec::new()],
             probes: 0,
             tick: 0,
@@ -106,7 +106,7 @@ impl Guards {
     }
 
     fn give_news(&mut self) {
-        for guard in self.arrivals[self.tick as usize % CALENDAR].drain(..) {
+        for guard in self.arrivals[self.tick as usize % WHEEL].drain(..) {
             let guard = guard as usize;
             if let Some((_, walk)) = self.walks[guard].take_if(|(ends, _)| *ends == self.tick) {
                 self.positions[guard] = walk.destination;
@@ -134,7 +134,8 @@ impl Guards {
 
     fn run(&mut self, dt: Duration) {
         let (map, positions, probes) = (&self.map, &self.positions[..], self.probes);
-        let frame = |orders: &mut Vec<_>| Frame { map, positions, probes, orders: take(orders) };
+        let frame =
+            |orders: &mut Vec<_>| Frame { map, positions, probes, orders: take(orders), aims: 0 };
         if let [orders] = &mut self.orders[..] {
             let mut frame = frame(orders);
             self.runtime.tick(dt, &mut frame).unwrap();
@@ -148,8 +149,8 @@ impl Guards {
         for (Entity(guard), walk) in self.orders.iter_mut().flat_map(|orders| orders.drain(..)) {
             self.walks[guard as usize] = walk.map(|walk| {
                 let ticks = (walk.seconds / DT.as_secs_f32()) as u64;
-                let ends = self.tick + ticks.clamp(1, CALENDAR as u64);
-                self.arrivals[ends as usize % CALENDAR].push(guard as u32);
+                let ends = self.tick + ticks.clamp(1, WHEEL as u64);
+                self.arrivals[ends as usize % WHEEL].push(guard as u32);
                 (ends, walk)
             });
         }

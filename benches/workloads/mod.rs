@@ -3,14 +3,15 @@
 
 pub mod asleep;
 pub mod crowd;
+pub mod frame;
 pub mod guards;
-mod museum;
+pub mod museum;
 pub mod traverse;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// The step of `traverse`, `crowd` and `asleep`.
+/// The step of `frame`, `traverse`, `crowd` and `asleep`.
 pub const DT: Duration = Duration::from_nanos(16_666_667);
 
 /// One runtime with one workload's agents in it.

@@ -37,9 +37,27 @@ pub struct Frame<'a> {
     /// How many points of each new walk are tested against the floors: the tasks' real work.
     pub probes: u32,
     pub orders: Vec<Order>,
+    /// A checksum of the turns and shots, which does not depend on their order.
+    pub aims: u64,
 }
 
 impl Frame<'_> {
+    #[inline]
+    pub fn walk(&mut self, agent: Entity, ticket: Ticket, destination: [f32; 3], speed: f32) {
+        let seconds = self.way(self.positions[agent.0 as usize], destination) / speed;
+        self.orders.push((agent, Some(Walk { ticket, destination, seconds })));
+    }
+
+    #[inline]
+    pub fn face(&mut self, agent: Entity, [x, ..]: [f32; 3]) {
+        self.aims = self.aims.wrapping_add(agent.0 ^ u64::from(x.to_bits()));
+    }
+
+    #[inline]
+    pub fn fire(&mut self, agent: Entity, [x, ..]: [f32; 3]) {
+        self.aims = self.aims.wrapping_add((agent.0 ^ u64::from(x.to_bits())) << 32);
+    }
+
     /// The straight distance, and more for each stretch of it that is off the floor.
     fn way(&self, from: [f32; 3], to: [f32; 3]) -> f32 {
         let (dx, dz) = (to[0] - from[0], to[2] - from[2]);
@@ -87,9 +105,7 @@ impl Navigation for Frame<'_> {
 impl Mover for Frame<'_> {
     fn move_to(&mut self, request: &Move) -> Progress {
         if request.is_new {
-            let &Move { agent, ticket, destination, speed, .. } = request;
-            let seconds = self.way(self.positions[agent.0 as usize], destination) / speed;
-            self.orders.push((agent, Some(Walk { ticket, destination, seconds })));
+            self.walk(request.agent, request.ticket, request.destination, request.speed);
         }
         Progress::Park
     }
@@ -100,13 +116,15 @@ impl Mover for Frame<'_> {
 }
 
 impl Turner for Frame<'_> {
-    fn turn(&mut self, _: &Turn) -> Progress {
+    fn turn(&mut self, request: &Turn) -> Progress {
+        self.face(request.agent, request.towards);
         Progress::Success
     }
 }
 
 impl Shooter for Frame<'_> {
-    fn shoot(&mut self, _: &Shot) -> bool {
+    fn shoot(&mut self, request: &Shot) -> bool {
+        self.fire(request.agent, request.at.unwrap_or_default());
         true
     }
 }

@@ -1,10 +1,13 @@
-//! Ronwood side by side with other behaviour-tree libraries and a plain `match`.
+//! Ronwood side by side with other behaviour-tree libraries and hand-written code.
 //! `benches/README.md` gives the method.
 #![forbid(unsafe_code)]
 
+mod checksums;
 mod contenders;
+mod frame;
 mod race;
 mod report;
+mod rollback;
 mod scaling;
 mod timing;
 #[path = "../../workloads/mod.rs"]
@@ -18,20 +21,25 @@ const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 const USAGE: &str = "\
 Usage: ronwood-peers [--json] [--only NAME[,NAME]]
 
-Against the peers, and run by default: traverse, crowd, asleep, memory
-Ronwood against itself: guards, threads, recording";
+Run by default: frame, traverse, crowd, asleep, memory
+Run only when named: rollback, guards, threads, recording";
 
 type Workload = (&'static str, fn() -> Result<report::Outcome, String>);
 
-const SHARED: [Workload; 4] = [
+const BY_DEFAULT: [Workload; 5] = [
+    ("frame", frame::frame),
     ("traverse", race::traverse),
     ("crowd", race::crowd),
     ("asleep", race::asleep),
     ("memory", race::memory),
 ];
 
-const OURS: [Workload; 3] =
-    [("guards", scaling::guards), ("threads", scaling::threads), ("recording", scaling::recording)];
+const WHEN_NAMED: [Workload; 4] = [
+    ("rollback", rollback::rollback),
+    ("guards", scaling::guards),
+    ("threads", scaling::threads),
+    ("recording", scaling::recording),
+];
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
@@ -63,12 +71,12 @@ fn parse(arguments: &[String]) -> Result<(Vec<Workload>, bool), String> {
             _ => return Err(format!("unknown argument `{word}`")),
         }
     }
-    let all = || SHARED.into_iter().chain(OURS);
+    let all = || BY_DEFAULT.into_iter().chain(WHEN_NAMED);
     if let Some(name) = names.iter().find(|&&name| all().all(|known| known.0 != name)) {
         return Err(format!("unknown workload `{name}`"));
     }
     let chosen = all().filter(|workload| names.contains(&workload.0));
-    Ok((if names.is_empty() { SHARED.into() } else { chosen.collect() }, json))
+    Ok((if names.is_empty() { BY_DEFAULT.into() } else { chosen.collect() }, json))
 }
 
 fn run(workloads: &[Workload], json: bool) -> Result<(), String> {

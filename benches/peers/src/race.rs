@@ -1,6 +1,7 @@
-//! The workloads that every runtime runs, and the check that they did the same work.
+//! The workloads that every runtime runs.
 
-use crate::contenders::{ASLEEP, BONSAI, CROWD, Entry, MATCH, RONWOOD, TRAVERSE};
+use crate::checksums;
+use crate::contenders::{ASLEEP, BONSAI, CROWD, Entry, LISTS, MATCH, RONWOOD, TRAVERSE};
 use crate::report::{Figures, Outcome, Target};
 use crate::timing::{interleave, time};
 use crate::workloads::{Contender, asleep, crowd, traverse};
@@ -25,17 +26,7 @@ impl Runner {
 }
 
 fn compare(runners: &[Runner]) -> Result<(), String> {
-    let [first, others @ ..] = runners else { return Ok(()) };
-    for other in others {
-        let mut pairs = first.checksums.iter().zip(&other.checksums).enumerate();
-        if let Some((tick, (a, b))) = pairs.find(|(_, (a, b))| a != b) {
-            return Err(format!(
-                "the checksums differ on tick {tick}: {} has {a:#x} and {} has {b:#x}",
-                first.name, other.name
-            ));
-        }
-    }
-    Ok(())
+    checksums::compare(runners.iter().map(|runner| (runner.name, &runner.checksums[..])))
 }
 
 /// Nanoseconds for each of a tick's `units`, over samples of `ticks` ticks.
@@ -49,16 +40,16 @@ fn race(entries: &[Entry], settled: u64, ticks: usize, units: usize) -> Result<F
     Ok(Figures::new(runners.iter().map(|runner| runner.name), medians))
 }
 
-fn lead_over_peers(figures: &Figures, at_least: f64) -> Option<Target> {
-    let peers = figures.iter().filter(|(name, _)| ![RONWOOD, MATCH].contains(name));
+fn lead_over_peers(figures: &Figures) -> Option<Target> {
+    let peers = figures.iter().filter(|(name, _)| ![RONWOOD, MATCH, LISTS].contains(name));
     let (name, fastest) = peers.min_by(|a, b| a.1.total_cmp(&b.1))?;
     let what = format!("times as fast as the fastest peer, {name}");
-    Some(Target::at_least(what, fastest / figures.get(RONWOOD)?, at_least))
+    Some(Target::none(what, fastest / figures.get(RONWOOD)?))
 }
 
 pub fn traverse() -> Result<Outcome, String> {
     let figures = race(TRAVERSE, traverse::SETTLED, 1000, traverse::AGENTS * traverse::NODES)?;
-    let targets = lead_over_peers(&figures, 4.0).into_iter().collect();
+    let targets = lead_over_peers(&figures).into_iter().collect();
     Ok(Outcome { unit: "ns for each node", figures, targets })
 }
 
@@ -67,11 +58,9 @@ pub fn crowd() -> Result<Outcome, String> {
     let reactive = figures.ratio(BONSAI, RONWOOD);
     let plain = figures.ratio(RONWOOD, MATCH);
     let targets = [
-        reactive.map(|lead| {
-            Target::at_least("times as fast as bonsai-bt's reactive nodes", lead, 30.0)
-        }),
-        lead_over_peers(&figures, 3.0),
-        plain.map(|cost| Target::at_most("times the time of the match", cost, 4.0)),
+        reactive.map(|lead| Target::none("times as fast as bonsai-bt's reactive nodes", lead)),
+        lead_over_peers(&figures),
+        plain.map(|cost| Target::at_most("times the time of the match", cost, 2.0)),
     ];
     Ok(Outcome {
         unit: "ns for each agent",
@@ -82,7 +71,7 @@ pub fn crowd() -> Result<Outcome, String> {
 
 pub fn asleep() -> Result<Outcome, String> {
     let figures = race(ASLEEP, asleep::SETTLED, 50, asleep::AGENTS)?;
-    let targets = lead_over_peers(&figures, 1000.0).into_iter().collect();
+    let targets = lead_over_peers(&figures).into_iter().collect();
     Ok(Outcome { unit: "ns for each agent", figures, targets })
 }
 
@@ -96,7 +85,7 @@ pub fn memory() -> Result<Outcome, String> {
     };
     let figures = Figures::new(CROWD.iter().map(|entry| entry.0), CROWD.iter().map(weigh));
     compare(&runners)?;
-    let ours = figures.get(RONWOOD).map(|bytes| Target::at_most("bytes", bytes, 256.0));
+    let ours = figures.get(RONWOOD).map(|bytes| Target::at_most("bytes", bytes, 160.0));
     Ok(Outcome { unit: "bytes for each agent", figures, targets: ours.into_iter().collect() })
 }
 

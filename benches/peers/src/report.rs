@@ -26,10 +26,14 @@ impl Figures {
     }
 }
 
-/// A line of the table that holds a figure against its target.
+/// A line of the table that gives a figure, and holds it against its target if it has one.
 pub struct Target(String);
 
 impl Target {
+    pub fn none(what: impl AsRef<str>, value: f64) -> Self {
+        Self(format!("{:<6} {} {}", "", number(value), what.as_ref()))
+    }
+
     pub fn at_least(what: impl AsRef<str>, value: f64, bound: f64) -> Self {
         Self::new(value >= bound, value, what.as_ref(), format!("at least {bound}"))
     }
@@ -54,7 +58,7 @@ impl Outcome {
     pub fn table(&self, workload: &str) -> String {
         let mut table = format!("{workload}: {}\n", self.unit);
         for (name, value) in self.figures.iter() {
-            writeln!(table, "  {name:<20}{:>12}", number(value)).unwrap();
+            writeln!(table, "  {name:<36}{:>12}", number(value)).unwrap();
         }
         for Target(line) in &self.targets {
             writeln!(table, "  {line}").unwrap();

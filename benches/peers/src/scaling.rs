@@ -1,42 +1,28 @@
 //! Ronwood against itself, on the guards.
 
-use std::time::Instant;
-
 use crate::report::{Figures, Outcome, Target};
 use crate::timing::{interleave, time};
 use crate::workloads::guards::Guards;
 
 pub fn guards() -> Result<Outcome, String> {
-    let mut games = [1_000, 10_000, 100_000].map(|count| Guards::new(count).settled());
-    let mut medians = interleave(&mut games, |game| {
+    let mut games = [1_000, 10_000, 100_000, 1_000_000].map(|count| Guards::new(count).settled());
+    let medians = interleave(&mut games, |game| {
         let ticks = (500_000 / game.agents.len()).max(10);
         let awake = (0..ticks).map(|_| game.census()).sum::<usize>() as f64 / ticks as f64;
         time(ticks, || game.step()) / awake
     });
-    let growth = medians[2] / medians[1];
-    drop(games);
-    medians.push(million());
+    let growth = medians[3] / medians[0];
     Ok(Outcome {
         unit: "ns for each awake guard",
         figures: Figures::new(["1000", "10000", "100000", "1000000"], medians),
-        targets: vec![Target::at_most("times as much at 100,000 as at 10,000", growth, 2.0)],
+        targets: vec![Target::at_most("times as much among 1,000,000 as among 1,000", growth, 2.0)],
     })
-}
-
-/// It would take too long to settle, so the number awake still swings, and has to be counted in
-/// the very ticks that are timed.
-fn million() -> f64 {
-    let mut game = Guards::new(1_000_000);
-    (0..20).for_each(|_| game.step());
-    let start = Instant::now();
-    let awake: usize = (0..20).map(|_| game.census()).sum();
-    start.elapsed().as_nanos() as f64 / awake as f64
 }
 
 pub fn threads() -> Result<Outcome, String> {
     let games = [1, 2, 7].map(|frames| Guards::new(10_000).working_on(frames));
     let (figures, medians) = alike(["1 frame", "2 frames", "7 frames"], games, 30)?;
-    let gain = Target::at_least("times as fast on two threads", medians[0] / medians[1], 1.6);
+    let gain = Target::at_least("times as fast on two threads", medians[0] / medians[1], 1.7);
     Ok(Outcome { unit: "µs for each tick", figures, targets: vec![gain] })
 }
 

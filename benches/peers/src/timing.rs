@@ -1,35 +1,57 @@
 //! Interleaved runs, and their medians.
 
+use std::hint::black_box;
 use std::time::Instant;
+
+use crate::report::Figures;
 
 const ROUNDS: usize = 7;
 
 /// Gives each runner a turn in every round, so that a slow spell of the machine falls on all
 /// alike, and answers with each one's median.
 pub fn interleave<R>(runners: &mut [R], mut turn: impl FnMut(&mut R) -> f64) -> Vec<f64> {
-    let mut samples = vec![Vec::new(); runners.len()];
-    // Counting allocations would slow down the runtimes that make many.
-    allocation_counter::opt_out(|| {
-        for _ in 0..ROUNDS {
-            for (runner, samples) in runners.iter_mut().zip(&mut samples) {
-                samples.push(turn(runner));
-            }
-        }
+    rounds(|| runners.iter_mut().map(&mut turn).collect())
+}
+
+/// One runner's turn, which gives the same named figures in every round.
+pub type Turn<'a> = &'a mut dyn FnMut() -> Vec<(&'static str, f64)>;
+
+/// As [`interleave`], for runners of different kinds.
+pub fn interleave_turns(turns: &mut [Turn<'_>]) -> Figures {
+    let mut names = Vec::new();
+    let medians = rounds(|| {
+        let values;
+        (names, values) = turns.iter_mut().flat_map(|turn| turn()).unzip();
+        values
     });
-    let median = |mut samples: Vec<f64>| {
+    Figures::new(names, medians)
+}
+
+/// The median of each of a round's figures.
+fn rounds(mut round: impl FnMut() -> Vec<f64>) -> Vec<f64> {
+    let mut rounds = Vec::new();
+    // Counting allocations would slow down the runtimes that make many.
+    allocation_counter::opt_out(|| rounds.extend((0..ROUNDS).map(|_| round())));
+    let median = |figure: usize| {
+        let mut samples: Vec<_> = rounds.iter().map(|round| round[figure]).collect();
         samples.sort_by(f64::total_cmp);
         samples[ROUNDS / 2]
     };
-    samples.into_iter().map(median).collect()
+    (0..rounds[0].len()).map(median).collect()
+}
+
+/// The time of one call, in nanoseconds.
+pub fn time_once<T>(work: impl FnOnce() -> T) -> f64 {
+    let start = Instant::now();
+    black_box(work());
+    start.elapsed().as_nanos() as f64
 }
 
 /// The mean time of a tick, in nanoseconds. A few untimed ticks come first, because the runner
 /// before this one has emptied the caches.
 pub fn time(ticks: usize, mut tick: impl FnMut()) -> f64 {
     (0..3).for_each(|_| tick());
-    let start = Instant::now();
-    (0..ticks).for_each(|_| tick());
-    start.elapsed().as_nanos() as f64 / ticks as f64
+    time_once(|| (0..ticks).for_each(|_| tick())) / ticks as f64
 }
 
 #[test]

@@ -1,12 +1,16 @@
 //! bevy_behave, in its synchronous mode: otherwise each condition takes a frame. Only its own
 //! schedule is run, and it has no reactive nodes, so the game interrupts a task when it writes.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy_behave::prelude::*;
 
-use super::conditions::{ALERT, Condition, PULSE, crowd_tree, traverse_keys, traverse_tree};
+use super::conditions::{
+    ALERT, Condition, IsOpen, PULSE, crowd_tree, traverse_keys, traverse_tree,
+};
+use super::is_open;
 use crate::workloads::crowd::Effects;
 use crate::workloads::{Contender, DT, asleep, crowd, traverse};
 
@@ -52,11 +56,7 @@ fn forever(child: Tree<Behave>) -> BehaveTree {
     BehaveTree::new(composite(Behave::Forever, vec![child]))
 }
 
-fn check<const N: usize>(
-    on: On<BehaveTrigger<Condition>>,
-    keys: Query<&Keys<N>>,
-    mut commands: Commands,
-) {
+fn check(on: On<BehaveTrigger<Condition>>, keys: Query<&Keys<7>>, mut commands: Commands) {
     let ctx = on.ctx();
     let holds = on.inner().holds(&keys.get(ctx.behave_entity()).unwrap().0);
     commands.trigger(if holds { ctx.success() } else { ctx.failure() });
@@ -80,7 +80,7 @@ pub struct Traverse(App, Vec<Entity>);
 impl Traverse {
     pub fn new() -> Self {
         let mut app = app();
-        app.init_resource::<Held>().add_observer(check::<7>).add_observer(hold);
+        app.init_resource::<Held>().add_observer(check).add_observer(hold);
         let spawn = |agent| {
             let ended = |succeeded| trigger(Ended(traverse::result(agent, succeeded)));
             let root = selector(traverse_tree(selector, sequence, trigger));
@@ -105,6 +105,12 @@ impl Contender for Traverse {
     }
 }
 
+fn check_branch(on: On<BehaveTrigger<IsOpen>>, keys: Query<&Keys<6>>, mut commands: Commands) {
+    let ctx = on.ctx();
+    let holds = is_open(on.inner().0, &keys.get(ctx.behave_entity()).unwrap().0);
+    commands.trigger(if holds { ctx.success() } else { ctx.failure() });
+}
+
 /// A running task, which carries its agent's number to spare a look-up.
 #[derive(Component, Clone)]
 struct Task<const BRANCH: usize>(u64);
@@ -124,7 +130,7 @@ impl Crowd {
         let mut app = app();
         let updates =
             (update::<0>, update::<1>, update::<2>, update::<3>, update::<4>, update::<5>);
-        app.init_resource::<Game>().add_observer(check::<6>);
+        app.init_resource::<Game>().add_observer(check_branch);
         app.add_systems(Update, updates.after(BehaveSet));
         let spawn = |agent| {
             let number = agent as u64;
@@ -171,15 +177,34 @@ fn stir(on: On<BehaveTrigger<Stir>>, mut checksum: ResMut<Checksum>, mut command
     commands.trigger(on.ctx().success());
 }
 
+/// `Behave::Wait` has its tree walked on every tick. One that awaits this trigger is not visited.
+#[derive(Clone)]
+struct Sleep(u64);
+
+/// The sleepers, by deadline and agent.
+#[derive(Resource, Default)]
+struct Timers(BTreeMap<(Duration, u64), BehaveCtx>);
+
+fn sleep(on: On<BehaveTrigger<Sleep>>, time: Res<Time>, mut timers: ResMut<Timers>) {
+    timers.0.insert((time.elapsed() + asleep::WAIT, on.inner().0), *on.ctx());
+}
+
+fn wake(time: Res<Time>, mut timers: ResMut<Timers>, mut commands: Commands) {
+    while let Some(first) = timers.0.first_entry().filter(|first| first.key().0 <= time.elapsed()) {
+        commands.trigger(first.remove().success());
+    }
+}
+
 pub struct Asleep(App);
 
 impl Asleep {
     pub fn new() -> Self {
         let mut app = app();
-        app.add_observer(stir);
+        app.init_resource::<Timers>().add_observer(stir).add_observer(sleep);
+        app.add_systems(Update, wake.before(BehaveSet));
         for agent in 0..asleep::AGENTS as u64 {
-            let wait = Tree::new(Behave::Wait(asleep::WAIT.as_secs_f32()));
-            app.world_mut().spawn(forever(sequence(vec![wait, trigger(Stir(agent))])));
+            app.world_mut()
+                .spawn(forever(sequence(vec![trigger(Sleep(agent)), trigger(Stir(agent))])));
         }
         Self(app)
     }

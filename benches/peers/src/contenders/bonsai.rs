@@ -5,18 +5,12 @@ use std::time::Duration;
 use bonsai_bt::Behavior::{self, Action, Select, Sequence, Wait, WaitForever};
 use bonsai_bt::{ActionArgs, BT, Event, RUNNING, Status, UpdateArgs};
 
-use super::act;
-use super::conditions::{ALERT, Condition, PULSE, crowd_tree, traverse_keys, traverse_tree};
+use super::conditions::{
+    ALERT, Condition, IsOpen, PULSE, crowd_tree, traverse_keys, traverse_tree,
+};
+use super::{Form, act, is_open};
 use crate::workloads::crowd::Effects;
 use crate::workloads::{Contender, DT, asleep, crowd, traverse};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Form {
-    /// Composites without memory, which start from their first child on every tick.
-    Reactive,
-    /// Ordinary composites, which the game resets when it writes a key.
-    ByHand,
-}
 
 impl Form {
     fn selector<A>(self, children: Vec<Behavior<A>>) -> Behavior<A> {
@@ -32,19 +26,18 @@ fn update(dt: Duration) -> Event {
     UpdateArgs { dt: dt.as_secs_f64() }.into()
 }
 
-fn check(condition: Condition, keys: &[i32], dt: f64) -> (Status, f64) {
-    (if condition.holds(keys) { Status::Success } else { Status::Failure }, dt)
+fn answer(holds: bool, dt: f64) -> (Status, f64) {
+    (if holds { Status::Success } else { Status::Failure }, dt)
 }
 
 pub struct Traverse(Vec<BT<Condition, [i32; 7]>>);
 
 impl Traverse {
-    pub fn new(form: Form) -> Self {
+    pub fn new() -> Self {
+        let form = Form::Reactive;
         let mut groups = traverse_tree(|all| form.selector(all), |all| form.sequence(all), Action);
-        if form == Form::Reactive {
-            // A root that ends must be reset, which copies the tree. This one runs on instead.
-            groups.push(WaitForever);
-        }
+        // A root that ends must be reset, which copies the tree. This one runs on instead.
+        groups.push(WaitForever);
         let root = form.selector(groups);
         Self((0..traverse::AGENTS).map(|n| BT::new(root.clone(), traverse_keys(n))).collect())
     }
@@ -55,7 +48,8 @@ impl Contender for Traverse {
         let (event, mut checksum) = (update(DT), 0);
         for (agent, tree) in self.0.iter_mut().enumerate() {
             tree.blackboard_mut()[PULSE] = traverse::pulse(tick);
-            let ended = tree.tick(&event, &mut |leaf, keys| check(*leaf.action, keys, leaf.dt));
+            let ended =
+                tree.tick(&event, &mut |leaf, keys| answer(leaf.action.holds(keys), leaf.dt));
             checksum += traverse::result(agent, ended.unwrap().0 == Status::Success);
             if tree.is_finished() {
                 tree.reset_bt();
@@ -67,7 +61,7 @@ impl Contender for Traverse {
 
 #[derive(Clone, Copy)]
 enum Leaf {
-    Check(Condition),
+    Check(IsOpen),
     Task(u8),
 }
 
@@ -101,7 +95,7 @@ impl Contender for Crowd {
         let event = update(DT);
         for (agent, tree) in self.trees.iter_mut().enumerate() {
             tree.tick(&event, &mut |leaf, keys| match *leaf.action {
-                Leaf::Check(condition) => check(condition, keys, leaf.dt),
+                Leaf::Check(IsOpen(branch)) => answer(is_open(branch, keys), leaf.dt),
                 Leaf::Task(branch) => {
                     act(&mut self.effects, branch, agent);
                     RUNNING

@@ -1,8 +1,10 @@
-//! The conditions of `traverse.ron` and `crowd.ron`, as data for the peers' leaves. Their keys are
-//! a plain array, which is faster than any library's blackboard.
+//! `traverse.ron` and `crowd.ron`, for the peers to build. Their keys are a plain array, which is
+//! faster than any library's blackboard.
 
+use super::BRANCHES;
 use crate::workloads::traverse;
 
+/// A leaf of `traverse`.
 #[derive(Clone, Copy)]
 pub enum Condition {
     Above(u8, i32),
@@ -40,24 +42,15 @@ pub fn traverse_tree<N>(
     (0..3).map(|group| selector((group * 4..group * 4 + 4).map(row).collect())).collect()
 }
 
+/// A leaf of `crowd`: the whole condition of the branch with this number.
+#[derive(Clone, Copy)]
+pub struct IsOpen(pub u8);
+
 /// The root's six branches.
 pub fn crowd_tree<N>(
     sequence: impl Fn(Vec<N>) -> N,
-    leaf: impl Fn(Condition) -> N,
+    leaf: impl Fn(IsOpen) -> N,
     task: impl Fn(u8) -> N,
 ) -> Vec<N> {
-    let [alert, health, stamina, ammo, morale, light] = [0, 1, 2, 3, 4, 5];
-    let branches = [
-        [(alert, 4), (health, 10), (stamina, 5)],
-        [(ammo, 0), (alert, 3), (health, 30)],
-        [(stamina, 20), (morale, 10), (alert, 2)],
-        [(alert, 1), (morale, 5), (light, 3)],
-        [(light, 1), (alert, 0), (health, 5)],
-        [(health, 0), (stamina, 0), (alert, -1)],
-    ];
-    let branch = |(branch, conditions): (u8, [(u8, i32); 3])| {
-        let leaves = conditions.map(|(key, value)| leaf(Condition::Above(key, value)));
-        sequence(leaves.into_iter().chain([task(branch)]).collect())
-    };
-    (0..).zip(branches).map(branch).collect()
+    (0..BRANCHES).map(|branch| sequence(vec![leaf(IsOpen(branch)), task(branch)])).collect()
 }

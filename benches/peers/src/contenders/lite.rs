@@ -11,8 +11,10 @@ use behavior_tree_lite::{
     BehaviorCallback, BehaviorNode, BehaviorNodeContainer as Node, Context, Registry,
 };
 
-use super::act;
-use super::conditions::{ALERT, Condition, PULSE, crowd_tree, traverse_keys, traverse_tree};
+use super::conditions::{
+    ALERT, Condition, IsOpen, PULSE, crowd_tree, traverse_keys, traverse_tree,
+};
+use super::{Form, act, is_open};
 use crate::workloads::crowd::Effects;
 use crate::workloads::{Contender, asleep, crowd, traverse};
 
@@ -32,13 +34,18 @@ impl BehaviorNode for Condition {
     }
 }
 
-/// A branch's number, and what its task answers.
-struct Task(u8, BehaviorResult);
+impl BehaviorNode for IsOpen {
+    fn tick(&mut self, game: BehaviorCallback, _: &mut Context) -> BehaviorResult {
+        if game(self).is_some() { Success } else { Fail }
+    }
+}
+
+/// A branch's number. It runs until the game answers yes.
+struct Task(u8);
 
 impl BehaviorNode for Task {
     fn tick(&mut self, game: BehaviorCallback, _: &mut Context) -> BehaviorResult {
-        game(&self.0);
-        self.1
+        if game(&self.0).is_some() { Success } else { Running }
     }
 }
 
@@ -85,36 +92,46 @@ impl Contender for Traverse {
 }
 
 pub struct Crowd {
+    form: Form,
     agents: Vec<(Node, [i32; 6])>,
     context: Context,
     effects: Effects,
 }
 
 impl Crowd {
-    pub fn new() -> Self {
+    pub fn new(form: Form) -> Self {
         let registry = Registry::default();
+        let [sequence, selector] = match form {
+            Form::Reactive => ["ReactiveSequence", "ReactiveFallback"],
+            Form::ByHand => ["Sequence", "Fallback"],
+        };
         let agent = |agent| {
             let branches = crowd_tree(
-                |all| composite(&registry, "ReactiveSequence", all),
+                |all| composite(&registry, sequence, all),
                 Node::new_node,
-                |branch| Node::new_node(Task(branch, Running)),
+                |branch| Node::new_node(Task(branch)),
             );
-            (composite(&registry, "ReactiveFallback", branches), crowd::keys(agent))
+            (composite(&registry, selector, branches), crowd::keys(agent))
         };
         let agents = (0..crowd::AGENTS).map(agent).collect();
-        Self { agents, context: Context::default(), effects: Effects::default() }
+        Self { form, agents, context: Context::default(), effects: Effects::default() }
     }
 }
 
 impl Contender for Crowd {
     fn tick(&mut self, tick: u64) -> u64 {
         for write in crowd::writes(tick) {
-            self.agents[write.agent].1[ALERT] = write.alert;
+            let (tree, keys) = &mut self.agents[write.agent];
+            keys[ALERT] = write.alert;
+            if self.form == Form::ByHand {
+                // The running task succeeds, which starts the tree over.
+                tree.tick(&mut |_| answer(true), &mut self.context);
+            }
         }
         for (agent, (tree, keys)) in self.agents.iter_mut().enumerate() {
             let mut game = |leaf: &dyn Any| {
-                if let Some(condition) = leaf.downcast_ref::<Condition>() {
-                    return answer(condition.holds(keys));
+                if let Some(&IsOpen(branch)) = leaf.downcast_ref() {
+                    return answer(is_open(branch, keys));
                 }
                 act(&mut self.effects, *leaf.downcast_ref()?, agent);
                 None
@@ -136,7 +153,7 @@ impl Asleep {
         let (registry, clock) = (Registry::default(), Rc::default());
         let tree = |_| {
             let wait = Node::new_node(Wait { clock: Rc::clone(&clock), until: None });
-            composite(&registry, "Sequence", vec![wait, Node::new_node(Task(0, Success))])
+            composite(&registry, "Sequence", vec![wait, Node::new_node(Task(0))])
         };
         Self { trees: (0..asleep::AGENTS).map(tree).collect(), context: Context::default(), clock }
     }
@@ -149,7 +166,7 @@ impl Contender for Asleep {
         for (agent, tree) in (0..).zip(&mut self.trees) {
             let mut game = |_: &dyn Any| {
                 asleep::stir(&mut checksum, agent);
-                None
+                answer(true)
             };
             tree.tick(&mut game, &mut self.context);
         }
