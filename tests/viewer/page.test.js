@@ -32,7 +32,7 @@ test("a halted branch says which key opened which branch, with a sign beside the
     assert.equal(await branch(page, "engage").locator(".sign").textContent(), "►");
     await page.keyboard.press("ArrowRight");
     assert.equal(await text(page, "#why"), "not running: engage has priority");
-    await branch(page, "investigate").click();
+    await page.locator(".node", { hasText: "count(Sound)" }).first().click();
     assert.equal(await text(page, "#why"), "not running: engage has priority");
     await page.keyboard.press("Home");
     await page.keyboard.press("ArrowRight");
