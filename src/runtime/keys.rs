@@ -102,7 +102,7 @@ impl<G: Game + ?Sized> Runtime<G> {
         }
     }
 
-    /// As [`Runtime::set`] for each agent and its value, and faster for many of one tree.
+    /// As [`Runtime::set`] for each agent and its value. It finds the key once for a run of agents of one tree.
     ///
     /// # Errors
     ///
