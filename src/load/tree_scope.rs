@@ -25,6 +25,12 @@ impl TreeScope {
         Self(names)
     }
 
+    /// For a file that has no tree.
+    #[cfg(feature = "unstable-tools")]
+    pub(crate) fn without_keys(source: &crate::source::Source) -> Self {
+        Self(Names::new([source.clone()].into(), 0))
+    }
+
     /// Gives a key one more name.
     pub(crate) fn alias(&mut self, name: &str, key: KeyId) {
         self.0.keys.insert(name.into(), key);

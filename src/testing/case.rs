@@ -4,9 +4,11 @@ use std::time::Duration;
 
 use super::failure::CaseFailure;
 use super::file::{Case, TestFile};
-use super::game::{Answer, TestGame};
+use super::game::TestGame;
 use super::history::CallHistory;
-use super::step::{Action, PortValue, Seconds, Step, TICK_LIMIT, WrittenCondition};
+use super::read_task::{PortValue, nanos};
+use super::step::{Action, Seconds, Step, TICK_LIMIT, WrittenCondition};
+use super::stub::Answer;
 use crate::engine::{Agent, Nanos, TOLERANCE};
 use crate::error::{Error, Result};
 use crate::expr::{Expr, KeyId, Scope};
@@ -110,8 +112,9 @@ impl<'a> CaseRun<'a> {
                 let payload = payload.as_ref().map(|payload| self.defined(payload)).transpose()?;
                 self.runtime.send(self.id, event, payload)?;
             }
-            Action::Stub { task, status, outputs } => {
-                self.game.stubs.insert(task.clone(), self.answer(*status, outputs));
+            Action::Stub(stub) => {
+                let stub = stub.evaluate(|value| self.eval(value));
+                self.game.stubs.add(stub);
             }
             Action::Finish { task, status, outputs } => self.finish(task, *status, outputs)?,
             Action::Kill { entity } => {
@@ -136,6 +139,7 @@ impl<'a> CaseRun<'a> {
             Action::ExpectMessage { verb, name, value } => {
                 self.expect_message(*verb, name, value.as_ref())?
             }
+            Action::ExpectEmits { names } => self.expect_emits(names)?,
             Action::ExpectFor { cond, seconds } => {
                 let holds = |run: &Self| run.expect(cond, ", after every tick");
                 self.tick_times(self.ticks_in(seconds)?, holds)?;
@@ -144,13 +148,8 @@ impl<'a> CaseRun<'a> {
         Ok(())
     }
 
-    fn answer(&self, status: Status, outputs: &[PortValue]) -> Answer {
-        let outputs = outputs.iter().map(|output| (output.port, self.eval(&output.value)));
-        Answer { status, outputs: outputs.collect() }
-    }
-
     fn finish(&mut self, task: &Text, status: Status, outputs: &[PortValue]) -> StepResult {
-        let answer = self.answer(status, outputs);
+        let answer = Answer { status, outputs: PortValue::evaluate(outputs, |it| self.eval(it)) };
         let runs = self.history.running.iter().filter(|(_, run)| run.task == *task);
         if runs.clone().next().is_none() {
             return Err(Unmet::new(format!("a run of {task} to finish"), self.what_runs()));
@@ -275,9 +274,4 @@ impl<'a> CaseRun<'a> {
 
 fn agent_ref(runtime: &Runtime<TestGame>, id: AgentId) -> AgentRef<'_> {
     runtime.core.agent_ref(id).expect("a case never despawns its agent")
-}
-
-/// The cast makes a negative time zero.
-fn nanos(seconds: f64) -> Nanos {
-    (seconds * 1e9).round() as Nanos
 }

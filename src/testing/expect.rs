@@ -1,15 +1,16 @@
 //! The expectations that look at a case without moving it on.
 
 use std::collections::BTreeSet;
+use std::fmt::Debug;
 
+use super::alike::alike;
 use super::case::{CaseRun, StepResult, Unmet};
-use super::step::{ExpectedCall, MessageVerb, PortValue, WrittenCondition};
+use super::history::FirstFew;
+use super::read_task::PortValue;
+use super::step::{ExpectedCall, MessageVerb, WrittenCondition};
 use crate::Status;
 use crate::expr::Expr;
 use crate::value::{Text, Value};
-
-/// How far apart two floats may be, relative to the larger, and still be the value expected.
-const TOLERANCE: f32 = 1e-6;
 
 impl CaseRun<'_> {
     /// `when` follows the condition in the report.
@@ -41,17 +42,11 @@ impl CaseRun<'_> {
     }
 
     pub(super) fn expect_calls(&mut self, expected: &[ExpectedCall]) -> StepResult {
-        let calls = std::mem::take(&mut self.history.calls);
-        if calls == expected {
-            return Ok(());
-        }
-        let more = match self.history.later_calls {
-            0 => String::new(),
-            later => format!(" and {later} more"),
-        };
-        let same = calls.iter().zip(expected).take_while(|(a, b)| a == b).count();
-        let hint = if same == 0 { String::new() } else { format!("\nthe first {same} agree") };
-        Err(Unmet::new(format!("{expected:?}"), format!("{calls:?}{more}{hint}")))
+        expect_all(&mut self.history.calls, expected)
+    }
+
+    pub(super) fn expect_emits(&mut self, expected: &[Text]) -> StepResult {
+        expect_all(&mut self.history.emits, expected)
     }
 
     pub(super) fn expect_running(&self, task: &Text, arguments: &[PortValue]) -> StepResult {
@@ -126,6 +121,21 @@ impl CaseRun<'_> {
     }
 }
 
+/// Empties `seen`.
+fn expect_all<T: PartialEq + Debug>(seen: &mut FirstFew<T>, expected: &[T]) -> StepResult {
+    let items = std::mem::take(&mut seen.items);
+    if items == expected {
+        return Ok(());
+    }
+    let more = match seen.later {
+        0 => String::new(),
+        later => format!(" and {later} more"),
+    };
+    let same = items.iter().zip(expected).take_while(|(a, b)| a == b).count();
+    let hint = if same == 0 { String::new() } else { format!("\nthe first {same} agree") };
+    Err(Unmet::new(format!("{expected:?}"), format!("{items:?}{more}{hint}")))
+}
+
 fn message(verb: MessageVerb, name: &str, value: Option<&Value>) -> String {
     value.map_or_else(
         || format!("{verb:?}({name:?})"),
@@ -138,19 +148,5 @@ fn running(task: &str, ports: &[PortValue], values: &[Value]) -> String {
     match &*ports.collect::<Vec<_>>().join(", ") {
         "" => format!("{task} is running"),
         ports => format!("{task} is running with {ports}"),
-    }
-}
-
-/// Equal, give or take the rounding of a sum: nobody writes `0.30000001` in a test.
-fn alike(a: &Value, b: &Value) -> bool {
-    let close = |a: f32, b: f32| [a, b].iter().any(|it| (a - b).abs() <= TOLERANCE * it.abs());
-    match (a, b) {
-        (Value::Int(a), Value::Int(b)) => a == b,
-        (Value::Vec3(a), Value::Vec3(b)) => a.iter().zip(b).all(|(&a, &b)| close(a, b)),
-        (Value::List(a), Value::List(b)) => {
-            a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| alike(a, b))
-        }
-        (Value::Text(a) | Value::Enum(a), Value::Text(b) | Value::Enum(b)) => a == b,
-        _ => a.number().zip(b.number()).map_or(a == b, |(a, b)| close(a, b)),
     }
 }

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use super::case::{CaseRun, Observer};
 use super::failure::CaseFailure;
 use super::known_tasks::{KnownTasks, Loader};
-use super::read_step::{StepReader, all};
+use super::read_step::StepReader;
+use super::read_task::all;
 use super::step::Step;
 use crate::Tree;
 use crate::error::{Error, Result};
@@ -199,7 +200,7 @@ fn read_with(steps: &mut StepReader<'_, '_>, tree: &Tree, with: &Syntax) -> Vec<
                 steps.reader.mention(value.span, Role::Declare, alias);
                 steps.scope.alias(word, key);
             }
-            _ => values.extend(steps.argument(value, ty).map(|value| (key, value))),
+            _ => values.extend(steps.tasks().argument(value, ty).map(|value| (key, value))),
         }
     }
     values

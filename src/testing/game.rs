@@ -2,29 +2,26 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use std::time::Duration;
 
+use super::stub::{Answer, Stubs};
 use crate::engine::{Phase, TaskState};
 use crate::map::Map;
 use crate::standard::{Level, Life};
 use crate::task::ErasedTask;
-use crate::value::{Entity, Text, Value};
-use crate::{Context, Progress, Status, Task, Tasks, Tree};
+use crate::value::Entity;
+use crate::{Context, Progress, Task, Tasks, Tree};
 
 /// What the steps of a case have arranged so far.
 #[derive(Default)]
 pub(super) struct TestGame {
     pub map: Option<Arc<Map>>,
     pub dead: BTreeSet<Entity>,
-    pub stubs: BTreeMap<Text, Answer>,
+    pub stubs: Stubs,
+    /// When each run under way started, by its number.
+    pub starts: BTreeMap<u64, Duration>,
     /// By the number of the run that each ends.
     pub finishes: BTreeMap<u64, Answer>,
-}
-
-#[derive(Clone)]
-pub(super) struct Answer {
-    pub status: Status,
-    /// Ports and their values.
-    pub outputs: Vec<(u32, Value)>,
 }
 
 impl TestGame {
@@ -87,14 +84,20 @@ impl ErasedTask<TestGame> for Stubbed {
         cx: &mut Context<'_>,
         game: &mut TestGame,
     ) -> Progress {
-        let finish = game.finishes.remove(&cx.ticket().number());
-        let answer = finish.as_ref().or_else(|| game.stubs.get(cx.signature().name()));
-        let Some(answer) = answer.filter(|_| phase != Phase::Halt) else {
+        let run = cx.ticket().number();
+        let (finish, start) = (game.finishes.remove(&run), game.starts.remove(&run));
+        if phase == Phase::Halt {
             return self.0.call(phase, state, cx, game);
-        };
-        if answer.status == Status::Success {
-            answer.outputs.iter().for_each(|(port, value)| cx.write(*port, value.clone()));
         }
-        answer.status.into()
+        let start = start.unwrap_or(cx.now());
+        let elapsed = cx.now() - start;
+        let progress = finish
+            .map(|answer| answer.give(cx))
+            .or_else(|| game.stubs.answer(cx, elapsed))
+            .unwrap_or_else(|| self.0.call(phase, state, cx, game));
+        if progress.ending().is_none() && !cx.signature().is_instant() {
+            game.starts.insert(run, start);
+        }
+        progress
     }
 }

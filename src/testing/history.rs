@@ -13,11 +13,10 @@ const SHOWN: usize = 12;
 
 #[derive(Default)]
 pub(super) struct CallHistory {
-    /// The first calls since the last `ExpectCalls`.
-    pub calls: Vec<ExpectedCall>,
-    /// How many more there were.
-    pub later_calls: u64,
-    most_calls: usize,
+    /// Since the last `ExpectCalls`.
+    pub calls: FirstFew<ExpectedCall>,
+    /// Since the last `ExpectEmits`.
+    pub emits: FirstFew<Text>,
     /// The runs under way, by number.
     pub running: BTreeMap<u64, TaskRun>,
     /// The tick and the node of each task's first start.
@@ -28,6 +27,34 @@ pub(super) struct CallHistory {
     pub recent_messages: BTreeMap<MessageVerb, VecDeque<(u64, Text, Value)>>,
 }
 
+/// As many items as an expectation can ask for, and a few more for its report.
+pub(super) struct FirstFew<T> {
+    pub items: Vec<T>,
+    /// How many more there were.
+    pub later: u64,
+    longest_expected: usize,
+}
+
+impl<T> Default for FirstFew<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), later: 0, longest_expected: 0 }
+    }
+}
+
+impl<T> FirstFew<T> {
+    fn make_room(&mut self, expected: &[T]) {
+        self.longest_expected = self.longest_expected.max(expected.len());
+    }
+
+    fn push(&mut self, item: T) {
+        if self.items.len() < self.longest_expected + SHOWN {
+            self.items.push(item);
+        } else {
+            self.later += 1;
+        }
+    }
+}
+
 pub(super) struct TaskRun {
     pub task: Text,
     /// By port, as the task last saw them.
@@ -36,12 +63,11 @@ pub(super) struct TaskRun {
 
 impl CallHistory {
     pub(super) fn new<'a>(steps: impl Iterator<Item = &'a Step>) -> Self {
-        let mut history = Self { most_calls: SHOWN, ..Self::default() };
+        let mut history = Self::default();
         for step in steps {
             match &step.action {
-                Action::ExpectCalls { calls } => {
-                    history.most_calls = history.most_calls.max(calls.len() + SHOWN);
-                }
+                Action::ExpectCalls { calls } => history.calls.make_room(calls),
+                Action::ExpectEmits { names } => history.emits.make_room(names),
                 Action::ExpectMessage { verb, name, .. } => {
                     history.messages.entry((*verb, name.clone())).or_default();
                 }
@@ -79,6 +105,7 @@ impl CallHistory {
                 self.call(verb, name(node));
             }
             EngineEvent::Emitted { ref name, ref value, .. } => {
+                self.emits.push(name.clone());
                 self.message(MessageVerb::Emit, tick, name, value)
             }
             EngineEvent::Told { ref event, ref payload, .. } => {
@@ -89,11 +116,7 @@ impl CallHistory {
     }
 
     fn call(&mut self, verb: CallVerb, task: Text) {
-        if self.calls.len() < self.most_calls {
-            self.calls.push(ExpectedCall { verb, task });
-        } else {
-            self.later_calls += 1;
-        }
+        self.calls.push(ExpectedCall { verb, task });
     }
 
     fn message(&mut self, verb: MessageVerb, tick: u64, name: &Text, value: &Value) {

@@ -4,6 +4,7 @@
 //! ronwood::testing::run("trees").unwrap();
 //! ```
 
+mod alike;
 mod case;
 mod expect;
 pub(crate) mod failure;
@@ -13,8 +14,10 @@ mod game;
 mod history;
 pub(crate) mod known_tasks;
 mod read_step;
+mod read_task;
 pub(crate) mod run;
 mod step;
+pub(crate) mod stub;
 
 use std::path::Path;
 

@@ -3,25 +3,26 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use super::read_task::{TaskReader, all};
 use super::step::{
-    Action, CallVerb, ExpectedCall, MessageVerb, PortValue, Seconds, Step, TICK_LIMIT,
-    WrittenCondition,
+    Action, CallVerb, ExpectedCall, MessageVerb, Seconds, Step, TICK_LIMIT, WrittenCondition,
 };
+use super::stub::{self, WrittenStub};
 use crate::expr::Expr;
 use crate::load::TreeScope;
 use crate::model::Op;
-use crate::signature::{Direction, Signature, Signatures};
+use crate::signature::{Direction, Signatures};
 use crate::source::{Referent, Report, Role};
 use crate::syntax::{Form, Reader, Syntax};
 use crate::value::{Text, Type, Value};
 use crate::{Status, Tree};
 
 /// Each step's name and arguments. A `?` marks one that may be left out.
-const STEPS: [(&str, &[&str]); 20] = [
+const STEPS: [(&str, &[&str]); 21] = [
     ("Set", &["key", "value"]),
     ("Clear", &["key"]),
     ("Send", &["event", "payload?"]),
-    ("Stub", &["task", "status", "outputs?"]),
+    ("Stub", &stub::PARAMETERS),
     ("Finish", &["task", "status", "outputs?"]),
     ("Kill", &["entity"]),
     ("Occupy", &["pool", "element"]),
@@ -36,6 +37,7 @@ const STEPS: [(&str, &[&str]); 20] = [
     ("ExpectNoStart", &["task"]),
     ("ExpectActive", &["branch"]),
     ("ExpectEmit", &["name", "value?"]),
+    ("ExpectEmits", &["names"]),
     ("ExpectTell", &["event", "payload?"]),
     ("ExpectFor", &["cond", "seconds"]),
 ];
@@ -88,6 +90,10 @@ impl<'a, 'r> StepReader<'a, 'r> {
         Self { reader, scope: TreeScope::new(tree), tree, signatures, has_map, branches, types }
     }
 
+    pub(super) fn tasks(&mut self) -> TaskReader<'_, 'r, 'a> {
+        TaskReader { reader: self.reader, scope: &self.scope, signatures: self.signatures }
+    }
+
     /// `None` if any step is wrong, once all have been reported.
     pub(super) fn steps(&mut self, list: &Syntax) -> Option<Vec<Step>> {
         let list = self.reader.list(list)?.iter();
@@ -110,7 +116,8 @@ impl<'a, 'r> StepReader<'a, 'r> {
             }
             "Clear" => Action::Clear { key: self.scope.key(self.reader, first?)? },
             "Send" => self.send(first?, second)?,
-            "Stub" | "Finish" => self.answer(name == "Stub", first?, second?, third)?,
+            "Stub" => Action::Stub(WrittenStub::read(&mut self.tasks(), &bound)?),
+            "Finish" => self.finish(first?, second?, third)?,
             "Kill" => self.kill(step, first?)?,
             "Occupy" | "Vacate" => self.occupy(name == "Occupy", first?, second?)?,
             "Tick" => Action::Tick { count: self.count(first)? },
@@ -120,19 +127,25 @@ impl<'a, 'r> StepReader<'a, 'r> {
                 Action::RunUntil { cond: cond?, within: within? }
             }
             "Expect" => Action::Expect { cond: self.condition(first?)? },
-            "ExpectRoot" => Action::ExpectRoot { status: self.status(first?)? },
+            "ExpectRoot" => Action::ExpectRoot { status: self.tasks().status(first?)? },
             "ExpectCalls" => {
                 let calls = self.reader.list(first?)?.iter();
                 Action::ExpectCalls { calls: all(calls.map(|call| self.call(call)))? }
             }
             "ExpectRunning" => {
-                let task = self.task(first?)?;
-                let arguments = self.ports(task, second, Direction::In)?;
+                let task = self.tasks().task(first?)?;
+                let arguments = self.tasks().ports(task, second, Direction::In)?;
                 Action::ExpectRunning { task: task.name().into(), arguments }
             }
-            "ExpectNoStart" => Action::ExpectNoStart { task: self.task(first?)?.name().into() },
+            "ExpectNoStart" => {
+                Action::ExpectNoStart { task: self.tasks().task(first?)?.name().into() }
+            }
             "ExpectActive" => Action::ExpectActive { branch: self.branch(first?)? },
             "ExpectEmit" => self.message((MessageVerb::Emit, "Emit"), first?, second)?,
+            "ExpectEmits" => {
+                let names = self.reader.list(first?)?.iter();
+                Action::ExpectEmits { names: all(names.map(|it| self.emit(it)))? }
+            }
             "ExpectTell" => self.message((MessageVerb::Tell, "Tell"), first?, second)?,
             _ => {
                 let (cond, seconds) = (self.condition(first?), self.seconds(second?));
@@ -151,7 +164,7 @@ impl<'a, 'r> StepReader<'a, 'r> {
             return self.reader.unknown(event.span, "event", name, known);
         };
         let payload = match (found.payload.map(|key| &model.keys[key as usize].ty), payload) {
-            (Some(ty), Some(payload)) => Some(self.argument(payload, ty)?),
+            (Some(ty), Some(payload)) => Some(self.tasks().argument(payload, ty)?),
             (Some(ty), None) => {
                 let message = format!("the event `{name}` needs a payload of type {ty}");
                 return self.reader.fail(event.span, message, None);
@@ -165,27 +178,20 @@ impl<'a, 'r> StepReader<'a, 'r> {
         Some(Action::Send { event: found.name.clone(), payload })
     }
 
-    fn answer(
+    fn finish(
         &mut self,
-        is_stub: bool,
         task: &Syntax,
         written: &Syntax,
         outputs: Option<&Syntax>,
     ) -> Option<Action> {
-        let (found, status) = (self.task(task), self.status(written));
+        let mut tasks = self.tasks();
+        let (found, status) = (tasks.task(task), tasks.status(written));
         let found = found?;
-        let (outputs, status) = (self.ports(found, outputs, Direction::Out)?, status?);
-        let name = found.name();
-        if found.is_instant() && (status == Status::Running || !is_stub) {
-            let span = if is_stub { written.span } else { task.span };
-            let message = format!("`{name}` is instant, so it is never running");
-            let help = format!("write `Stub(\"{name}\", Success)` or `Failure` before it starts");
-            return self.reader.fail(span, message, Some(help));
-        }
+        let (outputs, status) = (tasks.ports(found, outputs, Direction::Out)?, status?);
         match status {
-            _ if is_stub => Some(Action::Stub { task: name.into(), status, outputs }),
+            _ if found.is_instant() => tasks.never_running(found, task),
             Status::Running => self.reader.expected("`Success` or `Failure`", written),
-            _ => Some(Action::Finish { task: name.into(), status, outputs }),
+            _ => Some(Action::Finish { task: found.name().into(), status, outputs }),
         }
     }
 
@@ -213,7 +219,7 @@ impl<'a, 'r> StepReader<'a, 'r> {
                     self.types.keys().filter(|key| key.0 == "Claim").filter_map(|key| key.1);
                 return self.reader.unknown(pool.span, "pool", name, known);
             }
-            [only] => self.argument(element, only)?,
+            [only] => self.tasks().argument(element, only)?,
             _ => self.value_of_any(&types, element)?,
         };
         let pool = name.into();
@@ -238,6 +244,16 @@ impl<'a, 'r> StepReader<'a, 'r> {
         Some(Action::ExpectMessage { verb, name: name.into(), value })
     }
 
+    /// The name of something that the tree can emit.
+    fn emit(&mut self, written: &Syntax) -> Option<Text> {
+        let name = self.reader.text(written)?;
+        if [Some(name), None].into_iter().any(|name| self.types.contains_key(&("Emit", name))) {
+            return Some(name.into());
+        }
+        let known = self.types.keys().filter(|key| key.0 == "Emit").filter_map(|key| key.1);
+        self.reader.unknown(written.span, "emit", name, known)
+    }
+
     fn types_of(&self, node: &'static str, name: &str) -> Vec<&'a Type> {
         let types = [Some(name), None].into_iter().filter_map(|name| self.types.get(&(node, name)));
         types.flatten().copied().collect()
@@ -250,7 +266,7 @@ impl<'a, 'r> StepReader<'a, 'r> {
         let mut hints = types.iter().copied().map(Some).chain([None]);
         match hints.find(|&ty| self.scope.value(&mut quiet, value, ty).is_some()) {
             Some(ty) => self.scope.value(self.reader, value, ty),
-            None if types.contains(&&Type::Text) => self.argument(value, &Type::Text),
+            None if types.contains(&&Type::Text) => self.tasks().argument(value, &Type::Text),
             None => self.scope.value(self.reader, value, types.first().copied()),
         }
     }
@@ -264,20 +280,7 @@ impl<'a, 'r> StepReader<'a, 'r> {
         let Some(verb) = CallVerb::ALL.into_iter().find(|verb| verb.word() == word) else {
             return self.reader.unknown(call.span, "call", word, CallVerb::ALL.map(CallVerb::word));
         };
-        Some(ExpectedCall { verb, task: self.task_named(task.trim(), call)?.name().into() })
-    }
-
-    fn task(&mut self, task: &Syntax) -> Option<&'a Signature> {
-        let name = self.reader.text(task)?;
-        self.task_named(name, task)
-    }
-
-    fn task_named(&mut self, name: &str, place: &Syntax) -> Option<&'a Signature> {
-        self.reader.mention(place.span, Role::Refer, Referent::Task(name));
-        self.signatures.get(name).or_else(|| {
-            let known: Vec<_> = self.signatures.iter().map(Signature::name).collect();
-            self.reader.unknown(place.span, "task", name, known)
-        })
+        Some(ExpectedCall { verb, task: self.tasks().task_named(task.trim(), call)?.name().into() })
     }
 
     fn branch(&mut self, branch: &Syntax) -> Option<Text> {
@@ -291,52 +294,10 @@ impl<'a, 'r> StepReader<'a, 'r> {
         self.reader.unknown(branch.span, "branch", name, self.branches.keys().copied())
     }
 
-    /// Values for those of a task's ports that pass them in `direction`.
-    fn ports(
-        &mut self,
-        task: &Signature,
-        map: Option<&Syntax>,
-        direction: Direction,
-    ) -> Option<Vec<PortValue>> {
-        let entries = map.map(|map| self.reader.entries(map, "port")).unwrap_or_default();
-        let fits = |port: &&crate::Port| [direction, Direction::InOut].contains(&port.direction);
-        all(entries.into_iter().map(|entry| {
-            self.reader.mention(entry.span, Role::Refer, Referent::Port(task.name(), entry.name));
-            let Some(port) = task.port_index(entry.name).filter(|&at| fits(&&task.ports[at]))
-            else {
-                let side = if direction == Direction::In { "input" } else { "output" };
-                let known = task.ports.iter().filter(fits).map(|port| port.name());
-                let what = format!("`{}` {side}", task.name());
-                return self.reader.unknown(entry.span, &what, entry.name, known);
-            };
-            let value = self.argument(entry.value, task.ports[port].value_type())?;
-            Some(PortValue { port: port as u32, name: entry.name.into(), value })
-        }))
-    }
-
-    /// A value by the rules of a port, except that text may also be written `"'in quotes'"`.
-    pub(super) fn argument(&mut self, value: &Syntax, ty: &Type) -> Option<Expr> {
-        let quoted = value.as_text().and_then(|text| text.strip_prefix('\'')?.strip_suffix('\''));
-        match (value.as_text(), ty) {
-            (Some(text), Type::Text) => {
-                Some(Expr::constant(quoted.unwrap_or(text).into(), Type::Text))
-            }
-            (_, Type::Vec3 | Type::Entity | Type::Place) if value.is_none() => {
-                Some(Expr::constant(Value::Unset, ty.clone()))
-            }
-            _ => self.scope.argument(self.reader, value, ty),
-        }
-    }
-
     fn condition(&mut self, cond: &Syntax) -> Option<WrittenCondition> {
         let expr = self.scope.value(self.reader, cond, Some(&Type::Bool))?;
         let text = cond.as_text().unwrap_or(self.reader.source.slice(cond.span)).into();
         Some(WrittenCondition { expr, text })
-    }
-
-    fn status(&mut self, status: &Syntax) -> Option<Status> {
-        let index = self.reader.choice(status, "status", &["Success", "Failure", "Running"])?;
-        Some([Status::Success, Status::Failure, Status::Running][index])
     }
 
     fn count(&mut self, count: Option<&Syntax>) -> Option<Expr> {
@@ -369,14 +330,6 @@ impl<'a, 'r> StepReader<'a, 'r> {
                 .value(self.reader, seconds, Some(&Type::Float))
                 .map(Seconds::Computed);
         }
-        match self.reader.f64(seconds)? {
-            ..0.0 => self.reader.fail(seconds.span, "a time cannot be negative here", None),
-            literal => Some(Seconds::Literal(literal)),
-        }
+        self.tasks().seconds(seconds).map(Seconds::Literal)
     }
-}
-
-/// Every item, or `None` if one is missing. Unlike `collect`, it goes on, so that all are reported.
-pub(super) fn all<T>(items: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
-    items.collect::<Vec<_>>().into_iter().collect()
 }

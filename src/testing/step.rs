@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::read_task::PortValue;
+use super::stub::WrittenStub;
 use crate::Status;
 use crate::expr::{Expr, KeyId};
 use crate::source::Span;
@@ -20,7 +22,7 @@ pub(crate) enum Action {
     Set { key: KeyId, value: Expr },
     Clear { key: KeyId },
     Send { event: Text, payload: Option<Expr> },
-    Stub { task: Text, status: Status, outputs: Vec<PortValue> },
+    Stub(WrittenStub),
     Finish { task: Text, status: Status, outputs: Vec<PortValue> },
     Kill { entity: Expr },
     Occupy { pool: Text, element: Expr },
@@ -35,6 +37,7 @@ pub(crate) enum Action {
     ExpectNoStart { task: Text },
     ExpectActive { branch: Text },
     ExpectMessage { verb: MessageVerb, name: Text, value: Option<Expr> },
+    ExpectEmits { names: Vec<Text> },
     ExpectFor { cond: WrittenCondition, seconds: Seconds },
 }
 
@@ -45,7 +48,7 @@ impl Action {
             Self::Set { .. }
                 | Self::Clear { .. }
                 | Self::Send { .. }
-                | Self::Stub { .. }
+                | Self::Stub(_)
                 | Self::Finish { .. }
                 | Self::Kill { .. }
                 | Self::Occupy { .. }
@@ -73,13 +76,6 @@ pub(crate) enum Seconds {
     /// Kept at full width: as a `Float`, a day would be milliseconds off.
     Literal(f64),
     Computed(Expr),
-}
-
-pub(crate) struct PortValue {
-    /// An index into the task's ports.
-    pub port: u32,
-    pub name: Text,
-    pub value: Expr,
 }
 
 /// A task's start or ending.

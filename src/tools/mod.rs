@@ -37,6 +37,7 @@ pub use crate::testing::failure::CaseFailure;
 pub use crate::testing::file::TestFile;
 pub use crate::testing::known_tasks::{KnownTasks, Loader};
 pub use crate::testing::run::{TestResults, run_file};
+pub use crate::testing::stub::Stubs;
 
 // Finding, reading and writing files.
 pub use crate::files::{Replacement, replace_file};

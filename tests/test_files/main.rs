@@ -5,6 +5,7 @@ mod files;
 mod groups;
 mod mistakes;
 mod steps;
+mod stubs;
 
 use std::fs;
 use std::path::PathBuf;

@@ -190,6 +190,19 @@ fn expect_emit_finds_any_emit_of_the_case_in_any_order() {
 }
 
 #[test]
+fn expect_emits_wants_all_the_emits_since_the_last_one_in_order() {
+    let root = r#"Sequence([Emit("Sit"), Emit("Beg", 2), Yield, Emit("Sit"), Idle])"#;
+    let steps = r#"ExpectEmits([]), Tick(1), ExpectEmits(["Sit", "Beg"]), Tick(5),
+        ExpectEmits(["Sit"]), ExpectEmits([])"#;
+    passes(root, steps);
+    for wrong in [r#"["Beg", "Sit"]"#, r#"["Sit"]"#, r#"["Sit", "Beg", "Sit"]"#, "[]"] {
+        let steps = format!("Tick(1), ExpectEmits({wrong})");
+        says(&case(root, &steps), &[r#"happened:      ["Sit", "Beg"]"#]);
+    }
+    says(&case(r#"Emit("Sit")"#, "Tick(100), ExpectEmits([])"), &["and 88 more"]);
+}
+
+#[test]
 fn setup_runs_before_every_case_and_each_has_a_new_agent() {
     let case = r#"Case(steps: [Expect("n == 11"), Tick(1)])"#;
     let fields =
