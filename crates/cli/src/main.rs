@@ -4,6 +4,7 @@ mod check;
 mod completions;
 mod exit;
 mod findings;
+mod lsp;
 mod map;
 mod new;
 mod nodes;
@@ -42,6 +43,7 @@ enum Command {
     Map(map::Args),
     Nodes(nodes::Args),
     New(new::Args),
+    Lsp(lsp::Args),
     Completions(completions::Args),
 }
 
@@ -59,6 +61,7 @@ fn run(out: &mut Output) -> Outcome {
         Command::Map(args) => map::run(args, out),
         Command::Nodes(args) => nodes::run(args, out),
         Command::New(args) => new::run(args, out),
+        Command::Lsp(args) => lsp::run(args),
         Command::Completions(args) => completions::run(args, Cli::command(), out),
     }
 }

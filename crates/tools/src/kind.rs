@@ -130,7 +130,7 @@ fn format_of(source: &Source) -> Option<FileKind> {
     let named = |name: &str| NAMES.iter().find(|known| known.0 == name).map(|known| known.1);
     let like = |name: &str| named(nearest(name, NAMES.map(|known| known.0))?);
     let opening = opening(source.text());
-    let name = opening.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+    let name = leading_name(opening);
     if let Some(kind) = named(name) {
         return Some(kind);
     }
@@ -171,8 +171,35 @@ fn has_shape_of_tasks(file: &Syntax) -> bool {
     }
 }
 
+/// The name that the file's value begins with. It may be empty.
+pub(crate) fn leading_name(text: &str) -> &str {
+    opening(text).split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default()
+}
+
+/// Whether a file that begins with `name` is ours, whatever follows.
+pub(crate) fn is_our_name(name: &str) -> bool {
+    nearest(name, NAMES.map(|known| known.0)).is_some() || find_built_in(name).is_some()
+}
+
+/// Whether damaged text has one of the fields that mark a tree or a scene.
+pub(crate) fn has_our_field(text: &str) -> bool {
+    let names_node = |(at, field): (usize, &str)| {
+        find_built_in(leading_name(&text[at + field.len()..])).is_some()
+    };
+    text.contains("blackboard:")
+        || text.contains("actors:") && (text.contains("Bot(") || text.contains("Player("))
+        || text.match_indices("root:").take(16).any(names_node)
+}
+
+/// Whether XML has got as far as an element.
+pub(crate) fn has_element(contents: &[u8]) -> bool {
+    let bytes = || contents.iter().filter(|&&byte| byte != 0);
+    bytes().zip(bytes().skip(1)).any(|(&open, next)| open == b'<' && next.is_ascii_alphabetic())
+}
+
 /// The text from its first value on.
-fn opening(mut text: &str) -> &str {
+fn opening(text: &str) -> &str {
+    let mut text = text.trim_start_matches('\u{feff}');
     loop {
         text = text.trim_start();
         let skipped = [("//", "\n"), ("/*", "*/"), ("#!", "]")];

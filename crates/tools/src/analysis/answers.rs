@@ -31,7 +31,7 @@ pub struct FileAnalysis {
 }
 
 /// An error or a warning.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Problem {
     /// Where it is. For an error about the whole file, this is empty and at the start.
     pub range: Range<usize>,

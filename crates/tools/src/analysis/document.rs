@@ -3,13 +3,15 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use ronwood::Error;
-use ronwood::tools::{ParsedFile, Source};
+use ronwood::tools::{ParsedFile, Source, read_error};
 
 use crate::FileKind;
+use crate::kind::{has_element, has_our_field, is_our_name, leading_name};
 use crate::syntax::{Lowered, OffsetMap, Parse, UncertainSpans};
 
 pub(super) struct Document {
@@ -19,6 +21,9 @@ pub(super) struct Document {
     is_text: bool,
     /// What it was before its last change. Half-typed text may look like another program's.
     earlier_kind: Option<FileKind>,
+    /// Whether it was ours before its last change. `None` if there was no text.
+    was_ours: Option<bool>,
+    kind: OnceCell<Option<FileKind>>,
     ron: OnceCell<Result<RonFile, Error>>,
 }
 
@@ -39,16 +44,59 @@ impl Document {
         Self { is_text: true, ..Self::of_bytes(path, text.into()) }
     }
 
-    pub fn of_bytes(path: PathBuf, bytes: Vec<u8>) -> Self {
-        Self { path, bytes, is_text: false, earlier_kind: None, ron: OnceCell::new() }
+    fn of_bytes(path: PathBuf, bytes: Vec<u8>) -> Self {
+        let (earlier_kind, was_ours, kind, ron) = Default::default();
+        Self { path, bytes, is_text: false, earlier_kind, was_ours, kind, ron }
+    }
+
+    pub fn read(path: &Path, bytes: io::Result<Vec<u8>>) -> Result<Rc<Self>, Error> {
+        let bytes = bytes.map_err(|cause| read_error(path, &cause))?;
+        Ok(Rc::new(Self::of_bytes(path.into(), bytes)))
     }
 
     pub fn changed(&self, text: &str) -> Self {
-        Self { earlier_kind: self.kind(), ..Self::of_text(self.path.clone(), text) }
+        let was_ours = (!self.bytes.trim_ascii().is_empty()).then(|| self.is_ours());
+        Self { earlier_kind: self.kind(), was_ours, ..Self::of_text(self.path.clone(), text) }
     }
 
     pub fn kind(&self) -> Option<FileKind> {
-        FileKind::of_contents(&self.path, &self.bytes).or(self.earlier_kind)
+        self.own_kind().or(self.earlier_kind)
+    }
+
+    fn own_kind(&self) -> Option<FileKind> {
+        *self.kind.get_or_init(|| FileKind::of_contents(&self.path, &self.bytes))
+    }
+
+    /// Stricter than [`Document::kind`], which takes any damaged file for ours: in an editor,
+    /// other programs' files are half-typed too.
+    pub fn is_ours(&self) -> bool {
+        let was_ours = self.was_ours == Some(true);
+        let Some(kind) = self.own_kind() else {
+            return was_ours && leading_name(&self.lossy_text()).is_empty();
+        };
+        match kind {
+            FileKind::Trace => false,
+            FileKind::Tests | FileKind::Tasks => true,
+            FileKind::Map => was_ours || has_element(&self.bytes),
+            FileKind::Tree | FileKind::Part | FileKind::Scene => {
+                let text = self.lossy_text();
+                is_our_name(leading_name(&text))
+                    || self.ron().is_ok_and(|ron| ron.parse.errors().is_empty())
+                    || self.was_ours.unwrap_or_else(|| has_our_field(&text))
+            }
+        }
+    }
+
+    fn lossy_text(&self) -> Cow<'_, str> {
+        self.ron_text().unwrap_or_else(|_| String::from_utf8_lossy(&self.bytes))
+    }
+
+    /// The text that ranges count in. `None` for a map in another encoding than UTF-8.
+    pub fn text(&self) -> Option<Cow<'_, str>> {
+        match self.kind() {
+            Some(FileKind::Map) => str::from_utf8(&self.bytes).ok().map(Cow::Borrowed),
+            _ => Some(self.lossy_text()),
+        }
     }
 
     /// An error if the file is too large, or is not text.

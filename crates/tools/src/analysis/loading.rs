@@ -2,7 +2,6 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -22,12 +21,13 @@ use super::{Symbol, SymbolKind};
 use crate::FileKind;
 use crate::check::{FileResult, test_warnings};
 
-type Read<'a> = &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>;
+/// Gives a file. It is asked at most once for each.
+type Fetch<'a> = &'a mut dyn FnMut(&Path) -> Result<Rc<Document>, Error>;
 type Cache<K, V> = RefCell<HashMap<K, V>>;
 
 /// One run of the analysis. The checker calls back into it through a shared reference.
 struct Session<'a> {
-    read: RefCell<Read<'a>>,
+    fetch: RefCell<Fetch<'a>>,
     contents: Cache<PathBuf, Result<Rc<Document>, Error>>,
     /// By their tasks file.
     tasks: Cache<Option<PathBuf>, Result<Rc<TaskSet>, Error>>,
@@ -37,6 +37,8 @@ struct Session<'a> {
     /// What each file that was reached has been read as.
     kinds: Cache<PathBuf, FileKind>,
     mentions: RefCell<Vec<OwnedMention>>,
+    /// The test files that can be run.
+    tests: Cache<PathBuf, Arc<TestFile>>,
     standard: Signatures,
 }
 
@@ -64,19 +66,21 @@ impl TaskSet {
     }
 }
 
-pub(super) fn analyze<'d>(
-    documents: impl Iterator<Item = &'d Rc<Document>>,
-    others: &[PathBuf],
-    read: Read<'_>,
-) -> Results {
-    let open: HashMap<_, _> = documents.map(|it| (it.path.clone(), Ok(it.clone()))).collect();
-    let others = others.iter().map(|path| Links::Ignore.normalize(path));
-    let roots: BTreeSet<_> = open.keys().cloned().chain(others).collect();
-    let (tasks, trees, met_broken_tree, kinds, mentions) = Default::default();
-    let (read, contents) = (RefCell::new(read), RefCell::new(open));
-    let standard = Signatures::standard();
-    let session =
-        Session { read, contents, tasks, trees, met_broken_tree, kinds, mentions, standard };
+/// Checks `roots`, whose paths are normalized, and the files that they lead to.
+pub(super) fn analyze(roots: BTreeSet<PathBuf>, fetch: Fetch<'_>) -> Results {
+    let (contents, tasks, trees, met_broken_tree, kinds, mentions, tests) = Default::default();
+    let (fetch, standard) = (RefCell::new(fetch), Signatures::standard());
+    let session = Session {
+        fetch,
+        contents,
+        tasks,
+        trees,
+        met_broken_tree,
+        kinds,
+        mentions,
+        tests,
+        standard,
+    };
     let (mut outcomes, mut incomplete) = (Vec::new(), HashSet::new());
     for path in roots {
         // A file that cannot be read is taken for a tree, so that it is reported.
@@ -94,14 +98,16 @@ pub(super) fn analyze<'d>(
             outcomes.push((path, Err(error)));
         }
     }
-    let sets = session.tasks.take().into_values().flatten();
+    let sets: Vec<_> = session.tasks.take().into_values().flatten().collect();
     Results {
         contents: session.contents.take(),
         kinds: session.kinds.take(),
         mentions: session.mentions.take(),
         outcomes,
         incomplete,
-        broken_tasks: sets.flat_map(|set| set.broken()).collect(),
+        broken_tasks: sets.iter().flat_map(|set| set.broken()).collect(),
+        tasks: sets.iter().map(|set| (set.file.clone(), set.signatures.clone())).collect(),
+        tests: session.tests.take(),
         standard: session.standard,
     }
 }
@@ -129,10 +135,7 @@ fn listening() -> (Report, Rc<RefCell<Mentions>>) {
 
 impl Session<'_> {
     fn contents(&self, path: &Path) -> Result<Rc<Document>, Error> {
-        cached(&self.contents, path.into(), || {
-            let bytes = self.read.borrow_mut()(path).map_err(|cause| read_error(path, &cause))?;
-            Ok(Rc::new(Document::of_bytes(path.into(), bytes)))
-        })
+        cached(&self.contents, path.into(), || self.fetch.borrow_mut()(path))
     }
 
     fn reach(&self, path: &Path, kind: FileKind) -> Result<Rc<Document>, Error> {
@@ -172,7 +175,11 @@ impl Session<'_> {
                 // The tree is read after the map.
                 let tree = files.next_back().and_then(|it| it.symbol.file.clone());
                 self.keep(mentions, tree.and_then(|tree| self.tasks_for(&tree).ok()).as_deref());
-                test_warnings(&tests?, || Ok(file.source.clone()))?
+                let tests = Arc::new(tests?);
+                if !self.met_broken_tree.get() {
+                    self.tests.borrow_mut().insert(path.into(), tests.clone());
+                }
+                test_warnings(&tests, || Ok(file.source.clone()))?
             }
             FileKind::Scene => {
                 let (mut report, mentions) = listening();

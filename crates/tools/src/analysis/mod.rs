@@ -21,9 +21,11 @@
 mod answers;
 mod document;
 mod loading;
+mod project;
 mod results;
 mod symbol;
 
+use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -35,6 +37,7 @@ use slotmap::SlotMap;
 use crate::syntax::Parse;
 pub use answers::{Analysis, FileAnalysis, Problem};
 use document::Document;
+pub use project::Project;
 pub use symbol::{Occurrence, Symbol, SymbolKind};
 
 slotmap::new_key_type! {
@@ -92,6 +95,13 @@ impl Workspace {
         others: &[PathBuf],
         mut read: impl FnMut(&Path) -> io::Result<Vec<u8>>,
     ) -> Analysis {
-        Analysis { files: loading::analyze(self.documents.values(), others, &mut read).by_file() }
+        let open: HashMap<_, _> = self.documents.values().map(|it| (&*it.path, it)).collect();
+        let others = others.iter().map(|path| Links::Ignore.normalize(path));
+        let roots = open.keys().map(PathBuf::from).chain(others).collect();
+        let mut fetch = |path: &Path| match open.get(path) {
+            Some(&document) => Ok(document.clone()),
+            None => Document::read(path, read(path)),
+        };
+        Analysis { files: loading::analyze(roots, &mut fetch).by_file() }
     }
 }

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
-use ronwood::tools::{Source, Span, place_of};
+use ronwood::tools::{Source, Span, TestFile, place_of};
 use ronwood::{Diagnostic, Error, Signatures};
 
 use super::document::{Document, RonFile};
@@ -25,6 +26,10 @@ pub(super) struct Results {
     pub incomplete: HashSet<PathBuf>,
     /// The tasks that were left out because their declarations have errors.
     pub broken_tasks: HashSet<Symbol>,
+    /// The tasks that were used, by their tasks file.
+    pub tasks: BTreeMap<Option<Rc<Path>>, Arc<Signatures>>,
+    /// The test files that can be run.
+    pub tests: HashMap<PathBuf, Arc<TestFile>>,
     pub standard: Signatures,
 }
 

@@ -1,0 +1,230 @@
+//! A project's files while they are edited, with only what a change affects checked again.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use ronwood::tools::{Links, TestFile, is_trace, place_of};
+use ronwood::{Error, Signatures};
+
+use super::answers::{FileAnalysis, Problem};
+use super::document::Document;
+use super::loading;
+use crate::FileKind;
+use crate::check::Finding;
+
+type Read = Rc<dyn Fn(&Path) -> io::Result<Vec<u8>>>;
+
+/// The open documents and the listed files. Each is checked on its own, with the files that it
+/// leads to, and again when one of those changes.
+///
+/// A clone shares what has been checked, so an edit can be tried on one. In the paths that a
+/// project is given and gives, `.` and `..` are resolved as text.
+#[derive(Clone)]
+pub struct Project {
+    read: Read,
+    open: HashMap<PathBuf, Rc<Document>>,
+    stored: HashMap<PathBuf, Result<Rc<Document>, Error>>,
+    listed: BTreeSet<PathBuf>,
+    /// One for each open or listed file that has been checked, even if it is stale.
+    checks: BTreeMap<PathBuf, Rc<Check>>,
+    /// The open or listed files that are still to be checked.
+    stale: BTreeSet<PathBuf>,
+}
+
+/// What came of checking one file.
+#[derive(Default)]
+struct Check {
+    /// Every other path that was asked for, whether or not a file was there.
+    inputs: HashSet<PathBuf>,
+    files: BTreeMap<PathBuf, FileAnalysis>,
+    tasks: BTreeMap<Option<Rc<Path>>, Arc<Signatures>>,
+    tests: Option<Arc<TestFile>>,
+}
+
+/// Changes.
+impl Project {
+    /// An empty project, which gets the files that are not open from `read`, and keeps them.
+    pub fn new(read: impl Fn(&Path) -> io::Result<Vec<u8>> + 'static) -> Self {
+        let (open, stored, listed, checks, stale) = Default::default();
+        Self { read: Rc::new(read), open, stored, listed, checks, stale }
+    }
+
+    /// Opens a document, or changes the one that is open at `path`.
+    pub fn open(&mut self, path: impl AsRef<Path>, text: &str) {
+        let path = Links::Ignore.normalize(path.as_ref());
+        let document = match self.open.get(&path) {
+            Some(old) => old.changed(text),
+            None => Document::of_text(path.clone(), text),
+        };
+        self.open.insert(path.clone(), Rc::new(document));
+        self.invalidate(&path);
+    }
+
+    /// Goes back to the document's file.
+    pub fn close(&mut self, path: &Path) {
+        self.open.remove(path);
+        self.stored.remove(path);
+        self.invalidate(path);
+    }
+
+    /// Takes note that a file has been written, created or removed.
+    pub fn reread(&mut self, path: &Path) {
+        self.stored.remove(path);
+        if !self.open.contains_key(path) {
+            self.invalidate(path);
+        }
+    }
+
+    /// Sets the files that belong to the project without being open.
+    pub fn list(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+        let listed = paths.into_iter().map(|path| Links::Ignore.normalize(&path)).collect();
+        let old = std::mem::replace(&mut self.listed, listed);
+        let changed: Vec<_> = old.symmetric_difference(&self.listed).cloned().collect();
+        changed.iter().for_each(|path| self.renew_root(path));
+    }
+
+    fn invalidate(&mut self, path: &Path) {
+        let users = self.checks.iter().filter(|(_, check)| check.inputs.contains(path));
+        self.stale.extend(users.map(|(root, _)| root.clone()));
+        self.renew_root(path);
+    }
+
+    fn renew_root(&mut self, path: &Path) {
+        if self.open.contains_key(path) || self.listed.contains(path) {
+            self.stale.insert(path.into());
+        } else {
+            self.stale.remove(path);
+            self.checks.remove(path);
+        }
+    }
+}
+
+/// Checking.
+impl Project {
+    /// Checks one file that a change has affected. False if there was none left.
+    pub fn check_next(&mut self) -> bool {
+        let next = self.stale.first().cloned();
+        next.map(|root| self.check_root(&root)).is_some()
+    }
+
+    /// Checks every file that a change has affected.
+    pub fn check_all(&mut self) {
+        while self.check_next() {}
+    }
+
+    /// Checks one file if it needs that, and for a part also the trees that include it.
+    pub fn check(&mut self, path: &Path) {
+        for root in self.roots_for(path) {
+            self.check_root(&root);
+        }
+    }
+
+    fn roots_for(&mut self, path: &Path) -> BTreeSet<PathBuf> {
+        let is_part = self.document(path).is_ok_and(|it| it.kind() == Some(FileKind::Part));
+        let includers = self.checks.iter().filter(|(root, check)| {
+            is_part
+                && check.inputs.contains(path)
+                && check.files.get(*root).is_some_and(|file| file.kind == FileKind::Tree)
+        });
+        includers.map(|(root, _)| root.clone()).chain([path.into()]).collect()
+    }
+
+    fn check_root(&mut self, root: &Path) {
+        if !self.stale.remove(root) {
+            return;
+        }
+        self.checks.remove(root);
+        if !self.is_ours(root) {
+            self.stored.remove(root);
+            return;
+        }
+        let mut results = loading::analyze([root.into()].into(), &mut |path| self.document(path));
+        let check = Check {
+            files: results.by_file(),
+            tests: results.tests.remove(root),
+            tasks: results.tasks,
+            inputs: results.contents.into_keys().collect(),
+        };
+        self.checks.insert(root.into(), Rc::new(check));
+    }
+
+    fn is_ours(&mut self, path: &Path) -> bool {
+        FileKind::may_be_ours(path)
+            && !is_trace(path)
+            && self.document(path).is_ok_and(|document| document.is_ours())
+    }
+
+    fn document(&mut self, path: &Path) -> Result<Rc<Document>, Error> {
+        if let Some(open) = self.open.get(path) {
+            return Ok(open.clone());
+        }
+        let read = || Document::read(path, (self.read)(path));
+        self.stored.entry(path.into()).or_insert_with(read).clone()
+    }
+}
+
+/// Answers. They leave out what is still to be checked.
+impl Project {
+    fn fresh(&self) -> impl Iterator<Item = (&PathBuf, &Check)> {
+        let fresh = self.checks.iter().filter(|(root, _)| !self.stale.contains(*root));
+        fresh.map(|(root, check)| (root, &**check))
+    }
+
+    /// What each check has found in a file.
+    fn analyses(&self, path: &Path) -> impl Iterator<Item = &FileAnalysis> {
+        self.fresh().filter_map(move |(_, check)| check.files.get(path))
+    }
+
+    /// The mistakes in one file, in the order of the text.
+    pub fn problems(&self, path: &Path) -> Vec<Problem> {
+        each_once(self.analyses(path).flat_map(|file| &file.problems))
+    }
+
+    /// The mistakes of each file that has any.
+    pub fn all_problems(&self) -> BTreeMap<PathBuf, Vec<Problem>> {
+        let mut all = BTreeMap::<_, Vec<_>>::new();
+        for (path, file) in self.fresh().flat_map(|(_, check)| &check.files) {
+            if !file.problems.is_empty() {
+                all.entry(path).or_default().extend(&file.problems);
+            }
+        }
+        all.into_iter().map(|(path, found)| (path.clone(), each_once(found))).collect()
+    }
+
+    /// The text that a file's ranges count in. `None` if it has not been read.
+    pub fn text(&self, path: &Path) -> Option<Cow<'_, str>> {
+        let document = self.open.get(path).or_else(|| self.stored.get(path)?.as_ref().ok())?;
+        document.text().or_else(|| {
+            let mut problems = self.analyses(path).flat_map(|file| &file.problems);
+            problems.find_map(|problem| match &problem.finding {
+                Finding::Placed(found) => Some(place_of(found).0.text().into()),
+                Finding::Unplaced(..) => None,
+            })
+        })
+    }
+
+    /// The tasks that the file at `path` can name, or declares.
+    pub fn tasks(&self, path: &Path) -> Arc<Signatures> {
+        let declared = || self.fresh().find_map(|(_, check)| check.tasks.get(&Some(path.into())));
+        let own = self.checks.get(path).and_then(|check| check.tasks.values().next_back());
+        own.or_else(declared).cloned().unwrap_or_else(|| Arc::new(Signatures::standard()))
+    }
+
+    /// A test file that is ready to run. `None` if it has errors, or its tree has.
+    pub fn tests(&mut self, path: &Path) -> Option<Arc<TestFile>> {
+        self.check(path);
+        self.checks.get(path)?.tests.clone()
+    }
+}
+
+fn each_once<'a>(problems: impl IntoIterator<Item = &'a Problem>) -> Vec<Problem> {
+    let mut seen = HashSet::new();
+    let is_new = |it: &&'a Problem| seen.insert((it.range.clone(), it.finding.message()));
+    let mut problems: Vec<_> = problems.into_iter().filter(is_new).cloned().collect();
+    problems.sort_by_key(|problem| problem.range.start);
+    problems
+}
