@@ -4,6 +4,7 @@ mod check;
 mod completions;
 mod exit;
 mod findings;
+mod fmt;
 mod lsp;
 mod map;
 mod new;
@@ -36,6 +37,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Check(check::Args),
+    Fmt(fmt::Args),
     Test(test::Args),
     Sim(sim::Args),
     Replay(replay::Args),
@@ -54,6 +56,7 @@ fn run(out: &mut Output) -> Outcome {
     };
     match command {
         Command::Check(args) => check::run(args, out),
+        Command::Fmt(args) => fmt::run(args, out),
         Command::Test(args) => test::run(args, out),
         Command::Sim(args) => sim::run(args, out),
         Command::Replay(args) => replay::run(args, out),

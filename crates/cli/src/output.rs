@@ -2,7 +2,7 @@
 //! on a closed pipe or a full disk.
 
 use std::fmt::{Display, Write as _};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::Style;
@@ -106,6 +106,16 @@ impl Output {
         // serde_json leaves the control characters above 0x1f as they are.
         let json = escape_codes(&json, |out, code| write!(out, "\\u{:04x}", code as u32));
         self.raw(format_args!("{json}\n"))
+    }
+
+    /// Writes a file's `bytes` to standard output as they are, or its `text` if that is a terminal.
+    pub fn file(&mut self, text: &str, bytes: &[u8]) -> Result<(), Stop> {
+        if io::stdout().is_terminal() {
+            return text.lines().try_for_each(|line| self.line(line));
+        }
+        self.flush()?;
+        let mut stdout = io::stdout();
+        stdout.write_all(bytes).and_then(|()| stdout.flush()).map_err(stop)
     }
 
     pub fn flush(&mut self) -> Result<(), Stop> {

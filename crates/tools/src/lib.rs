@@ -8,6 +8,7 @@ pub mod coverage;
 pub mod diagram;
 mod error;
 pub mod explain;
+pub mod format;
 mod kind;
 pub mod reference;
 pub mod sim;
