@@ -3,7 +3,7 @@
 use super::fields::locate;
 use super::graph::{GraphFile, NodeGraph, NodeKind, WrittenId};
 use super::ports;
-use crate::source::{Referent, Role};
+use crate::source::{Referent, Role, Wanted};
 use crate::syntax::{Form, Reader, Syntax};
 
 impl<'s> NodeGraph<'s> {
@@ -65,6 +65,9 @@ impl<'s> NodeGraph<'s> {
         if given[1].is_none_or(|with| matches!(with.form, Form::Map(_))) {
             let mut parameters = ports::parameters(ports);
             parameters.extend(fields.node_params.iter().map(|(name, _)| (name.as_str(), true)));
+            if let Some(with) = given[1] {
+                reader.want(with.span, || Wanted::arguments(path, &parameters));
+            }
             written.given = reader.bind_parts(span, &[], with, path, &parameters);
             nodes = written.given.split_off(ports.len());
             written.note_arguments(ports.iter().map(|port| port.name()));

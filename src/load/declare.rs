@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::limits;
 use crate::signature::{Direction, Port};
-use crate::source::{Referent, Role, Span};
+use crate::source::{Referent, Role, Span, Wanted};
 use crate::syntax::{Form, Reader, Syntax};
 use crate::value::{Entity, List, Type, Value, Variants};
 
@@ -241,6 +241,10 @@ fn port(
         port = port.with_doc(doc);
     }
     port.range = range.and_then(|range| self::range(reader, range, of_task));
+    if let Some(ty) = ty {
+        let written = ty.name().unwrap_or_default();
+        reader.want(ty.head(), || Wanted::name("type", written, PORT_ONLY.iter().copied()));
+    }
     let mut ty = ty;
     if let Some(optional) = ty.filter(|ty| ty.name() == Some("Optional")) {
         port.optional = true;

@@ -9,7 +9,7 @@ use super::tree_file::{TreeFile, TreeFileReader};
 use super::{find_built_in, limits, operation, shape, tasks_file};
 use crate::model::{Binding, BuiltIn, Op, Takes, TaskCall};
 use crate::signature::{Signature, Signatures};
-use crate::source::{Referent, Report, Role, Source, Span};
+use crate::source::{Referent, Report, Role, Source, Span, Wanted};
 use crate::syntax::{Reader, Syntax};
 use crate::value::Text;
 
@@ -184,6 +184,7 @@ impl<'s> NodeGraph<'s> {
             if !name.is_empty() {
                 reader.mention(syntax.head(), Role::Refer, Referent::Task(name));
             }
+            reader.want(syntax.head(), || Wanted::Node);
             let fields = &self.files[self.all[id].file].fields;
             match shape::unknown(syntax, fields, self.signatures, reader) {
                 Some(meant) => self.built_in(id, meant, reader),

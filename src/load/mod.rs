@@ -52,11 +52,11 @@ pub use files::ParsedFile;
 use files::{Files, Open};
 pub use foreign::node_help;
 use graph::NodeGraph;
-pub(crate) use names::is_identifier;
+pub use names::is_identifier;
 pub(crate) use tree_scope::TreeScope;
 #[cfg(feature = "unstable-tools")]
 pub use {
-    expression::FUNCTIONS,
+    expression::{FUNCTIONS, TokenKind, expression_tokens},
     foreign::{Advice, LIBRARIES, Library},
     part::{check_part, load_part},
     ports::is_required,

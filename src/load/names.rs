@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::expr::KeyId;
 use crate::model::KeyRole;
-use crate::source::{Source, Span};
+use crate::source::{ScopeName, Source, Span};
 use crate::value::{Text, Type, Value};
 
 /// A key as its own file knows it. A `KeyId` in a written node is an index into its file's locals.
@@ -97,12 +97,22 @@ impl Names {
         self.locals.iter().take_while(|local| local.role == KeyRole::Public)
     }
 
+    /// Each name of the keys that pass `test`, in no order.
+    pub(super) fn scope(&self, test: fn(&Local) -> bool) -> Vec<ScopeName> {
+        let describe = |(name, &key): (&Text, &KeyId)| ScopeName {
+            name: name.clone(),
+            ty: self.local(key).ty.clone(),
+            file: self.file_of(Some(key)).map(Into::into),
+        };
+        self.keys.iter().filter(|(_, key)| test(self.local(**key))).map(describe).collect()
+    }
+
     pub(super) fn key_names(&self) -> impl Iterator<Item = &str> + Clone {
         self.named().map(|local| local.name.as_str())
     }
 }
 
 /// Whether an expression can spell `name`.
-pub(crate) fn is_identifier(name: &str) -> bool {
+pub fn is_identifier(name: &str) -> bool {
     name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(crate::syntax::is_word)
 }

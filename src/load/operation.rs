@@ -7,7 +7,7 @@ use super::expression::{Compiler, Hint, brief};
 use super::graph::Body;
 use crate::expr::Expr;
 use crate::model::{BuiltIn, Checked, Takes};
-use crate::source::{Role, Span};
+use crate::source::{Referent, Role, Span, Wanted};
 use crate::syntax::{Form, Reader, Syntax, listed};
 use crate::value::{Type, Value};
 
@@ -54,6 +54,13 @@ pub(super) fn build(
         .and_then(|(ty, key)| check_key_type(compiler.reader, node, ty, key));
     let children = items(written(Takes::Nodes));
     check_bounds(compiler.reader, node, given);
+    if let ("Tell", [Some(event), ..]) = (node.name, given)
+        && let Some(name) = event.as_text()
+    {
+        let own = compiler.names.counts.keys().map(|name| name.as_str());
+        compiler.reader.want(event.span, || Wanted::name("event", name, own));
+        compiler.reader.mention(event.span, Role::Refer, Referent::Told(name));
+    }
 
     // Every argument is checked, so that one run finds all the errors.
     let mut checked: Vec<Option<Checked>> = Vec::new();

@@ -4,7 +4,7 @@ use super::expression::{Compiler, brief, fit};
 use crate::expr::{Expr, KeyId};
 use crate::model::Binding;
 use crate::signature::{Direction, Port};
-use crate::source::{Referent, Role, Span};
+use crate::source::{Referent, Role, Span, Wanted};
 use crate::syntax::Syntax;
 use crate::value::Type;
 
@@ -28,17 +28,18 @@ impl CallSite<'_> {
         compiler: &mut Compiler<'_, '_>,
         given: &[Option<&Syntax>],
     ) -> Option<Vec<Binding>> {
-        let bind = |(port, given): (&Port, &Option<&Syntax>)| self.port(compiler, port, *given);
-        let bindings: Vec<_> = self.ports.iter().zip(given).map(bind).collect();
+        let bind = |(index, given): (usize, &Option<&Syntax>)| self.port(compiler, index, *given);
+        let bindings: Vec<_> = (0..self.ports.len()).zip(given).map(bind).collect();
         bindings.into_iter().collect()
     }
 
     fn port(
         &self,
         compiler: &mut Compiler<'_, '_>,
-        port: &Port,
+        index: usize,
         given: Option<&Syntax>,
     ) -> Option<Binding> {
+        let port = &self.ports[index];
         let ty = port.ty.as_ref()?;
         let input = |read| Some(Binding { read, write: None });
         if given.is_none() || port.direction != Direction::In {
@@ -58,11 +59,14 @@ impl CallSite<'_> {
                     None => input(Some(read)),
                 };
             }
+            compiler.reader.want(given.span, || Wanted::Type(ty.clone()));
             let key = compiler.key(given, role)?;
             return self.key(compiler, port, key, Some(given.span));
         }
         if let Some(name) = port.default_key() {
             let key = compiler.lookup(name);
+            let position = (!self.is_subtree).then_some(index);
+            compiler.reader.imply(self.at, role, Referent::LeftOut(port, position));
             compiler.reader.imply(self.at, role, Referent::Key(compiler.names.file_of(key)?, name));
             if let Some(key) = key {
                 return self.key(compiler, port, key, None);

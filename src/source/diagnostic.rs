@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::{Mention, Source, Span};
+use super::{Mention, Probe, Source, Span};
 
 /// Whether a [`Diagnostic`] stops a file from loading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -107,6 +107,8 @@ impl fmt::Display for Diagnostic {
 pub struct Report {
     /// Is told of each name that the checker meets. A game has none.
     pub listener: Option<Listener>,
+    /// Is told what the checker would accept at one place. A game has none.
+    pub probe: Option<Probe>,
     found: Vec<Diagnostic>,
     seen: HashSet<(PathBuf, Span, String)>,
     errors: usize,

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::{Source, Span};
+use crate::signature::Port;
 use crate::value::Text;
 
 /// One declaration or use of a name. It may be told more than once, and may refer to nothing.
@@ -30,6 +31,8 @@ pub enum Referent<'a> {
     Branch(&'a Path, &'a str),
     /// An event of a tree file.
     Event(&'a Path, &'a str),
+    /// The event of that name in whichever tree a `Tell` reaches.
+    Told(&'a str),
     /// A variant of the enum that has these variants.
     Variant(&'a [Text], &'a str),
     /// A task.
@@ -38,6 +41,10 @@ pub enum Referent<'a> {
     Port(&'a str, &'a str),
     /// A tree or a map.
     File(&'a Path),
+    /// A port that a call leaves to its default key, with its position unless it is a subtree's.
+    LeftOut(&'a Port, Option<usize>),
+    /// No name, but a string that is read as an expression.
+    Expression,
 }
 
 /// What a mention does with a name.

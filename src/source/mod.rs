@@ -5,6 +5,7 @@ mod diagnostic;
 mod excerpt;
 mod mention;
 mod path;
+mod probe;
 mod suggest;
 mod text;
 
@@ -18,5 +19,6 @@ pub use path::{Links, beside, relative};
 #[cfg(feature = "unstable-tools")]
 pub use path::{TASKS_FILE, referenced_files};
 pub(crate) use path::{nearest_tasks_file, shared_ending};
+pub use probe::{Probe, ScopeName, Wanted};
 pub use suggest::nearest;
 pub use text::{Source, Span};

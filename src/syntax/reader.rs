@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Form, Syntax};
-use crate::source::{Mention, Referent, Report, Role, Source, Span, nearest};
+use crate::source::{Mention, Referent, Report, Role, Source, Span, Wanted, nearest};
 
 /// A file and the report on it. A method that answers `None` has reported why, so its caller goes
 /// on to the next part and adds nothing.
@@ -24,6 +24,9 @@ pub struct NamedValue<'s> {
     /// Its value.
     pub value: &'s Syntax,
 }
+
+/// What a missing argument counts as for a probe.
+static FILLER: Syntax = Syntax { span: Span { start: 0, end: 0 }, form: Form::Bool(false) };
 
 /// The help for a name that is not among `candidates`, if one of them is close.
 pub fn did_you_mean<'a>(
@@ -67,13 +70,24 @@ impl<'a> Reader<'a> {
     }
 
     /// As [`Reader::mention`], for a name that is only implied by what is at `span`.
-    pub(crate) fn imply(&mut self, span: Span, role: Role, referent: Referent<'_>) {
+    pub fn imply(&mut self, span: Span, role: Role, referent: Referent<'_>) {
         self.tell(span, role, referent, true);
     }
 
     fn tell(&mut self, span: Span, role: Role, referent: Referent<'_>, is_implied: bool) {
         if let Some(listener) = &mut self.report.listener {
             listener(Mention { source: self.source, span, referent, role, is_implied });
+        }
+    }
+
+    /// Tells the report's probe what may be written at `span`, if that is where it asks.
+    pub(crate) fn want(&mut self, span: Span, wanted: impl FnOnce() -> Wanted) {
+        if cfg!(feature = "unstable-tools")
+            && let Some(probe) = &self.report.probe
+            && (span.start..span.end).contains(&probe.offset)
+            && probe.path == self.source.path()
+        {
+            probe.answers.borrow_mut().push((span, wanted()));
         }
     }
 
@@ -90,6 +104,7 @@ impl<'a> Reader<'a> {
 
     /// Reports "expected `what`, found ..." and answers `None`.
     pub fn expected<T>(&mut self, what: &str, found: &Syntax) -> Option<T> {
+        self.want(found.head(), || Wanted::Form(what.into()));
         self.fail(found.head(), format!("expected {what}, found {}", found.describe()), None)
     }
 
@@ -106,6 +121,7 @@ impl<'a> Reader<'a> {
             return None;
         }
         let candidates = candidates.into_iter();
+        self.want(span, || Wanted::name(what, name, candidates.clone()));
         let help = did_you_mean(name, candidates.clone()).or_else(|| {
             let all = listed(candidates);
             (!all.is_empty()).then(|| format!("expected one of {all}"))
@@ -256,6 +272,7 @@ impl<'a> Reader<'a> {
         owner: &str,
         parameters: &[(&str, bool)],
     ) -> Vec<Option<&'s Syntax>> {
+        self.want(call.span, || Wanted::arguments(owner, parameters));
         let named = call.fields().iter();
         let named =
             named.map(|(name, value)| NamedValue { name: &name.text, span: name.span, value });
@@ -301,6 +318,7 @@ impl<'a> Reader<'a> {
         let mut excused = 0;
         unknown.truncate(Report::LIMIT - self.report.errors());
         for NamedValue { name, span, value } in unknown {
+            self.want(span, || Wanted::name("argument", name, names()));
             let near = nearest(name, names());
             let help = near.map_or_else(takes, |near| format!("did you mean `{near}`?"));
             self.error(span, format!("`{owner}` has no argument `{name}`"), Some(help));
@@ -312,6 +330,7 @@ impl<'a> Reader<'a> {
         let mut missing = Vec::new();
         for (slot, &(name, required)) in bound.iter_mut().zip(parameters) {
             match slot {
+                None if required && self.report.probe.is_some() => *slot = Some(&FILLER),
                 None if required => missing.push(name),
                 Some(value) if !required && value.is_none() => *slot = None,
                 _ => {}

@@ -12,7 +12,7 @@ use crate::expr::Expr;
 use crate::load::TreeScope;
 use crate::model::Op;
 use crate::signature::{Direction, Signatures};
-use crate::source::{Referent, Report, Role};
+use crate::source::{Referent, Report, Role, Wanted};
 use crate::syntax::{Form, Reader, Syntax};
 use crate::value::{Text, Type, Value};
 use crate::{Status, Tree};
@@ -236,7 +236,12 @@ impl<'a, 'r> StepReader<'a, 'r> {
         name: &Syntax,
         value: Option<&Syntax>,
     ) -> Option<Action> {
-        let name = self.reader.text(name)?;
+        let (span, name) = (name.span, self.reader.text(name)?);
+        let known = self.types.keys().filter(|key| key.0 == node).filter_map(|key| key.1);
+        self.reader.want(span, || Wanted::name("message", name, known));
+        if node == "Tell" {
+            self.reader.mention(span, Role::Refer, Referent::Told(name));
+        }
         let value = match value {
             Some(value) => Some(self.value_of_any(&self.types_of(node, name), value)?),
             None => None,
@@ -274,6 +279,8 @@ impl<'a, 'r> StepReader<'a, 'r> {
     fn call(&mut self, call: &Syntax) -> Option<ExpectedCall> {
         let Some((word, task)) = self.reader.text(call)?.trim().split_once(char::is_whitespace)
         else {
+            let (written, verbs) = (call.as_text()?, CallVerb::ALL.map(CallVerb::word));
+            self.reader.want(call.span, || Wanted::name("call", written, verbs));
             let message = "expected `start`, `success`, `failure` or `halt`, then a task's name";
             return self.reader.fail(call.span, message, Some("as in \"start MoveTo\"".into()));
         };

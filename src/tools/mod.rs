@@ -32,6 +32,11 @@ pub use crate::syntax::{
     Arguments, CallSyntax, Cursor, Expected, Form, Name, ParseState, Reader, Syntax,
 };
 
+// What an editor asks of the checker and the manual.
+pub use crate::load::{TokenKind, expression_tokens, is_identifier};
+pub use crate::source::{Probe, ScopeName, Wanted};
+pub use stock::{LANGUAGE_PAGE, MATCHES_PAGE, SCENES_PAGE, TESTING_PAGE};
+
 // Running test files.
 pub use crate::testing::failure::CaseFailure;
 pub use crate::testing::file::TestFile;

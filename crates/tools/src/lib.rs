@@ -6,6 +6,7 @@ pub mod analysis;
 pub mod check;
 pub mod coverage;
 pub mod diagram;
+pub mod editing;
 mod error;
 pub mod explain;
 pub mod format;

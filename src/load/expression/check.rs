@@ -6,7 +6,7 @@ use super::literal::type_of;
 use super::{Ast, Compiler, Hint, Payload, Shape, brief, fit};
 use crate::expr::{Arithmetic, Comparison, Expr, Term};
 use crate::load::limits;
-use crate::source::{Referent, Role, Span};
+use crate::source::{Referent, Role, Span, Wanted};
 use crate::syntax::{did_you_mean, listed};
 use crate::value::{Type, Value};
 
@@ -69,6 +69,7 @@ impl Compiler<'_, '_> {
 
     /// An operand of any type that passes `test`.
     pub(super) fn such(&mut self, ast: &Ast, what: &str, test: fn(&Type) -> bool) -> Option<Expr> {
+        self.reader.want(ast.span, || Wanted::TypeSuch(test));
         let expr = self.check(ast, Hint::Any)?;
         if !test(expr.ty()) {
             return self.reader.fail(
@@ -109,6 +110,7 @@ impl Compiler<'_, '_> {
     }
 
     fn name(&mut self, span: Span, name: &str, hint: Hint<'_>) -> Option<Expr> {
+        self.want_operand(span, hint);
         if let Some(element) = self.element(name) {
             return element.read();
         }
@@ -205,6 +207,8 @@ impl Compiler<'_, '_> {
         let mut ty = head.as_ref().map(|head| head.ty().clone());
         let mut steps = Vec::new();
         for (op, ast) in rest {
+            self.reader
+                .want(ast.span, || Wanted::TypeSuch(|ty| is_number(ty) || *ty == Type::Vec3));
             let operand = self.check(ast, Hint::Any);
             let span = Span { start: first.span.start, end: ast.span.end };
             ty = ty

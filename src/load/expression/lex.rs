@@ -47,15 +47,36 @@ fn escape(text: &str) -> (usize, usize) {
     }
 }
 
+/// The tokens of the expression in a RON string, which is given as written, with their places
+/// in that. There are none if it is not a valid string.
+#[cfg(feature = "unstable-tools")]
+pub fn expression_tokens(string: &str) -> Vec<(TokenKind, Span)> {
+    let source = Source::new("", string);
+    let syntax = crate::syntax::Syntax::parse(&source).ok();
+    let Some((text, span)) = syntax.as_ref().and_then(|it| Some((it.as_text()?, it.span))) else {
+        return Vec::new();
+    };
+    let offsets = StringOffsets::of(&source, span);
+    std::iter::successors(Some(Token::at(text, 0)), |token| Some(Token::at(text, token.end())))
+        .take_while(|token| token.kind != TokenKind::End)
+        .map(|token| (token.kind, offsets.span(token.start..token.end())))
+        .collect()
+}
+
+/// The kinds of token in an expression.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum TokenKind {
+pub enum TokenKind {
+    /// A name.
     Word,
+    /// What begins as a number.
     Number,
     /// With its quotes.
     Text,
+    /// Text whose closing quote is missing.
     OpenText,
     /// An operator, a bracket or any other single character.
     Mark,
+    /// The end of the expression.
     End,
 }
 

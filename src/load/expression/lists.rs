@@ -10,7 +10,7 @@ use crate::value::{Text, Type};
 pub(super) struct ElementName {
     pub(super) name: Text,
     /// `None` if the list has an error, and the name's uses are not to be reported.
-    ty: Option<Type>,
+    pub(super) ty: Option<Type>,
 }
 
 impl ElementName {

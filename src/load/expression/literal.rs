@@ -6,7 +6,7 @@ use super::{Ast, Compiler, Hint, Shape, text_constant};
 use crate::load::names::is_identifier;
 use crate::load::{declare, find_built_in, limits};
 use crate::model::LogPart;
-use crate::source::Role;
+use crate::source::{Referent, Role};
 use crate::syntax::{Form, Syntax, is_word};
 use crate::value::{Type, Value};
 
@@ -101,6 +101,7 @@ impl Compiler<'_, '_> {
 
     fn string(&mut self, syntax: &Syntax) -> Ast {
         let parsed = self.reader.text(syntax).and_then(|text| {
+            self.reader.mention(syntax.span, Role::Refer, Referent::Expression);
             let offsets = StringOffsets::of(self.reader.source, syntax.span);
             self.parse(&offsets, text, 0)
         });

@@ -12,11 +12,13 @@ use std::collections::HashSet;
 use super::limits;
 use super::names::Names;
 use crate::expr::{Arithmetic, Comparison, Expr, KeyId, Term};
-use crate::source::{Referent, Role, Span};
+use crate::source::{Referent, Role, ScopeName, Span, Wanted};
 use crate::syntax::{Reader, Syntax};
 use crate::value::{Text, Type, Value};
 #[cfg(feature = "unstable-tools")]
 pub use call::FUNCTIONS;
+#[cfg(feature = "unstable-tools")]
+pub use lex::{TokenKind, expression_tokens};
 use lists::ElementName;
 
 struct Ast {
@@ -158,9 +160,31 @@ impl<'a, 'r> Compiler<'a, 'r> {
             let message = format!("expected the name of a key, found {}", syntax.describe());
             return self.reader.fail(syntax.head(), message, Some("write it in quotes".into()));
         };
+        let names = self.names;
+        self.reader.want(syntax.span, || Wanted::Key(names.scope(|local| local.writable)));
         let key = self.lookup(name);
         self.mention_key(syntax.span, role, name, key);
         key.or_else(|| self.unknown_name(syntax.span, name, Hint::Any))
+    }
+
+    /// Tells a probe what can be read at `span`.
+    fn want_operand(&mut self, span: Span, hint: Hint<'_>) {
+        let Self { names, payload, elements, .. } = self;
+        self.reader.want(span, || {
+            let event = match *payload {
+                Payload::Absent => None,
+                Payload::Later => Some(("event".into(), None)),
+                Payload::Key(key) => Some(("event".into(), names.local(key).ty.clone())),
+            };
+            let elements =
+                elements.iter().map(|element| (element.name.clone(), element.ty.clone()));
+            let others = elements.chain(event).chain([("self".into(), Some(Type::Entity))]);
+            let others = others.map(|(name, ty)| ScopeName { name, ty, file: None });
+            Wanted::Operand(others.chain(names.scope(|_| true)).collect())
+        });
+        if let Hint::Type(ty) = hint {
+            self.reader.want(span, || Wanted::Type(ty.clone()));
+        }
     }
 
     fn mention_key(&mut self, span: Span, role: Role, name: &str, key: Option<KeyId>) {

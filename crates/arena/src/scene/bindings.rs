@@ -52,7 +52,16 @@ pub(super) fn bind(tree: Tree, reader: &mut Reader<'_>, named_at: Span) -> Bound
         payload.inspect(|ty| check(KeyRole::Count, "the payload of", event, ty, Type::Vec3));
         Some(payload.is_some())
     });
-    let events = events.collect();
+    let events: Vec<_> = events.collect();
+    let written = senses.iter().map(|sense| (sense.key(), Role::Write));
+    for (name, role) in written.chain(has_trigger.then_some((TRIGGER, Role::Read))) {
+        let file = declaring_file(&tree, KeyRole::Public, name).path();
+        reader.imply(named_at, role, Referent::Key(file, name));
+    }
+    for (&event, _) in TreeEvent::VARIANTS.iter().zip(&events).filter(|(_, has)| has.is_some()) {
+        let file = declaring_file(&tree, KeyRole::Count, event.into()).path();
+        reader.imply(named_at, Role::Refer, Referent::Event(file, event.into()));
+    }
     BoundTree { tree, senses, events, has_trigger, states, shared }
 }
 

@@ -62,10 +62,22 @@ impl Documents {
         Folders { whole, flat: flat.map(Into::into).collect() }
     }
 
-    /// Takes the result of a search, and notices the files that have changed.
-    pub fn update(&mut self, found: Vec<PathBuf>) {
+    /// Takes the result of a search, and answers as [`Documents::notice_changes`].
+    pub fn update(&mut self, found: Vec<PathBuf>) -> bool {
         self.project.list(found);
-        self.disk.take_changed().iter().for_each(|path| self.project.reread(path));
+        self.notice_changes()
+    }
+
+    /// For an answer that must not miss a file that has just been written.
+    pub fn search_now(&mut self) {
+        self.update(self.folders().search());
+    }
+
+    /// Says whether any file that is not open has changed.
+    pub fn notice_changes(&mut self) -> bool {
+        let changed = self.disk.take_changed();
+        changed.iter().for_each(|path| self.project.reread(path));
+        changed.iter().any(|path| !self.open.contains_key(path))
     }
 
     pub fn open(&mut self, uri: Url, version: i32, text: String) -> PathBuf {

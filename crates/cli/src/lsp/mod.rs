@@ -1,15 +1,18 @@
 //! `ronwood lsp`: the Language Server Protocol over `ronwood_tools::editing`.
 //!
 //! Nothing here knows the language. `transport` frames messages, `server` takes them in turn,
-//! `documents` turns URIs and positions into paths and byte offsets, and `requests` answers.
+//! `documents` turns URIs and positions into paths and byte offsets, and `requests` answers,
+//! in the forms that `wire` gives.
 
 mod diagnostics;
 mod disk;
 mod documents;
 mod lines;
 mod requests;
+mod runs;
 mod server;
 mod transport;
+mod wire;
 
 use crate::exit::Outcome;
 

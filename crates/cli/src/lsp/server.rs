@@ -13,13 +13,16 @@ use std::{io, thread};
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response, ResponseError};
 use lsp_types::notification::{self as told, Notification as _};
 use lsp_types::{self as lsp, Url};
+use ronwood_tools::editing::failure_problem;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::diagnostics::Published;
 use super::documents::Documents;
-use super::requests;
+use super::requests::{self, Requests};
+use super::runs::{self, Ran, Run};
 use super::transport::{self, error};
+use super::wire::Client;
 use crate::exit::{Outcome, Verdict};
 
 /// The least time between two searches of the disk.
@@ -33,6 +36,7 @@ enum Event {
     EndOfInput,
     /// The files that a search found, and how long it took.
     Searched(Vec<PathBuf>, Duration),
+    Ran(Ran),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,6 +48,7 @@ enum Phase {
 
 struct Server {
     phase: Phase,
+    client: Client,
     documents: Documents,
     published: Published,
     events: Sender<Event>,
@@ -54,6 +59,8 @@ struct Server {
     is_settled: bool,
     /// `None` while a search is under way, and before there is anything to search.
     next_search: Option<Instant>,
+    /// With whether the documents are still as it found them. A new run stops the old one.
+    run: Option<(Run, bool)>,
 }
 
 pub fn serve() -> Outcome {
@@ -74,6 +81,8 @@ pub fn serve() -> Outcome {
         edited: BTreeSet::new(),
         is_settled: true,
         next_search: None,
+        client: Client::default(),
+        run: None,
     };
     // Each step takes its work off a list first, so one that panics is not tried again.
     while catch_unwind(AssertUnwindSafe(|| server.step(&inbox))).unwrap_or(true) {}
@@ -87,6 +96,10 @@ fn params<P: DeserializeOwned>(notification: Notification) -> Option<P> {
         transport::notify::<told::LogMessage>(lsp::LogMessageParams { typ, message });
     };
     serde_json::from_value(notification.params).map_err(log).ok()
+}
+
+fn cancelled() -> ResponseError {
+    error(ErrorCode::RequestCanceled, "the request was cancelled")
 }
 
 impl Server {
@@ -103,8 +116,11 @@ impl Server {
             Some(Event::Searched(found, took)) => {
                 let pause = SEARCH_PAUSE.max(took * SEARCH_PAUSE_FACTOR);
                 (self.next_search, self.is_settled) = (Some(Instant::now() + pause), false);
-                self.documents.update(found);
+                if self.documents.update(found) {
+                    self.forget_failures();
+                }
             }
+            Some(Event::Ran(ran)) => self.finish_run(ran),
             None if self.phase != Phase::Serving => self.waiting.extend(inbox.recv()),
             None if !self.edited.is_empty() => self.publish_edited(),
             None if !self.is_settled => self.check_next(),
@@ -153,19 +169,18 @@ impl Server {
                 let opened: lsp::DidOpenTextDocumentParams = params(notification)?;
                 let lsp::TextDocumentItem { uri, version, text, .. } = opened.text_document;
                 self.edited.insert(self.documents.open(uri, version, text));
-                self.published.failures.clear();
             }
             told::DidChangeTextDocument::METHOD => {
                 let change: lsp::DidChangeTextDocumentParams = params(notification)?;
                 let lsp::VersionedTextDocumentIdentifier { uri, version } = change.text_document;
                 self.edited.insert(self.documents.change(uri, version, change.content_changes)?);
-                self.published.failures.clear();
+                self.forget_failures();
             }
             told::DidCloseTextDocument::METHOD => {
                 let closed: lsp::DidCloseTextDocumentParams = params(notification)?;
                 self.publish_edited();
                 self.documents.close(&closed.text_document.uri);
-                self.published.failures.clear();
+                self.forget_failures();
             }
             told::DidChangeWorkspaceFolders::METHOD => {
                 let lsp::DidChangeWorkspaceFoldersParams { event } = params(notification)?;
@@ -176,6 +191,9 @@ impl Server {
             told::DidSaveTextDocument::METHOD | told::DidChangeWatchedFiles::METHOD => {
                 self.search_soon()
             }
+            told::Cancel::METHOD => {
+                self.run.take_if(|(run, _)| notification.params["id"] == json!(run.id))?;
+            }
             _ => return None,
         }
         self.is_settled = false;
@@ -185,32 +203,65 @@ impl Server {
     fn request(&mut self, request: Request) {
         let id = request.id.clone();
         let result = catch_unwind(AssertUnwindSafe(|| self.answer(request)));
-        let fault = || Err(error(ErrorCode::InternalError, "this is a fault in Ronwood"));
-        transport::send(Response { id, response_result: result.unwrap_or_else(|_| fault()) });
+        if let Some(response_result) = result.unwrap_or(Err(transport::fault())).transpose() {
+            transport::send(Response { id, response_result });
+        }
     }
 
-    fn answer(&mut self, request: Request) -> Result<Value, ResponseError> {
+    /// `None` if the answer comes later.
+    fn answer(&mut self, request: Request) -> Result<Option<Value>, ResponseError> {
+        let invalid = |message| Err(error(ErrorCode::InvalidRequest, message));
         match (self.phase, request.method.as_str()) {
-            (Phase::Uninitialized, "initialize") => Ok(self.initialize(&request.params)),
+            (Phase::Uninitialized, "initialize") => Ok(Some(self.initialize(&request.params))),
             (Phase::Uninitialized, _) => {
                 Err(error(ErrorCode::ServerNotInitialized, "`initialize` must come first"))
             }
-            (Phase::ShutDown, _) => {
-                Err(error(ErrorCode::InvalidRequest, "the server has shut down"))
-            }
-            (_, "initialize") => Err(error(ErrorCode::InvalidRequest, "the server is initialized")),
+            (Phase::ShutDown, _) => invalid("the server has shut down"),
+            (_, "initialize") => invalid("the server is initialized"),
             (_, "shutdown") => {
-                self.phase = Phase::ShutDown;
-                Ok(Value::Null)
+                (self.phase, self.run) = (Phase::ShutDown, None);
+                Ok(Some(Value::Null))
             }
-            _ if self.is_cancelled(&request.id) => {
-                Err(error(ErrorCode::RequestCanceled, "cancelled"))
-            }
-            _ => {
+            _ if self.is_cancelled(&request.id) => Err(cancelled()),
+            (_, method) => {
                 self.publish_edited();
-                requests::answer(request)
+                // A request may look at the disk.
+                self.is_settled = false;
+                if method != "workspace/executeCommand" {
+                    let mut requests =
+                        Requests { documents: &mut self.documents, client: self.client };
+                    return requests.answer(request).map(Some);
+                }
+                let events = self.events.clone();
+                let done = move |ran| drop(events.send(Event::Ran(ran)));
+                let run = Run::start(&mut self.documents, request.id, request.params, done)?;
+                self.run = Some((run, true));
+                Ok(None)
             }
         }
+    }
+
+    fn finish_run(&mut self, Ran { id, path, results }: Ran) {
+        let current = self.run.take_if(|(run, _)| run.id == id);
+        let response_result = results.and_then(|results| {
+            let is_unchanged = match current {
+                None if results.stopped.is_some() => return Err(cancelled()),
+                current => current.is_some_and(|(_, is_unchanged)| is_unchanged),
+            };
+            if let Some(text) = self.documents.project.text(&path).filter(|_| is_unchanged) {
+                let failures = results.failures.iter().filter_map(|it| failure_problem(&text, it));
+                self.published.failures.insert(path.clone(), failures.collect());
+                self.is_settled = false;
+            }
+            Ok(runs::report(&results))
+        });
+        transport::send(Response { id, response_result });
+    }
+
+    /// What a run has found, or is about to find, no longer holds.
+    fn forget_failures(&mut self) {
+        self.published.failures.clear();
+        self.run.iter_mut().for_each(|(_, is_unchanged)| *is_unchanged = false);
     }
 
     fn is_cancelled(&self, id: &RequestId) -> bool {
@@ -227,7 +278,7 @@ impl Server {
         for uri in uris.filter_map(|uri| Url::parse(uri.as_str()?).ok()) {
             self.documents.add_folder(&uri);
         }
-        self.phase = Phase::Serving;
+        (self.phase, self.client) = (Phase::Serving, Client::of(&params["capabilities"]));
         self.search();
         json!({
             "capabilities": requests::capabilities(),

@@ -6,7 +6,8 @@
 use std::io::{self, BufRead, Read, Write};
 
 use lsp_server::{ErrorCode, Message, Notification, ResponseError};
-use serde_json::json;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 
 /// A map of 64 MiB fits, with its escapes.
 const LONGEST_MESSAGE: u64 = 256 << 20;
@@ -77,4 +78,17 @@ pub fn refuse(message: String) {
 
 pub fn error(code: ErrorCode, message: impl Into<String>) -> ResponseError {
     ResponseError { code: code as i32, message: message.into(), data: None }
+}
+
+pub fn params<P: DeserializeOwned>(params: Value) -> Result<P, ResponseError> {
+    serde_json::from_value(params).map_err(|it| error(ErrorCode::InvalidParams, it.to_string()))
+}
+
+pub fn refusal(message: impl Into<String>) -> ResponseError {
+    error(ErrorCode::RequestFailed, message)
+}
+
+/// The answer to a request that made the server panic.
+pub fn fault() -> ResponseError {
+    error(ErrorCode::InternalError, "this is a fault in Ronwood: see the server's log")
 }

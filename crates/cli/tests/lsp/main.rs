@@ -3,6 +3,8 @@
 mod client;
 mod diagnostics;
 mod messages;
+mod requests;
+mod runs;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use ronwood::tools::Links;
 
-use super::symbol::{Occurrence, Symbol};
+use super::symbol::{LeftOutPort, Occurrence, Symbol};
 use crate::FileKind;
 use crate::check::Finding;
 
@@ -25,6 +25,10 @@ pub struct FileAnalysis {
     pub problems: Vec<Problem>,
     /// The names in it, in the order of the text.
     pub occurrences: Vec<Occurrence>,
+    /// The strings that are expressions, with their quotes. One may come more than once.
+    pub expressions: Vec<Range<usize>>,
+    /// The ports that its calls leave to their default keys. One may come more than once.
+    pub left_out: Vec<LeftOutPort>,
     /// Whether it is a test or a scene that names a tree with errors. It is then checked against
     /// what could be read of that tree, and may have more mistakes and names than these.
     pub names_broken_tree: bool,

@@ -8,15 +8,15 @@ use std::sync::Arc;
 
 use ronwood::map::Map;
 use ronwood::tools::{
-    Links, Loader, ParsedFile, Reader, Report, TASKS_FILE, TestFile, check_part, check_tree,
-    place_of, read_error, read_tasks,
+    Links, Loader, ParsedFile, Probe, Reader, Report, Source, Span, TASKS_FILE, TestFile,
+    check_part, check_tree, place_of, read_error, read_tasks,
 };
 use ronwood::{Diagnostic, Error, Signatures, Tree};
 use ronwood_arena::Scene;
 
 use super::document::Document;
 use super::results::Results;
-use super::symbol::{Mentions, OwnedMention};
+use super::symbol::{Mentions, Note, OwnedMention};
 use super::{Symbol, SymbolKind};
 use crate::FileKind;
 use crate::check::{FileResult, test_warnings};
@@ -37,6 +37,8 @@ struct Session<'a> {
     /// What each file that was reached has been read as.
     kinds: Cache<PathBuf, FileKind>,
     mentions: RefCell<Vec<OwnedMention>>,
+    notes: RefCell<Vec<(Source, Span, Note)>>,
+    probe: Option<&'a Probe>,
     /// The test files that can be run.
     tests: Cache<PathBuf, Arc<TestFile>>,
     standard: Signatures,
@@ -67,10 +69,16 @@ impl TaskSet {
 }
 
 /// Checks `roots`, whose paths are normalized, and the files that they lead to.
-pub(super) fn analyze(roots: BTreeSet<PathBuf>, fetch: Fetch<'_>) -> Results {
+pub(super) fn analyze<'a>(
+    roots: BTreeSet<PathBuf>,
+    fetch: Fetch<'a>,
+    probe: Option<&'a Probe>,
+) -> Results {
     let (contents, tasks, trees, met_broken_tree, kinds, mentions, tests) = Default::default();
     let (fetch, standard) = (RefCell::new(fetch), Signatures::standard());
     let session = Session {
+        notes: RefCell::default(),
+        probe,
         fetch,
         contents,
         tasks,
@@ -103,6 +111,7 @@ pub(super) fn analyze(roots: BTreeSet<PathBuf>, fetch: Fetch<'_>) -> Results {
         contents: session.contents.take(),
         kinds: session.kinds.take(),
         mentions: session.mentions.take(),
+        notes: session.notes.take(),
         outcomes,
         incomplete,
         broken_tasks: sets.iter().flat_map(|set| set.broken()).collect(),
@@ -125,15 +134,23 @@ fn cached<K: Eq + std::hash::Hash, V: Clone>(
     })
 }
 
-/// A report whose listener keeps the names.
-fn listening() -> (Report, Rc<RefCell<Mentions>>) {
-    let (mut report, mentions) = (Report::default(), Rc::<RefCell<Mentions>>::default());
-    let kept = mentions.clone();
-    report.listener = Some(Box::new(move |mention| kept.borrow_mut().add(mention)));
-    (report, mentions)
-}
-
 impl Session<'_> {
+    /// A report whose listener keeps the names.
+    fn listening(&self) -> (Report, Rc<RefCell<Mentions>>) {
+        let (mut report, mentions) = (Report::default(), Rc::<RefCell<Mentions>>::default());
+        let kept = mentions.clone();
+        report.listener = Some(Box::new(move |mention| kept.borrow_mut().add(mention)));
+        report.probe = self.probe.cloned();
+        (report, mentions)
+    }
+
+    /// Keeps the notes, and gives the names.
+    fn take(&self, mentions: &RefCell<Mentions>) -> Vec<OwnedMention> {
+        let mentions = mentions.take();
+        self.notes.borrow_mut().extend(mentions.notes);
+        mentions.all
+    }
+
     fn contents(&self, path: &Path) -> Result<Rc<Document>, Error> {
         cached(&self.contents, path.into(), || self.fetch.borrow_mut()(path))
     }
@@ -167,10 +184,10 @@ impl Session<'_> {
             FileKind::Tasks => self.task_set(Some(path.into()))?.errors.clone(),
             FileKind::Map => self.map(path)?.warnings().into(),
             FileKind::Tests => {
-                let (mut report, mentions) = listening();
+                let (mut report, mentions) = self.listening();
                 let file = self.open(path, kind, &mut report)?;
                 let tests = TestFile::check(&file.source, &file.syntax, self, report);
-                let mentions = mentions.take().all;
+                let mentions = self.take(&mentions);
                 let mut files = mentions.iter().filter(|it| it.symbol.kind == SymbolKind::File);
                 // The tree is read after the map.
                 let tree = files.next_back().and_then(|it| it.symbol.file.clone());
@@ -182,10 +199,10 @@ impl Session<'_> {
                 test_warnings(&tests, || Ok(file.source.clone()))?
             }
             FileKind::Scene => {
-                let (mut report, mentions) = listening();
+                let (mut report, mentions) = self.listening();
                 let file = self.open(path, kind, &mut report)?;
                 let scene = Scene::check(&file.source, &file.syntax, self, report);
-                self.keep(mentions.take().all, None);
+                self.keep(self.take(&mentions), None);
                 scene?.warnings().into()
             }
             FileKind::Trace => Vec::new(),
@@ -199,14 +216,14 @@ impl Session<'_> {
 
     fn task_set(&self, file: Option<PathBuf>) -> Result<Rc<TaskSet>, Error> {
         cached(&self.tasks, file.clone(), || {
-            let (mut report, mentions) = listening();
+            let (mut report, mentions) = self.listening();
             let mut game = Signatures::new();
             if let Some(path) = &file {
                 let file = self.open(path, FileKind::Tasks, &mut report)?;
                 game = read_tasks(&mut Reader::new(&file.source, &mut report), &file.syntax);
             }
             let errors = report.finish().unwrap_or_else(|error| error.diagnostics().into());
-            let mentions = mentions.take().all;
+            let mentions = self.take(&mentions);
             let tasks: Vec<_> =
                 mentions.iter().filter(|it| it.symbol.kind == SymbolKind::Task).collect();
             // An error belongs to the last task that begins before it.
@@ -246,12 +263,12 @@ impl Session<'_> {
 
     fn part(&self, path: &Path) -> FileResult {
         let set = self.tasks_for(path)?;
-        let (mut report, mentions) = listening();
+        let (mut report, mentions) = self.listening();
         set.errors.iter().for_each(|error| report.add(error.clone()));
         let mut open = |path: &Path, report: &mut Report| self.open(path, FileKind::Tree, report);
         let part = open(path, &mut report)?;
         let warnings = check_part(part, &set.signatures, Links::Ignore, &mut open, report);
-        self.keep(mentions.take().all, Some(&set));
+        self.keep(self.take(&mentions), Some(&set));
         warnings
     }
 
@@ -259,10 +276,10 @@ impl Session<'_> {
     fn own_tree(&self, path: &Path) -> CheckedTree {
         cached(&self.trees, path.into(), || {
             let set = self.tasks_for(path).map_err(|error| (error, None))?;
-            let (mut report, mentions) = listening();
+            let (mut report, mentions) = self.listening();
             set.errors.iter().for_each(|error| report.add(error.clone()));
             let tree = self.check_tree(path, &set.signatures, report);
-            self.keep(mentions.take().all, Some(&set));
+            self.keep(self.take(&mentions), Some(&set));
             tree
         })
     }

@@ -19,6 +19,7 @@
 //! ```
 
 mod answers;
+mod checked_file;
 mod document;
 mod loading;
 mod project;
@@ -36,9 +37,10 @@ use slotmap::SlotMap;
 
 use crate::syntax::Parse;
 pub use answers::{Analysis, FileAnalysis, Problem};
+pub use checked_file::CheckedFile;
 use document::Document;
-pub use project::Project;
-pub use symbol::{Occurrence, Symbol, SymbolKind};
+pub use project::{Probed, Project};
+pub use symbol::{LeftOutPort, Occurrence, Symbol, SymbolKind};
 
 slotmap::new_key_type! {
     /// An open document. After it is closed, its id stands for nothing.
@@ -102,6 +104,6 @@ impl Workspace {
             Some(&document) => Ok(document.clone()),
             None => Document::read(path, read(path)),
         };
-        Analysis { files: loading::analyze(roots, &mut fetch).by_file() }
+        Analysis { files: loading::analyze(roots, &mut fetch, None).by_file() }
     }
 }

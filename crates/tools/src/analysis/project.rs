@@ -3,18 +3,22 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use ronwood::tools::{Links, TestFile, is_trace, place_of};
+use ronwood::tools::{Links, Probe, TestFile, Wanted, is_trace, place_of};
 use ronwood::{Error, Signatures};
 
 use super::answers::{FileAnalysis, Problem};
+use super::checked_file::CheckedFile;
 use super::document::Document;
 use super::loading;
+use super::symbol::Occurrence;
 use crate::FileKind;
 use crate::check::Finding;
+use crate::syntax::SyntaxNode;
 
 type Read = Rc<dyn Fn(&Path) -> io::Result<Vec<u8>>>;
 
@@ -43,6 +47,14 @@ struct Check {
     files: BTreeMap<PathBuf, FileAnalysis>,
     tasks: BTreeMap<Option<Rc<Path>>, Arc<Signatures>>,
     tests: Option<Arc<TestFile>>,
+}
+
+/// What the checker has said of one place.
+pub struct Probed {
+    /// What may be written there, each with the range that it is about.
+    pub wanted: Vec<(Range<usize>, Wanted)>,
+    /// The file that the place is in.
+    pub file: CheckedFile,
 }
 
 /// Changes.
@@ -123,6 +135,20 @@ impl Project {
         }
     }
 
+    /// Asks the checker what it would accept at one byte of a RON file.
+    pub fn probe(&mut self, path: &Path, offset: usize) -> Option<Probed> {
+        let document = self.document(path).ok()?;
+        let parse = &document.ron().ok()?.parse;
+        let offset = parse.offsets().in_source(offset) as u32;
+        let probe = Probe { path: path.into(), offset, answers: Rc::default() };
+        let roots = self.roots_for(path);
+        let results = loading::analyze(roots, &mut |path| self.document(path), Some(&probe));
+        let (text, files) = (document.text()?.into(), results.by_file());
+        let wanted = probe.answers.take().into_iter().map(|(span, it)| (parse.range(span), it));
+        let file = CheckedFile::of(text, parse.tree(), &[files.get(path)?])?;
+        Some(Probed { wanted: wanted.collect(), file })
+    }
+
     fn roots_for(&mut self, path: &Path) -> BTreeSet<PathBuf> {
         let is_part = self.document(path).is_ok_and(|it| it.kind() == Some(FileKind::Part));
         let includers = self.checks.iter().filter(|(root, check)| {
@@ -139,10 +165,14 @@ impl Project {
         }
         self.checks.remove(root);
         if !self.is_ours(root) {
-            self.stored.remove(root);
+            // A game may have many large files of other programs.
+            if !self.checks.values().any(|check| check.inputs.contains(root)) {
+                self.stored.remove(root);
+            }
             return;
         }
-        let mut results = loading::analyze([root.into()].into(), &mut |path| self.document(path));
+        let mut results =
+            loading::analyze([root.into()].into(), &mut |path| self.document(path), None);
         let check = Check {
             files: results.by_file(),
             tests: results.tests.remove(root),
@@ -179,6 +209,43 @@ impl Project {
         self.fresh().filter_map(move |(_, check)| check.files.get(path))
     }
 
+    /// A RON file, after [`Project::check`]. `None` if it is not ours, or is too large.
+    pub fn file(&mut self, path: &Path) -> Option<CheckedFile> {
+        self.check(path);
+        let all: Vec<_> = self.analyses(path).collect();
+        all.first().filter(|file| file.kind != FileKind::Map)?;
+        CheckedFile::of(self.text(path)?.into(), self.syntax(path)?, &all)
+    }
+
+    /// The root of the syntax tree of a file that has been read.
+    pub fn syntax(&self, path: &Path) -> Option<SyntaxNode> {
+        Some(self.known(path)?.ron().ok()?.parse.tree())
+    }
+
+    fn known(&self, path: &Path) -> Option<&Rc<Document>> {
+        self.open.get(path).or_else(|| self.stored.get(path)?.as_ref().ok())
+    }
+
+    /// Each open or listed file that is ours.
+    pub fn files(&self) -> impl Iterator<Item = (&Path, FileKind)> {
+        self.fresh().filter_map(|(root, check)| Some((&**root, check.files.get(root)?.kind)))
+    }
+
+    /// The files that are checked together with the one at `path`, and that one.
+    pub fn related(&self, path: &Path) -> BTreeSet<&Path> {
+        let checks = self.fresh().filter(|(_, check)| check.files.contains_key(path));
+        checks.flat_map(|(_, check)| check.files.keys()).map(PathBuf::as_path).collect()
+    }
+
+    /// The names that pass `test`, by file and in the order of the text.
+    pub fn occurrences(&self, test: impl Fn(&Occurrence) -> bool) -> Vec<&Occurrence> {
+        let files = self.fresh().flat_map(|(_, check)| check.files.values());
+        let mut all: Vec<_> = files.flat_map(|it| &it.occurrences).filter(|it| test(it)).collect();
+        all.sort_by_key(|it| (&it.path, it.range.start, it.is_implied, &it.symbol, it.role));
+        all.dedup();
+        all
+    }
+
     /// The mistakes in one file, in the order of the text.
     pub fn problems(&self, path: &Path) -> Vec<Problem> {
         each_once(self.analyses(path).flat_map(|file| &file.problems))
@@ -197,8 +264,7 @@ impl Project {
 
     /// The text that a file's ranges count in. `None` if it has not been read.
     pub fn text(&self, path: &Path) -> Option<Cow<'_, str>> {
-        let document = self.open.get(path).or_else(|| self.stored.get(path)?.as_ref().ok())?;
-        document.text().or_else(|| {
+        self.known(path)?.text().or_else(|| {
             let mut problems = self.analyses(path).flat_map(|file| &file.problems);
             problems.find_map(|problem| match &problem.finding {
                 Finding::Placed(found) => Some(place_of(found).0.text().into()),

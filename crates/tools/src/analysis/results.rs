@@ -6,10 +6,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use ronwood::tools::{Source, Span, TestFile, place_of};
-use ronwood::{Diagnostic, Error, Signatures};
+use ronwood::{Diagnostic, Error, Port, Signatures};
 
 use super::document::{Document, RonFile};
-use super::symbol::OwnedMention;
+use super::symbol::{LeftOutPort, Note, OwnedMention};
 use super::{FileAnalysis, Occurrence, Problem, Symbol, SymbolKind};
 use crate::FileKind;
 use crate::check::{FileResult, Finding};
@@ -20,6 +20,7 @@ pub(super) struct Results {
     /// What each file that was reached has been read as.
     pub kinds: HashMap<PathBuf, FileKind>,
     pub mentions: Vec<OwnedMention>,
+    pub notes: Vec<(Source, Span, Note)>,
     /// The outcome of each file that was asked for.
     pub outcomes: Vec<(PathBuf, FileResult)>,
     /// The tests and scenes that name a tree with errors.
@@ -41,6 +42,10 @@ impl Results {
         for mention in &self.mentions {
             mentions.entry(mention.source.path().as_os_str()).or_default().push(mention);
         }
+        let mut notes = HashMap::<_, Vec<_>>::new();
+        for (source, span, note) in &self.notes {
+            notes.entry(source.path().as_os_str()).or_default().push((*span, note));
+        }
         let mut findings = HashMap::<_, Vec<_>>::new();
         for (path, outcome) in &self.outcomes {
             for found in outcome.as_deref().unwrap_or_else(Error::diagnostics) {
@@ -54,7 +59,8 @@ impl Results {
         let analyze = |(path, &kind): (&PathBuf, &FileKind)| {
             let mut mentions = mentions.remove(path.as_os_str()).unwrap_or_default();
             mentions.sort_by_key(|mention| mention.span);
-            let file = File { results: self, path, kind, mentions, declared: &declared };
+            let notes = notes.remove(path.as_os_str()).unwrap_or_default();
+            let file = File { results: self, path, kind, mentions, notes, declared: &declared };
             (path.clone(), file.analysis(findings.remove(path.as_path()).unwrap_or_default()))
         };
         self.kinds.iter().map(analyze).collect()
@@ -75,6 +81,7 @@ struct File<'a> {
     kind: FileKind,
     /// Sorted by span.
     mentions: Vec<&'a OwnedMention>,
+    notes: Vec<(Span, &'a Note)>,
     declared: &'a HashSet<&'a Symbol>,
 }
 
@@ -105,7 +112,22 @@ impl File<'_> {
         let mut occurrences: Vec<_> = self.mentions.iter().map(occurrence).collect();
         occurrences.sort_by(|a, b| order(a).cmp(&order(b)));
         occurrences.dedup();
+
+        let (mut expressions, mut left_out) = (Vec::new(), Vec::new());
+        for &(span, note) in &self.notes {
+            let range = offsets.range(span);
+            match note {
+                Note::Expression => expressions.push(range),
+                Note::LeftOut(port, position) => left_out.push(LeftOutPort {
+                    call: range,
+                    port: Port::clone(port),
+                    position: *position,
+                }),
+            }
+        }
         FileAnalysis {
+            expressions,
+            left_out,
             kind: self.kind,
             problems,
             occurrences,

@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
 
-use ronwood::Text;
 use ronwood::tools::{Mention, Referent, Role, Source, Span};
+use ronwood::{Port, Text};
 
 /// One named thing. Occurrences with equal symbols are renamed together.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -16,7 +16,7 @@ pub struct Symbol {
     /// Its name. For a file, that is without its folder.
     pub name: String,
     /// The file that declares it, or would have to; for a file, the file itself. `None` for a
-    /// variant, and for a task or a port that is not in a tasks file.
+    /// variant, for the event of a `Tell`, and for a task or a port that is not in a tasks file.
     pub file: Option<Rc<Path>>,
 }
 
@@ -50,8 +50,9 @@ pub struct Occurrence {
     pub path: Rc<Path>,
     /// The name as written, without its quotes or `r#`.
     pub range: Range<usize>,
-    /// Whether the name is not written: a port's default key, whether the tree has it or not, or a
-    /// variant that a task's output needs. `range` is then the task's name or the key's.
+    /// Whether the name is not written: a port's default key, whether the tree has it or not, a
+    /// variant that a task's output needs, or a key or an event that a scene's arena uses. `range`
+    /// is then the task's name, the key's or the tree's path.
     pub is_implied: bool,
 }
 
@@ -60,6 +61,23 @@ impl Occurrence {
     pub fn is_declaration(&self) -> bool {
         self.role.declares()
     }
+}
+
+/// A port that a call leaves to its default key.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LeftOutPort {
+    /// The name of the call.
+    pub call: Range<usize>,
+    /// The port.
+    pub port: Port,
+    /// Its position among a task's ports. `None` for a subtree's parameter.
+    pub position: Option<usize>,
+}
+
+/// What the checker says of a place that holds no name.
+pub(super) enum Note {
+    Expression,
+    LeftOut(Box<Port>, Option<usize>),
 }
 
 /// A [`Mention`] that can be kept.
@@ -76,6 +94,7 @@ pub(super) struct OwnedMention {
 #[derive(Default)]
 pub(super) struct Mentions {
     pub all: Vec<OwnedMention>,
+    pub notes: Vec<(Source, Span, Note)>,
     paths: HashMap<Box<std::ffi::OsStr>, Rc<Path>>,
     enums: HashMap<Box<[Text]>, Rc<[Text]>>,
 }
@@ -86,6 +105,14 @@ impl Mentions {
             Referent::Key(file, name) => (SymbolKind::Key, name.into(), Some(file)),
             Referent::Branch(file, name) => (SymbolKind::Branch, name.into(), Some(file)),
             Referent::Event(file, name) => (SymbolKind::Event, name.into(), Some(file)),
+            Referent::Told(name) => (SymbolKind::Event, name.into(), None),
+            Referent::Expression => {
+                return self.notes.push((source.clone(), span, Note::Expression));
+            }
+            Referent::LeftOut(port, position) => {
+                let note = Note::LeftOut(port.clone().into(), position);
+                return self.notes.push((source.clone(), span, note));
+            }
             Referent::Variant(all, name) => {
                 (SymbolKind::Variant(self.sorted(all)), name.into(), None)
             }

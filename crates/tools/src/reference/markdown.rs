@@ -1,14 +1,14 @@
 //! Users' text in a Markdown page.
 
 /// `text` as code, between more backticks than it has in a row.
-pub(super) fn code(text: &str) -> String {
+pub(crate) fn code(text: &str) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let (fence, space) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
     format!("{fence}{space}{text}{space}{fence}")
 }
 
 /// Nothing in the result is markup, except for `code` between backticks within one line.
-pub(super) fn escaped(doc: &str) -> String {
+pub(crate) fn escaped(doc: &str) -> String {
     // Indenting would begin a block of code, and spaces at the end would break the line.
     let lines = doc.lines().flat_map(|line| line.split('\r'));
     lines.map(|line| escaped_line(line.trim_matches([' ', '\t']))).collect::<Vec<_>>().join("\n")

@@ -1,7 +1,7 @@
 //! The documentation of nodes and tasks, as data and as a Markdown page.
 
 mod catalog;
-mod markdown;
+pub(crate) mod markdown;
 mod page;
 
 pub(crate) use catalog::group_name;

@@ -1,0 +1,88 @@
+//! The cases of a test file: finding them in the text, and running them.
+
+use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::path::Path;
+
+use ronwood::Error;
+use ronwood::tools::{CaseFailure, Report, TestFile, place_of};
+
+use super::elements::{argument, bytes, elements, label, top};
+use crate::FileKind;
+use crate::analysis::{Problem, Project};
+use crate::check::Finding;
+use crate::syntax::OffsetMap;
+
+/// A case of a test file.
+#[derive(Debug)]
+pub struct Case {
+    /// Its name.
+    pub name: String,
+    /// All of it, from its name on.
+    pub range: Range<usize>,
+}
+
+/// What came of running cases.
+#[derive(Debug, Default)]
+pub struct CaseResults {
+    /// How many passed.
+    pub passed: usize,
+    /// Those that failed.
+    pub failures: Vec<CaseFailure>,
+    /// The case that was stopped before its end. No later one has run.
+    pub stopped: Option<String>,
+}
+
+/// The cases of a test file as it is written, even if it has errors.
+pub fn cases(project: &mut Project, path: &Path) -> Vec<Case> {
+    let file = project.file(path).filter(|file| file.kind == FileKind::Tests);
+    let cases = file.and_then(|file| argument(&top(&file.syntax)?, "cases", 1));
+    let case = |entry| Some(Case { name: label(&entry)?.0, range: bytes(entry.text_range()) });
+    cases.iter().flat_map(elements).filter_map(case).collect()
+}
+
+/// Runs the case of that name, or else all. `must_stop` is asked after every tick.
+///
+/// # Errors
+///
+/// If a case cannot start.
+pub fn run_cases(
+    file: &TestFile,
+    name: Option<&str>,
+    must_stop: impl Fn() -> bool,
+) -> Result<CaseResults, Error> {
+    /// Unwinds out of a case, whose observer has no other way to end it.
+    struct Stop;
+
+    let mut results = CaseResults::default();
+    for (index, case) in file.cases().enumerate().filter(|it| name.is_none_or(|name| name == it.1))
+    {
+        let run = || {
+            file.run_watched(index, &mut |_, _| {
+                if must_stop() {
+                    resume_unwind(Box::new(Stop))
+                }
+            })
+        };
+        match catch_unwind(AssertUnwindSafe(run)) {
+            Ok(outcome) => match outcome? {
+                Some(failure) => results.failures.push(failure),
+                None => results.passed += 1,
+            },
+            Err(cause) if cause.is::<Stop>() => {
+                return Ok(CaseResults { stopped: Some(case.into()), ..results });
+            }
+            Err(cause) => resume_unwind(cause),
+        }
+    }
+    Ok(results)
+}
+
+/// A failure as a mistake at its step. `text` is that of the file that was run.
+pub fn failure_problem(text: &str, failure: &CaseFailure) -> Option<Problem> {
+    let (source, span) = place_of(&failure.step);
+    let mut report = Report::default();
+    report.error(source, span, format!("{}\n{}", failure.step.message(), failure.details()), None);
+    let found = report.finish().err()?.diagnostics().first()?.clone();
+    Some(Problem { range: OffsetMap::of(text).range(span), finding: Finding::Placed(found) })
+}
