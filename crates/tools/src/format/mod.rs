@@ -22,12 +22,8 @@ use ronwood::tools::{Report, Source, Span};
 
 use crate::syntax::Parse;
 pub use file::Formatted;
-
-/// The columns of a line. Comments, and tokens that fit no line, go past them.
-pub const WIDTH: usize = 100;
-
-/// The most bytes that a file can have and still load.
-const MOST_BYTES: usize = Source::RON_LIMIT << 20;
+use page::MOST_BYTES;
+pub use print::WIDTH;
 
 /// Formats a whole file's `text`, which messages call `path`, or gives its syntax errors.
 ///

@@ -2,10 +2,13 @@
 
 use std::iter::repeat_n;
 
+use ronwood::tools::Source;
 use unicode_width::UnicodeWidthStr;
 
-use super::MOST_BYTES;
 use super::layout::{Gap, Token};
+
+/// The most bytes that a file can have and still load.
+pub(super) const MOST_BYTES: usize = Source::RON_LIMIT << 20;
 
 /// A comment that the author may have lined up with those on the lines around it.
 struct Placed {

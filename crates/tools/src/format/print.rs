@@ -5,10 +5,11 @@
 
 use std::slice;
 
-use super::WIDTH;
 use super::layout::{Brackets, Content, Gap, Item, Phrase, Piece, Rows, row_width};
 use super::page::Page;
 
+/// The columns of a line. Comments, and tokens that fit no line, go past them.
+pub const WIDTH: usize = 100;
 const INDENT: usize = 4;
 
 /// Prints a file's items, or one value, with no line end after them. The first line is taken to be
