@@ -36,6 +36,10 @@ impl TreeScope {
         self.0.keys.insert(name.into(), key);
     }
 
+    pub(crate) fn has_key(&self, name: &str) -> bool {
+        self.0.keys.contains_key(name)
+    }
+
     /// A string that names a key to write.
     pub(crate) fn key(&self, reader: &mut Reader<'_>, syntax: &Syntax) -> Option<KeyId> {
         self.compile(reader, |compiler| compiler.key(syntax, Role::Write))

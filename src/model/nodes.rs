@@ -78,7 +78,6 @@ pub struct Node {
     /// The names of the branches that this node is the top of, outermost first.
     pub labels: Vec<Text>,
     /// For a `Subtree`, the index in `Model::sources` of the file that it runs.
-    #[cfg_attr(not(feature = "unstable-tools"), expect(dead_code))]
     pub called: Option<u32>,
 }
 
@@ -88,6 +87,11 @@ impl Node {
     /// Whether it stands for a `Node` parameter of a file that is loaded alone.
     pub fn is_stand_in(&self) -> bool {
         self.name == Self::STAND_IN && matches!(self.op, Op::Success {})
+    }
+
+    /// False for a stand-in, and for the `Subtree` node above the root of a subtree that is loaded alone.
+    pub fn is_written(&self) -> bool {
+        self.called != Some(0) && !self.is_stand_in()
     }
 }
 

@@ -33,6 +33,10 @@ impl Diagnostic {
         Self { severity: Severity::Error, source, span, message, help: None }
     }
 
+    pub(crate) fn warning(source: &Source, span: Span, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(source, span, message) }
+    }
+
     pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self

@@ -7,7 +7,7 @@ use super::file::{Case, TestFile};
 use super::game::TestGame;
 use super::history::CallHistory;
 use super::read_task::{PortValue, nanos};
-use super::step::{Action, Seconds, Step, TICK_LIMIT, WrittenCondition};
+use super::step::{Action, Eventually, Seconds, Step, TICK_LIMIT, WrittenCondition};
 use super::stub::Answer;
 use crate::engine::{Agent, Nanos, TOLERANCE};
 use crate::error::{Error, Result};
@@ -16,7 +16,7 @@ use crate::model::{KeyRole, Node, NodeId};
 use crate::runtime::AgentRef;
 use crate::source::Diagnostic;
 use crate::value::{Text, Value};
-use crate::{AgentId, Observation, Output, Runtime, Spawn, Status};
+use crate::{AgentId, Observation, Output, Runtime, Spawn, Status, Tasks};
 
 pub(super) type StepResult<T = ()> = Result<T, Unmet>;
 
@@ -50,7 +50,9 @@ pub(super) struct CaseRun<'a> {
     pub id: AgentId,
     index: usize,
     case: &'a Case,
-    game: TestGame,
+    pub game: TestGame,
+    /// The `ExpectEventually` steps so far, each with the time since which it has been waiting.
+    awaited: Vec<(&'a Eventually, Option<Nanos>)>,
     /// What `Occupy` steps hold, by pool.
     occupied: Vec<(Text, Value)>,
     observer: Observer<'a>,
@@ -58,14 +60,33 @@ pub(super) struct CaseRun<'a> {
 
 impl<'a> CaseRun<'a> {
     pub(super) fn new(file: &'a TestFile, index: usize, observer: Observer<'a>) -> Result<Self> {
-        let case = &file.cases[index];
-        let mut runtime = Runtime::new(TestGame::tasks(&file.tree, file.map.is_some()));
+        Self::start(file, (index, &file.cases[index]), file.tasks(), observer)
+    }
+
+    /// As `new`, for a case that need not be one of the file's.
+    pub(super) fn start(
+        file: &'a TestFile,
+        (index, case): (usize, &'a Case),
+        tasks: Tasks<TestGame>,
+        observer: Observer<'a>,
+    ) -> Result<Self> {
+        let mut runtime = Runtime::new(tasks);
         let id = runtime.spawn(&file.tree, Spawn::new().seed(case.seed))?;
         runtime.observe(id, true)?;
         let history = CallHistory::new(file.setup.iter().chain(&case.steps));
         let game = TestGame { map: file.map.clone(), ..TestGame::default() };
-        let mut run =
-            Self { file, history, runtime, id, index, case, game, occupied: Vec::new(), observer };
+        let mut run = Self {
+            file,
+            history,
+            runtime,
+            id,
+            index,
+            case,
+            game,
+            awaited: Vec::new(),
+            occupied: Vec::new(),
+            observer,
+        };
         for (key, value) in &file.with {
             let value = run.eval(value);
             run.runtime.set(id, run.key_name(*key), value)?;
@@ -77,7 +98,7 @@ impl<'a> CaseRun<'a> {
     /// Takes the steps up to the first that fails.
     pub(super) fn run(&mut self) -> Option<CaseFailure> {
         let (file, case) = (self.file, self.case);
-        let take = |step: &Step| self.take(&step.action).map_err(|unmet| (step.span, unmet));
+        let take = |step: &'a Step| self.take(&step.action).map_err(|unmet| (step.span, unmet));
         let mut steps = file.setup.iter().chain(&case.steps);
         let result = steps.try_for_each(take);
         self.take_in();
@@ -98,10 +119,11 @@ impl<'a> CaseRun<'a> {
             leaves: self.running_nodes().filter(is_leaf).map(leaf).collect(),
             waits: agent_ref(&self.runtime, self.id).waits().collect(),
             blackboard: keys.map(|(key, _)| self.key_with_value(key)).collect(),
+            found: None,
         })
     }
 
-    fn take(&mut self, action: &Action) -> StepResult {
+    fn take(&mut self, action: &'a Action) -> StepResult {
         match action {
             Action::Set { key, value } => {
                 let value = self.defined(value)?;
@@ -140,6 +162,7 @@ impl<'a> CaseRun<'a> {
                 self.expect_message(*verb, name, value.as_ref())?
             }
             Action::ExpectEmits { names } => self.expect_emits(names)?,
+            Action::ExpectEventually(rule) => self.awaited.push((rule, None)),
             Action::ExpectFor { cond, seconds } => {
                 let holds = |run: &Self| run.expect(cond, ", after every tick");
                 self.tick_times(self.ticks_in(seconds)?, holds)?;
@@ -217,6 +240,7 @@ impl<'a> CaseRun<'a> {
                     return Err(error.into());
                 }
             }
+            self.expect_awaited()?;
             after_each(self)?;
         }
         Ok(())
@@ -228,6 +252,17 @@ impl<'a> CaseRun<'a> {
             self.history.note(self.file.tree.model(), observation.tick(), &observation.event);
         }
         (self.observer)(agent_ref(&self.runtime, self.id), &observations);
+    }
+
+    fn expect_awaited(&mut self) -> StepResult {
+        let agent = agent_ref(&self.runtime, self.id);
+        let (view, now) = (agent.view(), agent.now.time);
+        let mut awaited = self.awaited.iter_mut();
+        let broken =
+            awaited.find_map(|(rule, since)| rule.is_broken(since, &view, now).then_some(*rule));
+        broken.map_or(Ok(()), |Eventually { whenever, then, within }| {
+            self.expect(then, &format!(", within {within} s while {}", whenever.text))
+        })
     }
 
     fn nanos(&self, seconds: &Seconds) -> StepResult<Nanos> {

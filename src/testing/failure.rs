@@ -32,6 +32,27 @@ pub struct CaseFailure {
     pub waits: Vec<String>,
     /// `key = value` for every key.
     pub blackboard: Vec<String>,
+    /// For a broken property, the case that failed. It is none of the file's own.
+    pub found: Option<FoundCase>,
+}
+
+/// A case that breaks a property.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FoundCase {
+    /// The property's name.
+    pub property: String,
+    /// Its `dt` and its `seed`, each with a comma, if they are not the usual ones.
+    pub(super) settings: String,
+    /// As a test file writes them.
+    pub steps: Vec<String>,
+}
+
+impl FoundCase {
+    /// `Case(...)`, with a line for each step. All but the first line begin with `indent`.
+    pub fn indented(&self, indent: &str) -> String {
+        let steps: String = self.steps.iter().map(|it| format!("{indent}    {it},\n")).collect();
+        format!("Case({}steps: [\n{steps}{indent}])", self.settings)
+    }
 }
 
 impl CaseFailure {
@@ -55,6 +76,13 @@ impl CaseFailure {
                 let more = if cut.is_empty() { "" } else { "..." };
                 lines.push(format!("  {label:<14} {shown}{more}"));
             }
+        }
+        if let Some(found) = &self.found {
+            lines.push(format!(
+                "  this case shows it:\n    {:?}: {},",
+                found.property,
+                found.indented("    ")
+            ));
         }
         lines.join("\n")
     }

@@ -1,31 +1,46 @@
 //! Loading a test file.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::case::{CaseRun, Observer};
 use super::failure::CaseFailure;
+use super::game::TestGame;
+use super::input::{Input, read_inputs};
 use super::known_tasks::{KnownTasks, Loader};
+use super::property::{Property, read_properties};
 use super::read_step::StepReader;
-use super::read_task::all;
+use super::read_task::{all, nanos};
 use super::step::Step;
-use crate::Tree;
 use crate::error::{Error, Result};
 use crate::expr::{Expr, KeyId};
 use crate::load::is_identifier;
 use crate::map::Map;
-use crate::source::{Diagnostic, Referent, Report, Role, Source};
+use crate::source::{Diagnostic, Referent, Report, Role, Source, Span};
 use crate::syntax::{NamedValue, Reader, Syntax};
 use crate::value::Type;
+use crate::{Signatures, Tasks, Tree};
 
-const DEFAULT_DT: f64 = 0.1;
+pub(super) const DEFAULT_DT: f64 = 0.1;
+
+/// The seconds that a file's own `dt` may be.
+const FILE_DT: RangeInclusive<f64> = 0.001..=86_400.0;
 
 /// A test file that has been checked against its tree.
 pub struct TestFile {
     pub(super) source: Source,
     pub(super) tree: Tree,
+    pub(super) signatures: Arc<Signatures>,
     pub(super) map: Option<Arc<Map>>,
+    pub(super) map_path: Option<PathBuf>,
+    /// Where `with` and `setup` are written, if they are.
+    pub(super) preamble: Vec<(&'static str, Span)>,
+    /// In seconds, for a search and for the cases that give none.
+    pub(super) dt: f64,
+    pub(super) inputs: Vec<Input>,
+    pub(super) properties: Vec<Property>,
     /// The initial values that `with:` gives.
     pub(super) with: Vec<(KeyId, Expr)>,
     pub(super) setup: Vec<Step>,
@@ -78,6 +93,22 @@ impl TestFile {
         self.cases.iter().map(|case| case.name.as_str())
     }
 
+    /// The names of the properties.
+    #[cfg(feature = "unstable-tools")]
+    pub fn properties(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.properties.iter().map(|property| property.name.as_str())
+    }
+
+    /// Whether it has `inputs` or `properties`.
+    #[cfg(feature = "unstable-tools")]
+    pub fn is_explorable(&self) -> bool {
+        !self.inputs.is_empty() || !self.properties.is_empty()
+    }
+
+    pub(super) fn tasks(&self) -> Tasks<TestGame> {
+        TestGame::tasks(&self.tree, self.map.is_some())
+    }
+
     /// Runs a case and records it, up to its failure if it has one.
     #[cfg(feature = "unstable-tools")]
     pub fn record(&self, case: usize, trace: &Path) -> Result<Option<CaseFailure>> {
@@ -97,12 +128,18 @@ impl TestFile {
 
 fn read(reader: &mut Reader<'_>, file: &Syntax, loader: &dyn Loader) -> Option<TestFile> {
     reader.version(file).then_some(())?;
-    let optional = |name| (name, false);
-    let [map, with, setup, version] = ["map", "with", "setup", "version"].map(optional);
-    let fields = [("tree", true), ("cases", true), map, with, setup, version];
-    let [tree, cases, map, with, setup, _] = reader.record(file, "Tests", fields)?;
+    let is_explorable = ["inputs", "properties"].into_iter().any(|name| file.field(name).is_some());
+    let names = ["tree", "cases", "map", "with", "setup", "version", "dt", "inputs", "properties"];
+    let fields = names.map(|name| (name, name == "tree" || name == "cases" && !is_explorable));
+    let [tree, cases, map, with, setup, _, dt, inputs, properties] =
+        reader.record(file, "Tests", fields)?;
+    let preamble = [("with", with), ("setup", setup)].into_iter();
+    let preamble = preamble.filter_map(|(name, value)| Some((name, value?.span))).collect();
 
-    let map = map.map(|map| load_named(reader, loader, map, |path| loader.map(path)));
+    let mut map_path = None;
+    let map = map.map(|map| {
+        load_named(reader, loader, map, |path| loader.map(map_path.insert(path.to_owned())))
+    });
     let (tree, known) = load_named(reader, loader, tree?, |path| {
         let known = loader.tasks(path)?;
         Ok((loader.tree(path, &known)?, known))
@@ -114,14 +151,48 @@ fn read(reader: &mut Reader<'_>, file: &Syntax, loader: &dyn Loader) -> Option<T
     let mut steps = StepReader::new(reader, &tree, &known, map.is_some());
     let with = with.map(|with| read_with(&mut steps, &tree, with)).unwrap_or_default();
     let setup = setup.map_or(Some(Vec::new()), |setup| steps.steps(setup));
-    let entries = steps.reader.entries(cases?, "case");
-    if steps.reader.report.errors() == 0 && entries.is_empty() {
-        steps.reader.warning(cases?.span, "this file has no case", None);
+    let dt = dt.and_then(|dt| read_dt(&mut steps, dt)).unwrap_or(DEFAULT_DT);
+    let inputs = inputs.map_or(Some(Vec::new()), |it| read_inputs(&mut steps, &tree, it));
+    let properties =
+        properties.map_or(Some(Vec::new()), |it| read_properties(&mut steps, it, nanos(dt)));
+    let entries = cases.map(|cases| steps.reader.entries(cases, "case")).unwrap_or_default();
+    let is_empty = entries.is_empty()
+        && inputs.as_ref().is_some_and(Vec::is_empty)
+        && properties.as_ref().is_some_and(Vec::is_empty);
+    if steps.reader.report.errors() == 0 && is_empty {
+        steps.reader.warning(
+            cases.map_or(file.head(), |it| it.span),
+            "this file has no case",
+            None,
+        );
     }
     let setup_expects = setup.as_deref().is_none_or(expects);
-    let cases = all(entries.into_iter().map(|case| read_case(&mut steps, case, setup_expects)));
-    let (map, setup, cases) = (map.flatten().map(Arc::new), setup?, cases?);
-    Some(TestFile { source, tree, map, with, setup, cases, warnings: Vec::new() })
+    let cases = all(entries.into_iter().map(|case| read_case(&mut steps, case, dt, setup_expects)));
+    Some(TestFile {
+        source,
+        tree,
+        signatures: known,
+        map: map.flatten().map(Arc::new),
+        map_path,
+        preamble,
+        dt,
+        inputs: inputs?,
+        properties: properties?,
+        with,
+        setup: setup?,
+        cases: cases?,
+        warnings: Vec::new(),
+    })
+}
+
+fn read_dt(steps: &mut StepReader<'_, '_>, dt: &Syntax) -> Option<f64> {
+    let seconds = steps.constant_seconds(dt)?;
+    let message = format!("a file's `dt` is from {} to {} s", FILE_DT.start(), FILE_DT.end());
+    if FILE_DT.contains(&seconds) {
+        Some(seconds)
+    } else {
+        steps.reader.fail(dt.span, message, None)
+    }
 }
 
 /// Loads the file that a string names. An error without a place of its own is put at the string.
@@ -147,11 +218,12 @@ fn expects(steps: &[Step]) -> bool {
 fn read_case(
     reader: &mut StepReader<'_, '_>,
     case: NamedValue<'_>,
+    usual_dt: f64,
     expected: bool,
 ) -> Option<Case> {
     let fields = [("steps", true), ("dt", false), ("seed", false)];
     let [steps, dt, seed] = reader.reader.record(case.value, "Case", fields)?;
-    let dt = dt.map_or(Some(DEFAULT_DT), |dt| reader.constant_seconds(dt));
+    let dt = dt.map_or(Some(usual_dt), |dt| reader.constant_seconds(dt));
     let seed = seed.map_or(Some(0), |seed| reader.reader.int(seed));
     let steps = reader.steps(steps?)?;
     if !expected && !expects(&steps) {

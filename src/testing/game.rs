@@ -13,7 +13,7 @@ use crate::value::Entity;
 use crate::{Context, Progress, Task, Tasks, Tree};
 
 /// What the steps of a case have arranged so far.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct TestGame {
     pub map: Option<Arc<Map>>,
     pub dead: BTreeSet<Entity>,
@@ -25,13 +25,19 @@ pub(super) struct TestGame {
 }
 
 impl TestGame {
-    /// Every task that `tree` uses: the real one where it needs no game, and otherwise a stand-in.
-    pub(super) fn tasks(tree: &Tree, has_map: bool) -> Tasks<Self> {
+    /// The standard tasks that need no game.
+    pub(super) fn real_tasks(has_map: bool) -> Tasks<Self> {
         let mut tasks = Tasks::new();
         tasks.add_basics();
         if has_map {
             tasks.add_level().add_life();
         }
+        tasks
+    }
+
+    /// Every task that `tree` uses: the real one where it needs no game, and otherwise a stand-in.
+    pub(super) fn tasks(tree: &Tree, has_map: bool) -> Tasks<Self> {
+        let mut tasks = Self::real_tasks(has_map);
         for task in &tree.model().tasks {
             // A game's tasks file may list standard tasks too. Only one that differs hides ours.
             if tasks.signatures().get(task.name()) == Some(task) {

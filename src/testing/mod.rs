@@ -7,12 +7,16 @@
 mod alike;
 mod case;
 mod expect;
+pub(crate) mod explore;
 pub(crate) mod failure;
 pub(crate) mod file;
 pub(crate) mod find;
+mod found_file;
 mod game;
 mod history;
+mod input;
 pub(crate) mod known_tasks;
+mod property;
 mod read_step;
 mod read_task;
 pub(crate) mod run;
@@ -30,7 +34,7 @@ use known_tasks::KnownTasks;
 ///
 /// # Errors
 ///
-/// If a case fails, a file does not load, a folder cannot be read, or there is no case at all. The
+/// If a case fails, a short search breaks a property, a file does not load, a folder cannot be read, or there is no case at all. The
 /// error holds the whole report, so `unwrap` prints it.
 pub fn run(path: impl AsRef<Path>) -> Result<(), Error> {
     run_all(path.as_ref(), &KnownTasks::default())

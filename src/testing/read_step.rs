@@ -5,7 +5,8 @@ use std::path::Path;
 
 use super::read_task::{TaskReader, all};
 use super::step::{
-    Action, CallVerb, ExpectedCall, MessageVerb, Seconds, Step, TICK_LIMIT, WrittenCondition,
+    Action, CallVerb, Eventually, ExpectedCall, MessageVerb, Seconds, Step, TICK_LIMIT,
+    WrittenCondition,
 };
 use super::stub::{self, WrittenStub};
 use crate::expr::Expr;
@@ -18,7 +19,7 @@ use crate::value::{Text, Type, Value};
 use crate::{Status, Tree};
 
 /// Each step's name and arguments. A `?` marks one that may be left out.
-const STEPS: [(&str, &[&str]); 21] = [
+const STEPS: [(&str, &[&str]); 22] = [
     ("Set", &["key", "value"]),
     ("Clear", &["key"]),
     ("Send", &["event", "payload?"]),
@@ -39,6 +40,7 @@ const STEPS: [(&str, &[&str]); 21] = [
     ("ExpectEmit", &["name", "value?"]),
     ("ExpectEmits", &["names"]),
     ("ExpectTell", &["event", "payload?"]),
+    ("ExpectEventually", &Eventually::PARAMETERS),
     ("ExpectFor", &["cond", "seconds"]),
 ];
 
@@ -145,6 +147,9 @@ impl<'a, 'r> StepReader<'a, 'r> {
             "ExpectEmits" => {
                 let names = self.reader.list(first?)?.iter();
                 Action::ExpectEmits { names: all(names.map(|it| self.emit(it)))? }
+            }
+            "ExpectEventually" => {
+                Action::ExpectEventually(self.eventually(first?, second?, third?)?)
             }
             "ExpectTell" => self.message((MessageVerb::Tell, "Tell"), first?, second)?,
             _ => {
@@ -301,7 +306,18 @@ impl<'a, 'r> StepReader<'a, 'r> {
         self.reader.unknown(branch.span, "branch", name, self.branches.keys().copied())
     }
 
-    fn condition(&mut self, cond: &Syntax) -> Option<WrittenCondition> {
+    pub(super) fn eventually(
+        &mut self,
+        whenever: &Syntax,
+        then: &Syntax,
+        within: &Syntax,
+    ) -> Option<Eventually> {
+        let [whenever, then] = [whenever, then].map(|cond| self.condition(cond));
+        let within = self.constant_seconds(within)?;
+        Some(Eventually { whenever: whenever?, then: then?, within })
+    }
+
+    pub(super) fn condition(&mut self, cond: &Syntax) -> Option<WrittenCondition> {
         let expr = self.scope.value(self.reader, cond, Some(&Type::Bool))?;
         let text = cond.as_text().unwrap_or(self.reader.source.slice(cond.span)).into();
         Some(WrittenCondition { expr, text })

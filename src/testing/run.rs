@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::explore::search::{Search, Strategy};
 use super::failure::CaseFailure;
 use super::file::TestFile;
 use super::find::is_trace;
@@ -9,7 +10,10 @@ use super::known_tasks::KnownTasks;
 use crate::error::{Error, ErrorKind, Result};
 use crate::{Observation, Tree};
 
-/// What came of a file that loaded. A trace counts as one case.
+/// How many runs a test gives a file's properties.
+const RUNS: u64 = 256;
+
+/// What came of a file that loaded. A trace counts as one case, and so does a property.
 #[derive(Default)]
 pub struct TestResults {
     /// How many cases passed.
@@ -28,8 +32,8 @@ impl TestResults {
     }
 }
 
-/// Runs the cases whose names, or the trace if its path, contain `filter`. `observer` gets the tree
-/// that runs, and what its agents do.
+/// Runs the cases and the properties whose names, or the trace if its path, contain `filter`. `observer` gets the tree
+/// that runs, and what its agents do in the cases.
 pub fn run_file(
     path: &Path,
     tasks: &KnownTasks,
@@ -38,12 +42,22 @@ pub fn run_file(
 ) -> Result<TestResults> {
     let mut ran = TestResults::default();
     if !is_trace(path) {
-        let file = TestFile::load(path, tasks)?;
+        let mut file = TestFile::load(path, tasks)?;
         for (case, _) in file.cases().enumerate().filter(|(_, name)| name.contains(filter)) {
             match file.run_watched(case, &mut |current, seen| observer(current.tree, seen))? {
                 None => ran.passed += 1,
                 Some(failure) => ran.failures.push(failure),
             }
+        }
+        file.properties.retain(|property| property.name.contains(filter));
+        match try_properties(&file) {
+            Ok(failures) => {
+                ran.passed += file.properties.len() - failures.len();
+                ran.failures.extend(failures);
+            }
+            // A `setup` that fails has failed the cases too.
+            Err(_) if !ran.failures.is_empty() => {}
+            Err(error) => return Err(error),
         }
     } else if path.to_string_lossy().contains(filter) {
         match tasks.replay(path).run_observed(&mut |current, seen| observer(current.tree, seen)) {
@@ -53,4 +67,13 @@ pub fn run_file(
         }
     }
     Ok(ran)
+}
+
+fn try_properties(file: &TestFile) -> Result<Vec<CaseFailure>> {
+    if file.properties.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut search = Search::new(file, 0, Strategy::Guided)?;
+    search.run_to(RUNS)?;
+    search.failures(&|| false)
 }

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use super::read_task::PortValue;
+use super::read_task::{PortValue, nanos};
 use super::stub::WrittenStub;
 use crate::Status;
-use crate::expr::{Expr, KeyId};
+use crate::engine::{Nanos, reached};
+use crate::expr::{Expr, KeyId, Scope};
 use crate::source::Span;
 use crate::value::Text;
 
@@ -38,6 +39,7 @@ pub(crate) enum Action {
     ExpectActive { branch: Text },
     ExpectMessage { verb: MessageVerb, name: Text, value: Option<Expr> },
     ExpectEmits { names: Vec<Text> },
+    ExpectEventually(Eventually),
     ExpectFor { cond: WrittenCondition, seconds: Seconds },
 }
 
@@ -70,6 +72,34 @@ pub(crate) struct WrittenCondition {
     pub expr: Expr,
     /// As written, for the report.
     pub text: String,
+}
+
+/// Broken once `within` seconds have passed in which `whenever` held after every tick and `then`
+/// after none, counted from the first of those ticks.
+pub(crate) struct Eventually {
+    pub whenever: WrittenCondition,
+    pub then: WrittenCondition,
+    pub within: f64,
+}
+
+impl Eventually {
+    pub(super) const PARAMETERS: [&str; 3] = ["whenever", "then", "within"];
+
+    pub(super) fn deadline(&self, since: Nanos) -> Nanos {
+        since.saturating_add(nanos(self.within))
+    }
+
+    /// For after each tick. It keeps in `since` the time at which the wait for `then` began.
+    pub(super) fn is_broken(
+        &self,
+        since: &mut Option<Nanos>,
+        agent: &impl Scope,
+        now: Nanos,
+    ) -> bool {
+        let is_waiting = agent.holds(&self.whenever.expr) && !agent.holds(&self.then.expr);
+        *since = is_waiting.then(|| since.unwrap_or(now));
+        since.is_some_and(|since| reached(now, self.deadline(since)))
+    }
 }
 
 pub(crate) enum Seconds {

@@ -80,6 +80,16 @@ impl WrittenStub {
     }
 }
 
+impl Stub {
+    /// Whether some call fits both.
+    pub(super) fn overlaps(&self, other: &Self) -> bool {
+        let agrees = |(port, value): &(u32, Value)| {
+            other.when.iter().all(|(other, wanted)| port != other || alike(value, wanted))
+        };
+        self.task == other.task && self.when.iter().all(agrees)
+    }
+}
+
 impl Answer {
     /// Outputs are written only on success.
     pub(super) fn give(&self, cx: &mut Context<'_>) -> Progress {
@@ -132,17 +142,17 @@ impl Stubs {
         self.0.push(stub);
     }
 
-    /// The latest stub that fits a call.
-    pub(super) fn find(&self, cx: &Context<'_>) -> Option<&Stub> {
-        let task = cx.signature().name();
-        let fits = |(port, value): &(u32, Value)| alike(&cx.read(*port).unwrap_or_default(), value);
-        self.0.iter().rev().find(|stub| stub.task == task && stub.when.iter().all(fits))
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Stub> {
+        self.0.iter()
     }
 
     /// Answers a start or an update of a task, and writes its outputs. `elapsed` is the time since
     /// the run started. `None` if no stub fits the call.
     pub fn answer(&self, cx: &mut Context<'_>, elapsed: Duration) -> Option<Progress> {
-        let stub = self.find(cx)?;
+        let task = cx.signature().name();
+        let fits = |(port, value): &(u32, Value)| alike(&cx.read(*port).unwrap_or_default(), value);
+        let stub =
+            self.0.iter().rev().find(|stub| stub.task == task && stub.when.iter().all(fits))?;
         let is_due = reached(engine::nanos(elapsed), stub.after);
         Some(if is_due { stub.answer.give(cx) } else { Progress::Running })
     }

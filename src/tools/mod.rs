@@ -38,7 +38,9 @@ pub use crate::source::{Probe, ScopeName, Wanted};
 pub use stock::{LANGUAGE_PAGE, MATCHES_PAGE, SCENES_PAGE, TESTING_PAGE};
 
 // Running test files.
-pub use crate::testing::failure::CaseFailure;
+pub use crate::testing::explore::report::{Notice, NoticeKind};
+pub use crate::testing::explore::search::{Batch, Search, Strategy};
+pub use crate::testing::failure::{CaseFailure, FoundCase};
 pub use crate::testing::file::TestFile;
 pub use crate::testing::known_tasks::{KnownTasks, Loader};
 pub use crate::testing::run::{TestResults, run_file};

@@ -4,6 +4,7 @@ mod failures;
 mod files;
 mod groups;
 mod mistakes;
+mod properties;
 mod steps;
 mod stubs;
 

@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod exit;
+mod explore;
 mod findings;
 mod fmt;
 mod lsp;
@@ -39,6 +40,7 @@ enum Command {
     Check(check::Args),
     Fmt(fmt::Args),
     Test(test::Args),
+    Explore(explore::Args),
     Sim(sim::Args),
     Replay(replay::Args),
     View(view::Args),
@@ -58,6 +60,7 @@ fn run(out: &mut Output) -> Outcome {
         Command::Check(args) => check::run(args, out),
         Command::Fmt(args) => fmt::run(args, out),
         Command::Test(args) => test::run(args, out),
+        Command::Explore(args) => explore::run(args, out),
         Command::Sim(args) => sim::run(args, out),
         Command::Replay(args) => replay::run(args, out),
         Command::View(args) => view::run(args, out),

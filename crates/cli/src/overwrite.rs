@@ -18,13 +18,17 @@ static DECLARED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 /// the user's work, even where that is no input.
 pub fn output_path(text: &str) -> Result<PathBuf, &'static str> {
     let path = PathBuf::from(text);
-    // Where `/dev/stdout` leads was the shell's choice.
-    if FileKind::may_be_ours(&path)
-        || !path.starts_with("/dev") && FileKind::may_be_ours(&identity(&path))
-    {
+    if may_be_work(&path) {
         return Err("this is the file to write, and .ron, .xml and .tmx files are never replaced");
     }
     Ok(path)
+}
+
+/// Whether a path, or the file that it links to, is named as the user's own files are.
+pub fn may_be_work(path: &Path) -> bool {
+    // Where `/dev/stdout` leads was the shell's choice.
+    FileKind::may_be_ours(path)
+        || !path.starts_with("/dev") && FileKind::may_be_ours(&identity(path))
 }
 
 /// Call it before loading the files, so that those that they lead to count as well.

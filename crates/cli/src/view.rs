@@ -156,7 +156,7 @@ pub fn save_failures(view: &View, path: &Path) -> Result<(), Stop> {
 }
 
 /// On standard error, which leaves JSON output whole.
-fn say(line: impl Display) -> Result<(), Stop> {
+pub fn say(line: impl Display) -> Result<(), Stop> {
     let mut err = Output::stderr();
     err.line(line)?;
     err.flush()

@@ -149,7 +149,7 @@ fn format_of(source: &Source) -> Option<FileKind> {
     let has = |field| file.field(field).is_some();
     if has("blackboard") || file.field("root").is_some_and(|root| root.name().is_some()) {
         Some(FileKind::Tree)
-    } else if has("cases") && has("tree") {
+    } else if ["cases", "inputs", "properties"].into_iter().any(has) && has("tree") {
         Some(FileKind::Tests)
     } else if has("map") && (has("actors") || has("mode")) {
         Some(FileKind::Scene)

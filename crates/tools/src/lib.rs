@@ -9,6 +9,7 @@ pub mod diagram;
 pub mod editing;
 mod error;
 pub mod explain;
+pub mod explore;
 pub mod format;
 mod kind;
 pub mod reference;

@@ -3,6 +3,7 @@
 mod check;
 mod coverage;
 mod diagrams;
+mod explore;
 mod fmt;
 mod formats;
 mod listings;

@@ -81,10 +81,8 @@ impl Coverage {
     pub fn add(&mut self, counted: &TreeCoverage) {
         let model = model_of(&counted.tree);
         let files: Vec<_> = model.sources.iter().map(|source| identity(source.path())).collect();
-        // A subtree that is loaded alone gets a `Subtree` node above its root, and stand-ins for
-        // its `Node` parameters. Nobody has written those.
         let written = model.nodes.iter().zip(&counted.counts);
-        for (node, &counts) in written.filter(|(it, _)| it.called != Some(0) && !it.is_stand_in()) {
+        for (node, &counts) in written.filter(|(it, _)| it.is_written()) {
             let file = self.0.entry(files[node.source as usize].clone()).or_insert_with(|| {
                 let source = model.sources[node.source as usize].clone();
                 CoveredFile { source, nodes: BTreeMap::new() }

@@ -76,8 +76,16 @@ pub fn failed_tests<'a>(
         let file = TestFile::load(path, tasks)?;
         let names: Vec<_> = file.cases().collect();
         for failure in &results.failures {
-            if let Some(name) = names.get(failure.case) {
-                view.timelines.push(tested(path, &file, failure.case, name)?);
+            let line = failure.step.line();
+            if let Some(found) = &failure.found {
+                view.timelines.push(tested(
+                    (path, line),
+                    &file.with_case(found)?,
+                    0,
+                    &found.property,
+                )?);
+            } else if let Some(name) = names.get(failure.case) {
+                view.timelines.push(tested((path, line), &file, failure.case, name)?);
             }
         }
     }
@@ -102,7 +110,12 @@ fn replayed(trace: &Path, replay: &Replay) -> (AgentTimeline, Option<Error>) {
     (timeline, result.err())
 }
 
-fn tested(path: &Path, file: &TestFile, case: usize, name: &str) -> Result<AgentTimeline, Error> {
+fn tested(
+    (path, line): (&Path, usize),
+    file: &TestFile,
+    case: usize,
+    name: &str,
+) -> Result<AgentTimeline, Error> {
     let mut timeline = AgentTimeline::new(format!("{}: {name}", stem(path)));
     let failure = Explainer::default().test(file, case, &mut |report| timeline.add(report))?;
     timeline.failure = failure.map(|failure| FailurePoint {
@@ -111,7 +124,7 @@ fn tested(path: &Path, file: &TestFile, case: usize, name: &str) -> Result<Agent
         message: format!(
             "{}:{}: {name}\n  expected: {}\n  happened: {}",
             path.display(),
-            failure.step.line(),
+            line,
             failure.expected,
             failure.happened
         ),

@@ -357,3 +357,21 @@ fn keys_are_found_in_the_arguments_of_an_unknown_node() {
     let tree = "Tree(blackboard: {\"hp\": Int},\nroot: Quaff(amount: \"10 - hp\"))";
     assert_eq!(occurrences(&[("t.ron", tree)], "hp"), ["t.ron:1 Declare hp", "t.ron:2 Read hp"]);
 }
+
+#[test]
+fn names_are_found_in_inputs_properties_and_stubs() {
+    let tests = r#"Tests(tree: "dog.ron",
+        inputs: {"hp": Range(0, 3), "Hit": Any, "mood": OneOf([Angry])},
+        properties: {"p": Always("hp < 4"), "q": Eventually(true, "hp > 0", 1)},
+        setup: [Stub(task: "Dig", status: Failure, when: {"depth": "hp"})],
+    )"#;
+    let files = [("t.test.ron", tests), ("dog.ron", DOG), ("nap.ron", NAP), ("tasks.ron", TASKS)];
+    let found = |needle| {
+        let all = occurrences(&files, needle);
+        assert!(all[0].contains("Declare"), "{all:?}");
+        all.iter().filter_map(|it| it.strip_prefix("t.test.ron:")).collect::<Vec<_>>().join(", ")
+    };
+    assert_eq!(found("hp"), "2 Write hp, 3 Read hp, 3 Read hp, 4 Read hp");
+    let others = ["Hit", "Angry", "Dig", "depth"].map(found);
+    assert_eq!(others, ["2 Refer Hit", "2 Refer Angry", "4 Refer Dig", "4 Refer depth"]);
+}
