@@ -3,6 +3,7 @@
 //! Nothing here is covered by the compatibility promise: any release may change it.
 
 mod access;
+mod scenes;
 mod stock;
 
 // The table of nodes, and the loader's help with names and ports.
@@ -45,6 +46,9 @@ pub use crate::testing::file::TestFile;
 pub use crate::testing::known_tasks::{KnownTasks, Loader};
 pub use crate::testing::run::{TestResults, run_file};
 pub use crate::testing::stub::Stubs;
+
+// The expectations and the stubs of a scene.
+pub use scenes::{Intercepted, Interceptor, intercept, read_condition};
 
 // Finding, reading and writing files.
 pub use crate::files::{Replacement, replace_file};

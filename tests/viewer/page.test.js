@@ -155,6 +155,21 @@ test("a failed test opens at its tick with what was expected", () => {
   });
 });
 
+test("a scene opens on the actor and the tick of its earliest broken expectation", () => {
+  bench.write("cook.ron", 'Tree(blackboard: {"done": Bool, "time": Float}, root: Sequence([Wait("time"), Set("done", true), Idle]))');
+  const cook = (name, time) => `Bot("cook.ron", (${time}, 0, 0), "${name}", {"time": ${time}})`;
+  const expect = 'Always("slow", "!done"), Always("quick", "!done")';
+  bench.write("kitchen.ron", `Scene(seconds: 3, actors: [${cook("slow", 2)}, ${cook("quick", 1)}], expect: [${expect}])`);
+  bench.exits(1, "sim", "kitchen.ron", "--view", "kitchen.html");
+  return bench.visit("kitchen.html", "", async (page) => {
+    await showsAgent(page, "quick");
+    assert.equal(await tickOf(page), 21);
+    assert.match(await text(page, "#fault"), /kitchen\.ron:1: Always\("quick".*quick: false, with done = true/s);
+    await page.selectOption("#agent", { label: "slow" });
+    await page.waitForFunction(() => document.querySelector("#tick").textContent === "tick 41");
+  });
+});
+
 test("a diverged replay opens on the node that differs, which has not failed", () => {
   const tree = (first) => `Tree(root: Sequence([Wait(0.2), Parallel([Idle, Selector([${first}((9, 0, 9)), Idle]), Idle])]))`;
   bench.write("smith.ron", tree("MoveTo"));

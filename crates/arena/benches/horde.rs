@@ -34,6 +34,9 @@ fn speeds(scenes: &[Scene; 2]) -> Result<[f64; 2], ronwood::Error> {
 fn main() -> Result<(), Box<dyn Error>> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/scenes/horde.ron");
     let text = std::fs::read_to_string(&path)?;
+    // The targets are for the game alone.
+    let text =
+        text.split_once("expect:").ok_or("the scene no longer has `expect`")?.0.to_owned() + ")";
     // The costly case, which has no target: the defenders never fall, and the larger horde spends
     // twice the share of its time in the fight.
     let siege = text.replace("strike: (damage: 5)", "strike: (damage: 0)");

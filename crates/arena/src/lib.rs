@@ -26,13 +26,15 @@
 //!
 //! Each imports only those before it.
 //!
-//! 1. `limits`, `plane`, `random`, `event`: constants, geometry, the generator, the timeline.
+//! 1. `limits`, `plane`, `random`, `event`, `verdict`: constants, geometry, the generator, the
+//!    timeline, and what came of an expectation.
 //! 2. `level`: where an actor can stand, see and walk.
 //! 3. `config`: a checked scene, as plain data.
 //! 4. `scene` reads a file into a `config`. `world` is the state of a run.
 //! 5. `systems`: the rules, as functions that change the world.
 //! 6. `agents`: the Ronwood runtime, and the keys, events and tasks that join it to the world.
-//! 7. `picture`, a view of one moment, and `simulation`, which runs the steps.
+//! 7. `picture`, a view of one moment, and `simulation`, which runs the steps and checks the
+//!    expectations.
 
 mod agents;
 mod config;
@@ -45,12 +47,14 @@ mod random;
 mod scene;
 mod simulation;
 mod systems;
+mod verdict;
 mod world;
 
 pub use agents::StateTime;
-pub use config::{ActorKind, Mode, Supply};
+pub use config::{ActorKind, Expectation, Mode, Supply};
 pub use event::{Event, EventKind};
 pub use limits::LONGEST_TIME;
 pub use scene::Scene;
 pub use simulation::Simulation;
+pub use verdict::{ActorValues, Breach, Reading, Verdict};
 pub use world::{Score, World};

@@ -10,6 +10,10 @@ pub(crate) const CROSSINGS: usize = 10_000;
 pub(crate) const ACTORS: usize = 50_000;
 /// Flags, pickups, lights and exits in a scene.
 pub(crate) const ENTITIES: usize = 1000;
+/// Entries in a scene's `expect`.
+pub(crate) const EXPECTATIONS: usize = 1000;
+/// Entries in a scene's `stubs`.
+pub(crate) const STUBS: usize = 1000;
 /// Teams in a scene.
 pub(crate) const TEAMS: usize = 32;
 /// The longest time, in seconds: one day.

@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod exit;
+mod expectations;
 mod explore;
 mod findings;
 mod fmt;

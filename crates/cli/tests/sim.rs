@@ -47,7 +47,10 @@ fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
 #[test]
 fn json_has_the_outcome_the_ticks_the_hash_and_the_events() {
     let run = stock_json("heist.ron --seconds 4");
-    assert_eq!(keys(&run), ["outcome", "ticks", "hash", "events"].into());
+    assert_eq!(
+        keys(&run),
+        ["outcome", "ticks", "hash", "events", "expectations", "unstubbed"].into()
+    );
     assert_eq!((&run["outcome"], &run["ticks"]), (&json!("not caught"), &json!(80)));
     let events = run["events"].as_array().unwrap();
     assert!(events.iter().all(|event| keys(event) == ["time", "actor", "kind", "detail"].into()));

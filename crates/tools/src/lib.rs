@@ -8,6 +8,7 @@ pub mod coverage;
 pub mod diagram;
 pub mod editing;
 mod error;
+pub mod expectations;
 pub mod explain;
 pub mod explore;
 pub mod format;

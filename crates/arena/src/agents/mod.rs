@@ -7,13 +7,14 @@ mod abilities;
 mod emitted;
 mod groups;
 mod senses;
+mod stubs;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use ronwood::tools::agent_ref;
-use ronwood::{AgentId, Error, ErrorKind, Output, Runtime, Spawn, Tasks, Text, Value};
+use ronwood::{AgentId, Error, ErrorKind, Output, Runtime, Spawn, Text, Value};
 
 use crate::config::{BoundTree, SceneConfig, TRIGGER, entity_of};
 use crate::event::EventKind;
@@ -53,9 +54,8 @@ pub struct StateTime {
 
 impl Agents {
     pub fn new(world: &mut World, seed: u64) -> Result<Self, Error> {
-        let mut tasks = Tasks::<World>::new();
-        tasks.add_standard();
         let config = world.config.clone();
+        let tasks = stubs::tasks(&config);
         let (mut runtime, mut by_actor) = (Runtime::with_seed(tasks, seed), Vec::new());
         for (actor, &(_, template)) in config.actors.iter().enumerate() {
             let template = &config.templates[template];
@@ -200,6 +200,7 @@ impl Agents {
 
     fn write_inputs(&mut self, world: &mut World) -> Result<(), Error> {
         for (ticket, succeeded) in world.pending.finished.drain(..) {
+            world.stubbed_runs.remove(&ticket);
             // The only refusal is of a run that the tree has halted since.
             let _ = self.runtime.finish(ticket, succeeded);
         }

@@ -1,6 +1,7 @@
 //! A scene that has been checked: everything about a run but its seed. Nothing here changes in a run.
 
 mod bindings;
+mod expectation;
 mod mode;
 mod script;
 
@@ -8,13 +9,16 @@ use std::time::Duration;
 
 use glam::Vec2;
 use ronwood::map::Map;
-use ronwood::{Diagnostic, Entity, Value};
+use ronwood::tools::Stubs;
+use ronwood::{Diagnostic, Entity, Signatures, Value};
 use strum::IntoStaticStr;
 
 use crate::level::{Level, WalkablePoint};
 pub(crate) use bindings::{BoundTree, Sense, TRIGGER, TreeEvent};
+pub use expectation::Expectation;
+pub(crate) use expectation::{Condition, Rule};
 pub use mode::Mode;
-pub(crate) use mode::{HORDE_TEAM, PLAYERS_TEAM, Settings};
+pub(crate) use mode::{HORDE_TEAM, PLAYERS_TEAM, Settings, outcome};
 pub(crate) use script::{Action, Cue, Motion, NOISE_RADIUS, Target};
 
 pub(crate) struct SceneConfig {
@@ -34,10 +38,19 @@ pub(crate) struct SceneConfig {
     pub actors: Vec<(String, usize)>,
     pub entities: Entities,
     pub script: Vec<Cue>,
+    /// The tasks that the trees use and the arena does not have.
+    pub game_tasks: Signatures,
+    pub stubs: Stubs,
+    pub expectations: Vec<Expectation>,
     pub warnings: Vec<Diagnostic>,
 }
 
 impl SceneConfig {
+    /// The inverse of [`entity_of`].
+    pub fn actor_of(&self, entity: Entity) -> Option<usize> {
+        usize::try_from(entity.0).ok()?.checked_sub(1).filter(|&actor| actor < self.actors.len())
+    }
+
     pub fn template_of(&self, actor: usize) -> &ActorTemplate {
         &self.templates[self.actors[actor].1]
     }

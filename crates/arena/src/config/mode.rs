@@ -10,6 +10,20 @@ pub(crate) const PLAYERS_TEAM: &str = "players";
 /// The team that attacks in the horde game.
 pub(crate) const HORDE_TEAM: &str = "horde";
 
+/// The ways in which a match ends.
+pub(crate) mod outcome {
+    pub const CAUGHT: &str = "caught";
+    pub const ESCAPED: &str = "escaped";
+    pub const NOT_CAUGHT: &str = "not caught";
+    pub const HORDE_WINS: &str = "horde wins";
+    pub const SURVIVORS_WIN: &str = "survivors win";
+    pub const DRAW: &str = "draw";
+
+    pub fn win_of(name: &str) -> String {
+        format!("{name} wins")
+    }
+}
+
 /// The kind of match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, IntoStaticStr, VariantArray)]
 #[non_exhaustive]
@@ -35,6 +49,19 @@ impl Mode {
     /// Whether teams count for anything. If not, everyone is everyone's enemy.
     pub fn has_teams(self) -> bool {
         self != Self::Deathmatch
+    }
+
+    /// Every outcome that a match between these teams and players can have.
+    pub(crate) fn outcomes(self, teams: &[String], players: &[String]) -> Vec<String> {
+        use outcome::*;
+        let contest =
+            |all: &[String]| all.iter().map(|it| win_of(it)).chain([DRAW.into()]).collect();
+        match self {
+            Self::Deathmatch => contest(players),
+            Self::TeamFrags | Self::CaptureTheFlag => contest(teams),
+            Self::Stealth => [CAUGHT, ESCAPED, NOT_CAUGHT].map(Into::into).into(),
+            Self::Horde => [HORDE_WINS, SURVIVORS_WIN].map(Into::into).into(),
+        }
     }
 
     pub(crate) fn has_flags(self) -> bool {

@@ -8,12 +8,14 @@ use ronwood::tools::{Reader, Referent, Role, Syntax};
 use ronwood::{Type, Value};
 
 use super::context::SceneContext;
+use super::trees::SceneTasks;
 use crate::config::{ActorTemplate, BoundTree, entity_of};
 
 #[derive(Default)]
 pub(super) struct ActorTable {
     pub teams: Vec<String>,
     pub trees: Vec<BoundTree>,
+    pub tasks: SceneTasks,
     pub templates: Vec<ActorTemplate>,
     /// Each actor's name and its index into `templates`.
     pub members: Vec<(String, usize)>,

@@ -43,12 +43,16 @@ pub(super) fn read(
     scene: &Fields<'_>,
 ) -> ActorTable {
     let (mut actors, mut entries) = (ActorTable::default(), Vec::new());
-    let mut trees = TreeLoader::new(loader);
+    let listed = scene
+        .list(reader, "actors")
+        .iter()
+        .filter_map(|value| Some((value, fields::one_of(reader, value, "kind of actor", &KINDS)?)));
+    let listed: Vec<_> = listed.collect();
+    let names = listed.iter().filter_map(|(_, (_, fields))| fields.get("tree")?.as_text());
+    let has_stubs = scene.get("stubs").is_some();
+    let mut trees = TreeLoader::new(loader, reader.source.path(), names, has_stubs);
     let mut remaining = limits::ACTORS;
-    for value in scene.list(reader, "actors") {
-        let Some((kind, fields)) = fields::one_of(reader, value, "kind of actor", &KINDS) else {
-            continue;
-        };
+    for (value, (kind, fields)) in listed {
         let count = fields.integer(reader, "count", 1).unwrap_or(1) as usize;
         let Some(left) = remaining.checked_sub(count) else {
             let message = format!("the scene has more than the limit of {} actors", limits::ACTORS);
@@ -66,6 +70,7 @@ pub(super) fn read(
         let span = fields.get("name").map_or(value.head(), |name| name.span);
         entries.push(ActorEntry { name: name(reader, kind, &fields), span, count, fields });
     }
+    actors.tasks = trees.tasks;
     assign_names(reader, &mut actors, &entries);
     for (index, entry) in entries.iter().enumerate() {
         actors.templates[index].keys =

@@ -56,6 +56,11 @@ impl<'s> Fields<'s> {
         self.0.iter().find(|(given, _)| *given == name).map(|&(_, value)| value)
     }
 
+    /// Those that are given, in the order of the parameters.
+    pub fn values(&self) -> impl Iterator<Item = &'s Syntax> {
+        self.0.iter().map(|&(_, value)| value)
+    }
+
     pub fn list(&self, reader: &mut Reader<'_>, name: &str) -> &'s [Syntax] {
         self.get(name).and_then(|value| reader.list(value)).unwrap_or_default()
     }

@@ -5,12 +5,14 @@ mod actors;
 mod bindings;
 mod context;
 mod entities;
+mod expect;
 mod fields;
 mod included;
 mod map;
 mod rules;
 mod script;
 mod shared_keys;
+mod stubs;
 mod trees;
 
 use std::path::Path;
@@ -19,10 +21,11 @@ use std::time::Duration;
 
 use ronwood::map::Map;
 use ronwood::tools::{KnownTasks, Loader, Reader, Report, Source, Syntax};
-use ronwood::{Diagnostic, Error};
+use ronwood::{Diagnostic, Entity, Error};
 
-use crate::config::{Mode, SceneConfig};
+use crate::config::{Expectation, Mode, SceneConfig};
 use context::SceneContext;
+use expect::ExpectContext;
 use fields::{Fields, SHARE};
 use shared_keys::SharedKeys;
 
@@ -33,16 +36,21 @@ pub struct Scene(pub(crate) Arc<SceneConfig>);
 impl Scene {
     /// Reads a scene, its map and its trees. The error lists every mistake in them with its place.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::from_source(&Source::read(path.as_ref())?)
+        Self::load_with(path, &KnownTasks::default())
+    }
+
+    /// As [`Scene::load`], with these tasks of the game.
+    pub fn load_with(path: impl AsRef<Path>, tasks: &KnownTasks) -> Result<Self, Error> {
+        Self::from_source(&Source::read(path.as_ref())?, tasks)
     }
 
     /// As [`Scene::load`], for text that stands in for the file at `path`.
     pub fn parse(path: impl AsRef<Path>, text: &str) -> Result<Self, Error> {
-        Self::from_source(&Source::new(path.as_ref(), text))
+        Self::from_source(&Source::new(path.as_ref(), text), &KnownTasks::default())
     }
 
-    fn from_source(source: &Source) -> Result<Self, Error> {
-        Self::check(source, &Syntax::parse(source)?, &KnownTasks::default(), Report::default())
+    fn from_source(source: &Source, tasks: &KnownTasks) -> Result<Self, Error> {
+        Self::check(source, &Syntax::parse(source)?, tasks, Report::default())
     }
 
     /// As [`Scene::load`], for a file that has been parsed. `report` may hold errors already.
@@ -83,6 +91,11 @@ impl Scene {
         self.0.settings.time_limit
     }
 
+    /// What it expects of a run.
+    pub fn expectations(&self) -> &[Expectation] {
+        &self.0.expectations
+    }
+
     /// The names of the teams.
     pub fn teams(&self) -> &[String] {
         &self.0.teams
@@ -93,6 +106,11 @@ impl Scene {
         self.0.actors.len()
     }
 
+    /// The actor that trees know as `entity`.
+    pub fn actor_of(&self, entity: Entity) -> Option<usize> {
+        self.0.actor_of(entity)
+    }
+
     /// An actor's name, which no other has.
     pub fn name(&self, actor: usize) -> &str {
         &self.0.actors[actor].0
@@ -101,7 +119,7 @@ impl Scene {
 
 fn read(reader: &mut Reader<'_>, file: &Syntax, loader: &dyn Loader) -> Option<SceneConfig> {
     const FIELDS: &str = "actors! version map mode seconds step seed light frag_limit \
-        capture_limit friendly_fire respawn_delay scoring bullets entities script";
+        capture_limit friendly_fire respawn_delay scoring bullets entities script stubs expect";
     if file.name().is_none_or(|name| name == "Scene") && !reader.version(file) {
         return None;
     }
@@ -112,10 +130,16 @@ fn read(reader: &mut Reader<'_>, file: &Syntax, loader: &dyn Loader) -> Option<S
     let mut shared = SharedKeys::default();
     let actors = actors::read(reader, loader, context, &mut shared, &scene);
     let entities = entities::read(reader, context, &actors, &scene);
-    let mode = scene.get("mode").and_then(|value| rules::mode(reader, value, &actors, &entities));
+    let mode = scene.get("mode");
+    let mode = mode.map_or(Some(Mode::Stealth), |it| rules::mode(reader, it, &actors, &entities));
     let script = script::read(reader, context, &actors, &entities, &mut shared, &scene);
+    let step = scene.time(reader, "step", 0.001..=1.0).unwrap_or(Duration::from_millis(50));
+    let expected = ExpectContext { actors: &actors, script: &script, mode, step };
     Some(SceneConfig {
-        step: scene.time(reader, "step", 0.001..=1.0).unwrap_or(Duration::from_millis(50)),
+        step,
+        expectations: expect::read(reader, &expected, &scene),
+        stubs: stubs::read(reader, &actors, &scene),
+        game_tasks: actors.tasks.of_game(),
         seed: scene.get("seed").and_then(|value| reader.int(value)).unwrap_or(0),
         mode: mode.unwrap_or(Mode::Stealth),
         settings: rules::settings(reader, &scene),

@@ -1,5 +1,6 @@
 //! One run of a scene.
 
+mod expectations;
 mod hash;
 mod script;
 
@@ -12,7 +13,9 @@ use crate::event::Event;
 use crate::picture::Picture;
 use crate::scene::Scene;
 use crate::systems::{self, outcome, spawning};
+use crate::verdict::Verdict;
 use crate::world::World;
+use expectations::{Checks, Step};
 use script::CueQueue;
 
 /// One run of a scene: call [`step`](Self::step) until there is an [`outcome`](Self::outcome).
@@ -21,6 +24,7 @@ pub struct Simulation {
     world: World,
     agents: Agents,
     cues: CueQueue,
+    checks: Checks,
     ticks: u64,
     stops_at: Duration,
 }
@@ -31,7 +35,8 @@ impl Simulation {
         let mut world = World::new(scene.0.clone(), seed);
         (0..scene.actors()).for_each(|actor| spawning::spawn_at_start(&mut world, actor));
         let (agents, cues) = (Agents::new(&mut world, seed)?, CueQueue::new(&scene.0.script));
-        Ok(Self { scene: scene.clone(), world, agents, cues, ticks: 0, stops_at: Duration::MAX })
+        let (scene, checks) = (scene.clone(), Checks::new(scene.expectations()));
+        Ok(Self { scene, world, agents, cues, checks, ticks: 0, stops_at: Duration::MAX })
     }
 
     /// Replaces the scene's time limit. No vote makes the run last longer.
@@ -54,10 +59,30 @@ impl Simulation {
             script::run(&mut self.cues, &mut self.world, &mut self.agents)?;
             systems::run(&mut self.world);
             self.agents.tick(&mut self.world)?;
-            let is_cut_short = self.world.now >= self.stops_at;
-            outcome::check_match_end(&mut self.world, is_cut_short);
+            let must_stop = self.world.now >= self.stops_at;
+            outcome::check_match_end(&mut self.world, must_stop);
+            let is_cut_short = must_stop && self.would_go_on();
+            let (world, agents) = (&self.world, &self.agents);
+            self.checks.update(&Step { world, agents, tick: self.ticks, is_cut_short })?;
         }
         Ok(self.events())
+    }
+
+    /// Whether the match would go on but for [`lasting`](Self::lasting).
+    fn would_go_on(&self) -> bool {
+        let ends_at = self.scene.time_limit().max(self.world.game.ends_at);
+        self.world.now < ends_at && !outcome::is_decided(&self.world)
+    }
+
+    /// How the run stands with each of the scene's [expectations](Scene::expectations).
+    pub fn verdicts(&self) -> &[Verdict] {
+        &self.checks.verdicts
+    }
+
+    /// The game's tasks that have no stub, or had a run that none fitted, with the number of such
+    /// runs so far. They are sorted by name.
+    pub fn unstubbed(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.world.unstubbed.iter().map(|(task, &runs)| (&**task, runs))
     }
 
     /// What the last [`step`](Self::step) gave.

@@ -1,6 +1,6 @@
 //! The five modes. They differ only in their [`Rules`].
 
-use crate::config::{ActorKind, HORDE_TEAM, Mode, PLAYERS_TEAM};
+use crate::config::{ActorKind, HORDE_TEAM, Mode, PLAYERS_TEAM, outcome};
 use crate::world::{ActorState, LifeState, World};
 
 /// What one mode adds to the shared match.
@@ -34,8 +34,8 @@ fn leader<'a>(scores: impl Iterator<Item = (&'a String, i64)> + Clone) -> String
     let best = scores.clone().map(|(_, score)| score).max();
     let mut leaders = scores.filter(|&(_, score)| Some(score) == best);
     match (leaders.next(), leaders.next()) {
-        (Some((name, _)), None) => format!("{name} wins"),
-        _ => "draw".into(),
+        (Some((name, _)), None) => outcome::win_of(name),
+        _ => outcome::DRAW.into(),
     }
 }
 
@@ -93,7 +93,7 @@ impl Rules for Stealth {
             |a: &&ActorState| a.kind == ActorKind::Player || is_on(world, a, PLAYERS_TEAM);
         let mut intruders = world.competitors().map(|(_, actor)| actor).filter(is_intruder);
         if intruders.clone().any(|intruder| intruder.is_under_fire) {
-            return Some("caught".into());
+            return Some(outcome::CAUGHT.into());
         }
         let is_out = |intruder: &ActorState| {
             let is_at = |&(exit, radius): &(_, f32)| {
@@ -102,11 +102,11 @@ impl Rules for Stealth {
             };
             intruder.is_alive() && world.config.entities.exits.iter().any(is_at)
         };
-        intruders.any(is_out).then(|| "escaped".into())
+        intruders.any(is_out).then(|| outcome::ESCAPED.into())
     }
 
     fn outcome_at_limit(&self, _: &World) -> String {
-        "not caught".into()
+        outcome::NOT_CAUGHT.into()
     }
 }
 
@@ -123,10 +123,10 @@ impl Rules for Horde {
         let limit = world.game.settings.frag_limit.map_or(i64::MAX, i64::from);
         let has_won = world.game.teams[horde].frags >= limit
             || !world.competitors().any(|(_, actor)| survives(actor));
-        has_won.then(|| "horde wins".into())
+        has_won.then(|| outcome::HORDE_WINS.into())
     }
 
     fn outcome_at_limit(&self, _: &World) -> String {
-        "survivors win".into()
+        outcome::SURVIVORS_WIN.into()
     }
 }

@@ -15,6 +15,11 @@ pub(crate) fn check_match_end(world: &mut World, is_cut_short: bool) {
     }
 }
 
+/// Whether the match is over for another reason than the time.
+pub(crate) fn is_decided(world: &World) -> bool {
+    rules_of(world.game.mode).decided_outcome(world).is_some() || is_at_frag_limit(world)
+}
+
 fn is_at_frag_limit(world: &World) -> bool {
     let Some(limit) = world.game.settings.frag_limit else { return false };
     let has_reached = |score: &Score| score.frags >= i64::from(limit);

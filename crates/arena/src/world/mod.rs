@@ -6,12 +6,13 @@ mod match_state;
 mod pending;
 mod spatial_index;
 
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
 use glam::Vec2;
 use rand_pcg::Pcg32;
-use ronwood::Entity;
+use ronwood::{Entity, Ticket};
 
 use crate::config::{ActorKind, SceneConfig, Target};
 use crate::event::{Event, EventKind};
@@ -49,6 +50,16 @@ pub struct World {
     pub(crate) heard: Vec<Sound>,
     pub(crate) events: Vec<Event>,
     pub(crate) pending: PendingInputs,
+    /// The runs under way of tasks that a stub may answer. It is never gone through in order.
+    pub(crate) stubbed_runs: HashMap<Ticket, StubbedRun>,
+    /// For each of the game's tasks, the runs that no stub has fitted.
+    pub(crate) unstubbed: BTreeMap<String, u64>,
+}
+
+pub(crate) struct StubbedRun {
+    pub start: Duration,
+    /// The task itself took the last call, and no stub.
+    pub is_real: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -65,6 +76,7 @@ impl World {
     /// No actor has entered the level yet.
     pub(crate) fn new(config: Arc<SceneConfig>, seed: u64) -> Self {
         let is_vehicle = |&actor: &usize| config.template_of(actor).kind == ActorKind::Vehicle;
+        let unstubbed = config.game_tasks.iter().filter(|it| !config.stubs.mentions(it.name()));
         Self {
             vehicles: (0..config.actors.len()).filter(is_vehicle).collect(),
             now: Duration::ZERO,
@@ -83,12 +95,14 @@ impl World {
             heard: Vec::new(),
             events: Vec::new(),
             pending: PendingInputs::new(config.actors.len()),
+            stubbed_runs: HashMap::new(),
+            unstubbed: unstubbed.map(|task| (task.name().into(), 0)).collect(),
             config,
         }
     }
 
     pub(crate) fn actor_of(&self, entity: Entity) -> Option<usize> {
-        usize::try_from(entity.0).ok()?.checked_sub(1).filter(|&actor| actor < self.actors.len())
+        self.config.actor_of(entity)
     }
 
     pub(crate) fn name(&self, actor: usize) -> String {

@@ -1,6 +1,7 @@
 //! The arena, driven through scene files as the command drives it.
 
 mod cast;
+mod expectations;
 mod flags;
 mod groups;
 mod mistakes;
@@ -9,6 +10,7 @@ mod movement;
 mod play;
 mod senses;
 mod stock;
+mod stubs;
 mod traces;
 mod votes;
 mod weapons;

@@ -33,7 +33,7 @@ fn check_actor(actor: &str, message: &str) {
     check(&format!("actors: [{actor}]"), message);
 }
 
-fn check_with_actors(fields: &str, message: &str) {
+pub fn check_with_actors(fields: &str, message: &str) {
     check(
         &format!(r#"actors: [Player(count: 2), Bot("probe.ron"), Vehicle()], {fields}"#),
         message,
@@ -166,23 +166,6 @@ fn errors_with_a_games_tasks(tasks: &str, root: &str) -> Vec<String> {
 
 const SMITHS: &str = r#"Tasks({"Forge": Task(), "Shout": Task(), "Sleep": Task(),
     "MoveTo": Task(ports: [In("room", Int)])})"#;
-
-#[test]
-fn a_valid_tree_with_a_games_task_is_the_scenes_mistake() {
-    for (root, task) in [
-        ("Sequence([Forge, LookAround, Forge])", "Forge"),
-        ("Shout", "Shout"),
-        ("Sleep", "Sleep"),
-        ("MoveTo(room: 3)", "MoveTo"),
-        ("Subtree(\"part.ron\")", "Forge"),
-    ] {
-        let found = errors_with_a_games_tasks(SMITHS, root);
-        let wanted = format!(
-            "scene.ron:1:20: the arena cannot run this tree: it needs the game's own `{task}` ("
-        );
-        assert!(matches!(&found[..], [only] if only.starts_with(&wanted)), "{found:?}");
-    }
-}
 
 #[test]
 fn a_tree_with_a_games_task_is_blamed_only_for_its_own_mistakes() {

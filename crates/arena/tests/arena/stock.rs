@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use ronwood::map::{Map, Outline};
-use ronwood_arena::{EventKind, Scene};
+use ronwood_arena::{EventKind, Scene, Verdict};
 
 use crate::play::{Play, distance, repository};
 
@@ -51,6 +51,34 @@ fn first_fault(play: &mut Play, seconds: f64) -> Option<String> {
         }
     }
     None
+}
+
+/// Plays to the end. Each of the scene's expectations must hold, and without a warning.
+fn check_expectations(name: &str, seed: u64) {
+    let mut play = Play::new(&stock(name), seed);
+    play.finish();
+    let expectations = play.simulation.scene().expectations();
+    assert!(!expectations.is_empty(), "{name}");
+    for (expected, verdict) in expectations.iter().zip(play.simulation.verdicts()) {
+        assert_eq!(*verdict, Verdict::Held(None), "{name}, seed {seed}: {}", expected.text);
+    }
+}
+
+#[test]
+fn the_short_scenes_meet_their_expectations() {
+    for name in ["boss", "heist", "sentry", "squad", "village", "warehouse", "zombies"] {
+        check_expectations(name, 0);
+    }
+}
+
+#[test]
+#[ignore = "slow: run with --release"]
+fn every_scene_meets_its_expectations_on_three_seeds() {
+    for file in std::fs::read_dir(repository().join("examples/scenes")).unwrap() {
+        let path = file.unwrap().path();
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        (0..3).for_each(|seed| check_expectations(name, seed));
+    }
 }
 
 #[test]

@@ -9,10 +9,13 @@ mod timeline;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use ronwood::tools::KnownTasks;
 use ronwood_arena::{LONGEST_TIME, Scene};
+use ronwood_tools::expectations::ExpectationResult;
 use ronwood_tools::sim::{FinishedMatch, SceneRunner, Summary};
 
-use crate::exit::{Outcome, Verdict};
+use crate::exit::{Outcome, Stop, Verdict};
+use crate::expectations;
 use crate::output::{Output, count};
 use crate::overwrite;
 use crate::progress::Progress;
@@ -21,11 +24,14 @@ use crate::view;
 /// The limit of `--seeds`.
 const MOST_SEEDS: i64 = 100_000;
 
-/// Run a scene in the arena and print who did what
+/// Run a scene in the arena, print who did what, and check its expectations
 #[derive(clap::Args)]
 pub struct Args {
     /// The scene file
     scene: PathBuf,
+    /// The game's tasks [default: the nearest tasks.ron in a tree's folder or above]
+    #[arg(long, value_name = "FILE")]
+    tasks: Option<PathBuf>,
     /// The seed, in place of the scene's
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -45,7 +51,7 @@ pub struct Args {
     /// Show the calls and the time of each node (with --json, on standard error)
     #[arg(long)]
     profile: bool,
-    /// Write a page on which to scrub through the run
+    /// Write a page on which to scrub through the run. It opens where an expectation broke
     #[arg(long, value_name = "OUT.html", value_parser = overwrite::output_path, conflicts_with = "seeds")]
     view: Option<PathBuf>,
 }
@@ -61,8 +67,8 @@ fn seconds(text: &str) -> Result<Duration, String> {
 }
 
 pub fn run(args: Args, out: &mut Output) -> Outcome {
-    overwrite::declare_inputs([&args.scene]);
-    let scene = Scene::load(&args.scene)?;
+    overwrite::declare_inputs(args.tasks.iter().chain([&args.scene]));
+    let scene = Scene::load_with(&args.scene, &KnownTasks::new(args.tasks.as_deref())?)?;
     // Now, so that a refusal does not wait for the run.
     args.view.iter().try_for_each(|page| overwrite::check(page))?;
     let mut err = Output::stderr();
@@ -80,32 +86,51 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     let advance = |steps| progress.advance(steps);
     if let Some(matches) = args.seeds {
         let runs = runner.run_seeds(seed, matches, advance)?;
+        let summary = Summary::of(&scene, &runs);
+        // The matches keep no values, so the first that broke is played again for its report.
+        let again = SceneRunner { record: None, ..runner };
+        let first_broken = summary.broken.first_seed.filter(|_| !args.json);
+        let first_broken =
+            first_broken.map(|seed| again.run(seed, false, None, drop)).transpose()?;
         drop(progress);
-        let summary = Summary::of(&runs);
-        if args.json { out.json(&summary) } else { seeds::print(&summary, out) }?;
-        return Ok(Verdict::Well);
+        let report = match args.json {
+            true => out.json(&summary),
+            false => seeds::print(&summary, first_broken.as_ref(), out),
+        };
+        return Verdict::well_if(summary.broken.matches == 0)
+            .after(report.and_then(|()| out.flush()));
     }
 
     let view_of = args.view.is_some().then_some(&*args.scene);
-    let FinishedMatch { simulation, events, traces, view } =
-        runner.run(seed, args.profile, view_of, advance)?;
+    let finished = runner.run(seed, args.profile, view_of, advance)?;
     drop(progress);
-    if let Some((view, page)) = view.zip(args.view.as_ref()) {
-        view::save(&view, page)?;
+    if let Some((view, page)) = finished.view.as_ref().zip(args.view.as_ref()) {
+        view::save(view, page)?;
     }
+    let well = !finished.expectations.iter().any(ExpectationResult::is_broken);
+    Verdict::well_if(well).after(print(&args, &finished, seed, out).and_then(|()| out.flush()))
+}
 
+fn print(args: &Args, finished: &FinishedMatch, seed: u64, out: &mut Output) -> Result<(), Stop> {
+    let FinishedMatch { simulation, events, traces, .. } = finished;
     if args.json {
-        out.json(&timeline::Json::new(&simulation, &events))?;
+        out.json(&timeline::Json::new(finished))?;
     } else {
-        timeline::print(&scene, &events, out)?;
-        scoreboard::print(&simulation, seed, out)?;
+        timeline::print(simulation.scene(), events, out)?;
+        scoreboard::print(simulation, seed, out)?;
         if let Some(folder) = &args.record {
-            out.line(format_args!("Recorded {} in {}", count(traces, "trace"), folder.display()))?;
+            let traces = count(*traces, "trace");
+            out.line(format_args!("Recorded {traces} in {}", folder.display()))?;
         }
     }
     if args.profile {
+        let mut err = Output::stderr();
         profile::print(&simulation.runtime().profile(), if args.json { &mut err } else { out })?;
         err.flush()?;
     }
-    Ok(Verdict::Well)
+    if !args.json {
+        expectations::print_unstubbed(&finished.unstubbed, out)?;
+        expectations::print(&finished.expectations, out)?;
+    }
+    Ok(())
 }

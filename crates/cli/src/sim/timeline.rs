@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use ronwood_arena::{Event, EventKind, Scene, Simulation};
-use ronwood_tools::sim::{hash_text, seconds};
+use ronwood_arena::{Event, EventKind, Scene};
+use ronwood_tools::expectations::ExpectationResult;
+use ronwood_tools::sim::{FinishedMatch, Unstubbed, hash_text, seconds};
 use serde::Serialize;
 
 use crate::exit::Stop;
@@ -21,6 +22,8 @@ pub struct Json<'a> {
     ticks: u64,
     hash: String,
     events: Vec<JsonEvent<'a>>,
+    expectations: &'a [ExpectationResult],
+    unstubbed: &'a [Unstubbed],
 }
 
 #[derive(Serialize)]
@@ -32,7 +35,8 @@ struct JsonEvent<'a> {
 }
 
 impl<'a> Json<'a> {
-    pub fn new(simulation: &'a Simulation, events: &'a [Event]) -> Self {
+    pub fn new(finished: &'a FinishedMatch) -> Self {
+        let FinishedMatch { simulation, events, expectations, unstubbed, .. } = finished;
         let events = events.iter().map(|event| JsonEvent {
             time: seconds(event.time),
             actor: event.actor.map_or("", |actor| simulation.scene().name(actor)),
@@ -44,6 +48,8 @@ impl<'a> Json<'a> {
             ticks: simulation.ticks(),
             hash: hash_text(simulation),
             events: events.collect(),
+            expectations,
+            unstubbed,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! `ronwood test`.
 
 mod coverage;
+mod scenes;
 
 use std::path::{Path, PathBuf};
 
@@ -14,6 +15,7 @@ use ronwood_tools::check::Findings;
 use ronwood_tools::coverage::{
     Coverage, TreeCoverage, add_untested, run_counted, totals, write_lcov,
 };
+use ronwood_tools::sim::{has_expect, view_failures};
 use ronwood_tools::view::failed_tests;
 
 use crate::exit::{Outcome, Stop, Verdict};
@@ -23,8 +25,9 @@ use crate::overwrite;
 use crate::progress::Progress;
 use crate::search::{search, unread_note};
 use crate::view;
+use scenes::SceneTests;
 
-/// Run *.test.ron files and replay *.trace.ron files
+/// Run *.test.ron files and scenes that have `expect`, and replay *.trace.ron files
 #[derive(clap::Args)]
 pub struct Args {
     /// Files, or folders to search
@@ -33,7 +36,7 @@ pub struct Args {
     /// The game's tasks [default: the nearest tasks.ron in a tree's folder or above]
     #[arg(long, value_name = "FILE")]
     tasks: Option<PathBuf>,
-    /// Run only the cases whose names, and the traces whose paths, contain this
+    /// Run only the cases whose names, and the traces and scenes whose paths, contain this
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     filter: String,
     /// Show on the trees' source what each node did
@@ -45,7 +48,7 @@ pub struct Args {
     /// Exit with 1 if a smaller share of the nodes ran
     #[arg(long, value_name = "PERCENT", value_parser = percentage)]
     fail_under: Option<f64>,
-    /// If a case or a trace fails, write a page that opens where it went wrong
+    /// If a case, a trace or a scene fails, write a page that opens where it went wrong
     #[arg(long, value_name = "OUT.html", value_parser = overwrite::output_path)]
     view: Option<PathBuf>,
 }
@@ -63,8 +66,12 @@ fn percentage(text: &str) -> Result<f64, &'static str> {
 
 pub fn run(args: Args, out: &mut Output) -> Outcome {
     let tasks = KnownTasks::new(args.tasks.as_deref())?;
-    let FoundFiles { files, errors: unread } = search(&args.paths, is_test_or_trace)?;
+    let is_wanted = |path: &Path| is_test_or_trace(path) || has_expect(path) == Some(true);
+    let FoundFiles { files, errors: unread } = search(&args.paths, is_wanted)?;
     overwrite::declare_inputs(files.iter().chain(&args.tasks));
+    let (mut scenes, files): (Vec<_>, Vec<_>) =
+        files.into_iter().partition(|path| has_expect(path).is_some());
+    scenes.retain(|path| path.to_string_lossy().contains(&args.filter));
     let results = Progress::map("testing", &files, |path| {
         if args.measures_coverage() {
             run_counted(path, &tasks, &args.filter)
@@ -73,6 +80,8 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
         }
     });
     let (results, counts): (Vec<_>, Vec<_>) = results.into_iter().unzip();
+    let (scenes, scene_counts) = SceneTests::run(&scenes, &tasks, args.measures_coverage());
+    let counts: Vec<_> = counts.into_iter().flatten().chain(scene_counts).collect();
 
     let mut errors = Findings::default();
     unread.iter().for_each(|error| errors.add_error(None, error));
@@ -80,13 +89,15 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
         let error = result.as_ref().map_or_else(Some, |ran| ran.divergence.as_ref());
         error.inspect(|error| errors.add_error(Some(path), error));
     }
+    scenes.errors().for_each(|(path, error)| errors.add_error(Some(path), error));
     let ran = || results.iter().flatten();
-    let passed: usize = ran().map(|ran| ran.passed).sum();
-    let failed: usize = ran().map(TestResults::failed).sum();
-    let broken = results.len() - ran().count();
+    let passed = ran().map(|ran| ran.passed).sum::<usize>() + scenes.passed();
+    let failed = ran().map(TestResults::failed).sum::<usize>() + scenes.failed().len();
+    let broken = results.len() - ran().count() + scenes.errors().count();
     if passed + failed + broken + unread.len() == 0 {
         return Err(Stop::Problem(match &*args.filter {
-            "" => "found no test case: test files are named *.test.ron".into(),
+            "" => "found no test case: test files are named *.test.ron, and scenes need `expect`"
+                .into(),
             filter => format!("found no test case whose name contains `{filter}`"),
         }));
     }
@@ -104,12 +115,14 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     let well = failed + broken + unread.len() == 0 && missed.is_none();
     let mut report = || {
         files.iter().zip(&results).try_for_each(|(path, result)| print_file(path, result, out))?;
+        scenes.print_list(out)?;
         out.line("")?;
         findings::print(&errors, out)?;
         for failure in ran().flat_map(|ran| &ran.failures) {
             out.excerpt(&failure.step)?;
             out.line(format_args!("{}\n", failure.details()))?;
         }
+        scenes.print_reports(out)?;
         if let Some(coverage) = &coverage {
             if args.coverage {
                 coverage::print_sources(coverage, out)?;
@@ -132,15 +145,16 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
             .iter()
             .zip(&results)
             .filter_map(|(path, ran)| Some((&**path, ran.as_ref().ok()?)));
-        view::save_failures(&failed_tests(loaded, &tasks)?, page)?;
+        let failures = view_failures(failed_tests(loaded, &tasks)?, &scenes.failed())?;
+        view::save_failures(&failures, page)?;
     }
     verdict
 }
 
 /// The trees under the PATHs count even if no test names them.
-fn measure(args: &Args, tasks: &KnownTasks, counts: &[Option<TreeCoverage>]) -> Coverage {
+fn measure(args: &Args, tasks: &KnownTasks, counts: &[TreeCoverage]) -> Coverage {
     let mut coverage = Coverage::default();
-    counts.iter().flatten().for_each(|tree| coverage.add(tree));
+    counts.iter().for_each(|tree| coverage.add(tree));
     let is_tree =
         |path: &Path| has_ending(path, ".ron") && FileKind::of(path) == Some(FileKind::Tree);
     // The search for tests has reported what cannot be read.

@@ -3,6 +3,7 @@
 mod check;
 mod coverage;
 mod diagrams;
+mod expectations;
 mod explore;
 mod fmt;
 mod formats;

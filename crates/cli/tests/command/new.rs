@@ -6,7 +6,7 @@ fn a_starter_checks_tests_and_simulates() {
     exits(0, project.command("new").arg("games/my game"));
     let inside = |line| exits(0, project.command(line).current_dir(project.path("games/my game")));
     inside("check . --deny-warnings");
-    inside("test . --fail-under 100").says(" 0 failed");
+    inside("test . --fail-under 100").says(" 0 failed").says("scene.ron (4 expectations)");
     inside("sim scene.ron").says("Patrol").says("Investigate");
 }
 

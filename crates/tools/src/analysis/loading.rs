@@ -202,7 +202,7 @@ impl Session<'_> {
                 let (mut report, mentions) = self.listening();
                 let file = self.open(path, kind, &mut report)?;
                 let scene = Scene::check(&file.source, &file.syntax, self, report);
-                self.keep(self.take(&mentions), None);
+                self.keep_of_scene(self.take(&mentions));
                 scene?.warnings().into()
             }
             FileKind::Trace => Vec::new(),
@@ -252,6 +252,19 @@ impl Session<'_> {
             }
         }
         self.mentions.borrow_mut().extend(mentions);
+    }
+
+    /// A task in a scene is that of the first of its trees whose tasks file declares it.
+    fn keep_of_scene(&self, mentions: Vec<OwnedMention>) {
+        let files = mentions.iter().filter(|it| it.symbol.kind == SymbolKind::File);
+        let trees = files.filter_map(|it| it.symbol.file.as_deref());
+        let trees = trees.filter(|file| self.trees.borrow().contains_key(*file));
+        let sets: Vec<_> = trees.filter_map(|tree| self.tasks_for(tree).ok()).collect();
+        for mention in mentions {
+            let task = mention.symbol.task();
+            let set = task.and_then(|task| sets.iter().find(|set| set.declared.contains(task)));
+            self.keep(vec![mention], set.or(sets.first()).map(|set| &**set));
+        }
     }
 
     fn check_tree(&self, path: &Path, tasks: &Signatures, mut report: Report) -> CheckedTree {

@@ -110,7 +110,7 @@ fn check_file(path: &Path, kind: FileKind, tasks: &KnownTasks, uses: &Mutex<Uses
         FileKind::Tasks => Signatures::load(path).map(|_| Vec::new())?,
         FileKind::Tests => test_warnings(&TestFile::load(path, tasks)?, || Source::read(path))?,
         FileKind::Map => Map::load(path)?.warnings().into(),
-        FileKind::Scene => Scene::load(path)?.warnings().into(),
+        FileKind::Scene => Scene::load_with(path, tasks)?.warnings().into(),
         FileKind::Trace => Replay::new(path).recorded().run().map(|_| Vec::new())?,
     })
 }

@@ -1,4 +1,4 @@
-//! Which nodes ran in tests and replays, and how they ended.
+//! Which nodes ran in tests, replays and scenes, and how they ended.
 
 mod counts;
 mod lcov;
@@ -6,4 +6,4 @@ mod measure;
 
 pub use counts::{Coverage, CoveredFile, CoveredNode, NodeCounts, TreeCoverage, totals};
 pub use lcov::write_lcov;
-pub use measure::{add_untested, run_counted};
+pub use measure::{add_untested, run_counted, test_scene_counted};

@@ -3,7 +3,11 @@
 mod record;
 mod runner;
 mod summary;
+mod tested;
 mod trace_names;
 
 pub use runner::{FinishedMatch, SceneRunner, hash_text};
-pub use summary::{MatchResult, StateShare, Summary, seconds};
+pub use summary::{BrokenShare, ExpectationShare, MatchResult, StateShare, Summary, Unstubbed};
+pub use tested::{TestedScene, has_expect, test_scene, view_failures};
+
+pub use crate::expectations::seconds;

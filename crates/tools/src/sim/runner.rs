@@ -8,8 +8,9 @@ use rayon::prelude::*;
 use ronwood_arena::{Event, Scene, Simulation};
 
 use super::record;
-use super::summary::MatchResult;
+use super::summary::{MatchResult, Unstubbed};
 use crate::error::ToolError;
+use crate::expectations::{ExpectationResult, Status};
 use crate::view::{SceneViewBuilder, View};
 
 /// A scene, and how to run it. `E` is the caller's error type.
@@ -30,9 +31,13 @@ pub struct FinishedMatch {
     pub simulation: Simulation,
     /// All that happened, in order.
     pub events: Vec<Event>,
+    /// What came of each expectation.
+    pub expectations: Vec<ExpectationResult>,
+    /// The game's tasks that were left without a stub.
+    pub unstubbed: Vec<Unstubbed>,
     /// How many traces were written.
     pub traces: usize,
-    /// The view, if one was asked for.
+    /// The view, if one was asked for. It opens where the first expectation broke.
     pub view: Option<View>,
 }
 
@@ -62,7 +67,9 @@ impl<E: From<ToolError> + From<ronwood::Error> + Send> SceneRunner<'_, E> {
             progress(1);
         })?;
         let view = view.map(|view| view.finish(&simulation));
-        Ok(FinishedMatch { simulation, events, traces, view })
+        let (expectations, unstubbed) =
+            (ExpectationResult::all(&simulation), Unstubbed::all(&simulation));
+        Ok(FinishedMatch { simulation, events, expectations, unstubbed, traces, view })
     }
 
     /// Runs `count` matches on all cores, from seed `first` upwards, each recorded in a folder of
@@ -84,7 +91,11 @@ impl<E: From<ToolError> + From<ronwood::Error> + Send> SceneRunner<'_, E> {
                 progress(1);
             })?;
             progress(self.most_steps().saturating_sub(simulation.ticks()));
+            let statuses: Vec<_> = simulation.verdicts().iter().map(Status::with_warning).collect();
             Ok(MatchResult {
+                broken: statuses.iter().any(|(status, _)| *status == Status::Broken),
+                statuses,
+                unstubbed: Unstubbed::all(&simulation),
                 seed,
                 outcome: simulation.outcome().unwrap_or_default().into(),
                 ticks: simulation.ticks(),

@@ -17,6 +17,7 @@ use serde_json::{Value, json};
 
 use super::level::LevelHistory;
 use super::timeline::AgentTimeline;
+use super::title::stem;
 use crate::explain::{Transition, TreeInfo};
 
 const TEMPLATE: &str = include_str!("page/index.html");
@@ -49,6 +50,8 @@ pub struct View {
     pub(super) timelines: Vec<AgentTimeline>,
     pub(super) map: Option<Value>,
     pub(super) level: Option<LevelHistory>,
+    /// The timeline to open on, if not the first that has a failure.
+    pub(super) opening: Option<usize>,
 }
 
 impl View {
@@ -60,6 +63,18 @@ impl View {
     /// Whether it shows no agent and no tree.
     pub fn is_empty(&self) -> bool {
         self.timelines.is_empty()
+    }
+
+    /// Takes the actors of a scene's view that have a failure, without their level. Their names
+    /// begin with that of `scene`.
+    pub fn add_failures_of(&mut self, scene: &Path, view: Self) {
+        let failed = view.timelines.into_iter().filter(|timeline| timeline.failure.is_some());
+        self.timelines.extend(failed.map(|mut timeline| {
+            timeline.name = format!("{}: {}", stem(scene), timeline.name);
+            // Each scene numbers its entities from 1.
+            timeline.entity = None;
+            timeline
+        }));
     }
 
     /// Writes the page to a file, which is replaced only once the page is complete.
@@ -119,6 +134,7 @@ impl View {
             "title": self.title,
             "verbs": Transition::ALL.map(Transition::word),
             "lanes": agents,
+            "opening": self.opening,
             "trees": trees.packed,
             "bands": pack(&overviews)?,
             "ground": self.map,

@@ -4,12 +4,13 @@ use std::path::Path;
 
 use ronwood::tools::all_observations;
 use ronwood::{Error, Observation};
-use ronwood_arena::{EventKind, Simulation};
+use ronwood_arena::{EventKind, Simulation, Verdict};
 
 use super::html::View;
 use super::level::{LevelHistory, map_json};
-use super::timeline::{AgentTimeline, tick_number};
+use super::timeline::{AgentTimeline, FailurePoint, tick_number};
 use super::title::file_name;
+use crate::expectations::ExpectationResult;
 use crate::explain::{Explainer, TreeInfoCache};
 
 /// Builds the view of a simulation, step by step.
@@ -80,6 +81,31 @@ impl SceneViewBuilder {
             if let Some(timeline) = self.view.timelines.get_mut(event.actor.unwrap_or(0)) {
                 timeline.mark(event.kind.name(), &event.detail);
             }
+        }
+        for (index, verdict) in simulation.verdicts().iter().enumerate() {
+            if matches!(verdict, Verdict::Broken(breach) if breach.tick == tick) {
+                self.add_breach(simulation, &ExpectationResult::of(simulation, index));
+            }
+        }
+    }
+
+    /// Shows it on each actor that broke it, or else on the first with a tree. An actor's failure is
+    /// its earliest, and the page opens at the earliest of all.
+    fn add_breach(&mut self, simulation: &Simulation, broken: &ExpectationResult) {
+        let mut actors: Vec<_> = broken.actors.iter().map(|it| (it.index, Some(it))).collect();
+        if actors.is_empty() {
+            let first = (0..self.view.timelines.len()).find(|&it| simulation.agent(it).is_some());
+            actors.push((first.unwrap_or(0), None));
+        }
+        for (actor, values) in actors {
+            let Some(timeline) = self.view.timelines.get_mut(actor) else { continue };
+            timeline.mark("broken", &broken.expectation);
+            timeline.failure.get_or_insert_with(|| FailurePoint {
+                tick: simulation.ticks(),
+                message: broken.summary(values),
+                node: None,
+            });
+            self.view.opening.get_or_insert(actor);
         }
     }
 

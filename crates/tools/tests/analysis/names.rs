@@ -168,6 +168,39 @@ fn a_scene_uses_the_names_of_its_trees() {
     assert_eq!(occurrences(&files, "Hit")[1], "scene.ron:3 Refer Hit");
 }
 
+const KENNEL: &str = r#"Scene(actors: [Bot("dogs/dog.ron", (0, 0, 0))],
+    stubs: [Stub(task: "Dig", status: Success, outputs: {"feeling": "Angry"}, when: {"depth": 2})],
+    expect: [Always("dog", "hp > count(Hit) || mood == Calm")],
+)"#;
+
+#[test]
+fn the_stubs_and_the_expectations_of_a_scene_use_names_too() {
+    let mut files = [
+        ("scene.ron", KENNEL),
+        ("dogs/tasks.ron", TASKS),
+        ("dogs/dog.ron", DOG),
+        ("dogs/nap.ron", NAP),
+    ];
+    assert!(analyze(&files).file("scene.ron").unwrap().problems.is_empty());
+    for (name, declaration, used) in [
+        ("Dig", "dogs/tasks.ron:2", "scene.ron:2 Refer Dig"),
+        ("feeling", "dogs/tasks.ron:4", "scene.ron:2 Refer feeling"),
+        ("depth", "dogs/tasks.ron:3", "scene.ron:2 Refer depth"),
+        ("hp", "dogs/dog.ron:2", "scene.ron:3 Read hp"),
+        ("Hit", "dogs/dog.ron:3", "scene.ron:3 Refer Hit"),
+        ("Calm", "dogs/dog.ron:2", "scene.ron:3 Refer Calm"),
+    ] {
+        let found = occurrences(&files, name);
+        assert!(found[0].starts_with(declaration) && found.contains(&used.into()), "{found:?}");
+    }
+    // A mistake in the tree is none of the scene's.
+    let broken = DOG.replace("Race", "Rase");
+    files[2].1 = &broken;
+    let analysis = analyze(&files);
+    let problems = &analysis.file("scene.ron").unwrap().problems;
+    assert!(problems.is_empty(), "{problems:?}");
+}
+
 const PARTS: [(&str, &str); 5] = [
     (
         "ears.ron",

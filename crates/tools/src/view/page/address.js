@@ -23,8 +23,8 @@ export class Address {
     const { session } = this;
     const address = new URLSearchParams(location.hash.slice(1));
     const [agent, tick, node] = ["agent", "tick", "node"].map((name) => address.get(name));
-    /** @type {((lane: AgentTimeline) => unknown)[]} */
-    const wishes = [(lane) => lane.name === agent, (lane) => lane.fault, (lane) => lane.trees.length];
+    /** @type {((lane: AgentTimeline, index: number) => unknown)[]} */
+    const wishes = [(lane) => lane.name === agent, (_, index) => index === session.manifest.opening, (lane) => lane.fault, (lane) => lane.trees.length];
     [this.isReading, this.known] = [true, location.hash];
     await session.selectLane(wishes.map((wish) => session.lanes.findIndex(wish)).find((lane) => lane >= 0) ?? 0);
     [this.isReading, this.lane] = [false, session.lane];

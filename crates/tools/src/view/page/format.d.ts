@@ -12,6 +12,8 @@ interface Manifest {
   title: string;
   verbs: string[];
   lanes: AgentTimeline[];
+  /** The lane to open on, if not the first that has a fault. */
+  opening: number | null;
   /** Each is a `TreeInfo`. */
   trees: Packed[];
   /** An `Overview`, or null, for each lane. */

@@ -147,7 +147,7 @@ export class Session {
     this.changed();
   }
 
-  /** Goes to where the selected agent's test or replay went wrong, if it did. */
+  /** Goes to where the selected agent's test, replay or scene went wrong, if it did. */
   goToFault() {
     const { fault } = this.lanes[this.lane];
     if (!fault) return;
