@@ -34,8 +34,8 @@ use known_tasks::KnownTasks;
 ///
 /// # Errors
 ///
-/// If a case fails, a short search breaks a property, a file does not load, a folder cannot be read, or there is no case at all. The
-/// error holds the whole report, so `unwrap` prints it.
+/// If a case fails, a short search breaks a property, a file does not load, a folder cannot be read,
+/// or there is no case at all. The error holds the whole report, so `unwrap` prints it.
 pub fn run(path: impl AsRef<Path>) -> Result<(), Error> {
     run_all(path.as_ref(), &KnownTasks::default())
 }

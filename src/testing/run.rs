@@ -32,8 +32,8 @@ impl TestResults {
     }
 }
 
-/// Runs the cases and the properties whose names, or the trace if its path, contain `filter`. `observer` gets the tree
-/// that runs, and what its agents do in the cases.
+/// Runs the cases and the properties whose names, or the trace if its path, contain `filter`.
+/// `observer` gets the tree that runs, and what its agents do in the cases.
 pub fn run_file(
     path: &Path,
     tasks: &KnownTasks,

@@ -94,7 +94,9 @@ pub const FAULTS: &[Fault] = faults! {
     }
     "turret" in "turret" {
         "keeps its last round": "ammo > 0" => "ammo > 1",
-        "gives up after a failed turn": "Wait(0.5)," => "Sequence([Set(\"state\", \"Scan\"), Wait(6)]),",
+    }
+    "turret" in "combat/shoot" {
+        "gives up after a failed turn": "Forever(Finally(" => "Retry(1, Finally(",
     }
     "soldier" in "combat/shoot" {
         "fires with no ammunition": "ammo > 0" => "ammo >= 0",

@@ -6,6 +6,7 @@ mod hard_faults;
 mod notices;
 #[path = "../../benches/faults/planted.rs"]
 mod planted;
+mod stock;
 
 use std::fs;
 
