@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::dice::Dice;
 use super::features::{FeatureSet, Rank};
 use super::player::State;
+use super::random::Random;
 use super::survey::Survey;
 
 /// The most checkpoints of one rank, and the most nodes and keys in all of those.
@@ -69,11 +69,11 @@ impl Corpus {
 
     /// Each rank is as likely as the others. Half of the choices favour the latest entries, from
     /// which the least has been tried.
-    pub(super) fn choose(&self, dice: &mut Dice) -> Option<&Entry> {
-        let entries = dice.pick(&self.entries)?;
-        let mut index = dice.index(entries.len())?;
-        if dice.percent(50) {
-            let age = dice.magnitude(entries.len().ilog2() + 1) as usize;
+    pub(super) fn choose(&self, random: &mut Random) -> Option<&Entry> {
+        let entries = random.pick(&self.entries)?;
+        let mut index = random.index(entries.len())?;
+        if random.percent(50) {
+            let age = random.magnitude(entries.len().ilog2() + 1) as usize;
             index = entries.len() - 1 - age % entries.len();
         }
         entries.get(index)

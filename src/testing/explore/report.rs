@@ -65,7 +65,7 @@ impl Search<'_> {
                 continue;
             }
             let Shrinker { player, script, .. } = self.shrink(fault, script, should_stop)?;
-            let name = written.labels.last().unwrap_or(&written.name);
+            let name = name(written);
             let message = match kind {
                 NoticeKind::Restart => {
                     format!("`{name}` restarts on every tick under steady inputs")
@@ -86,8 +86,7 @@ impl Search<'_> {
         }
         for node in self.unreached() {
             let written = &model.nodes[node as usize];
-            let message =
-                format!("no run reached `{}`", written.labels.last().unwrap_or(&written.name));
+            let message = format!("no run reached `{}`", name(written));
             let warning = self.warning(node, message);
             notices.push(Notice {
                 kind: NoticeKind::Unreached,
@@ -170,6 +169,11 @@ impl Search<'_> {
         let step = Diagnostic::error(&file.source, property.span, message);
         Ok(CaseFailure { step, found: Some(found), ..failure })
     }
+}
+
+/// That of its branch, if it is the top of one.
+fn name(node: &Node) -> &str {
+    node.labels.last().unwrap_or(&node.name)
 }
 
 fn place(node: &Node) -> (u32, u32) {

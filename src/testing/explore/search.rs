@@ -8,10 +8,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::corpus::{Corpus, Entry, Novelty};
-use super::dice::Dice;
 use super::features::{self, FeatureSet, Features, Rank};
-use super::improvise::Improviser;
+use super::generate::Generator;
 use super::player::{Fault, Player, State};
+use super::random::Random;
 use super::script::{Move, Script};
 use super::survey::Survey;
 use crate::engine::EngineEvent;
@@ -111,14 +111,14 @@ impl<'a> Search<'a> {
         let mut player = Player::new(&self.survey, &self.start, should_stop)?;
         let (mut batch, mut features) = (Batch::default(), Features::default());
         for run in runs.take_while(|_| !should_stop()) {
-            let mut dice = Dice::new(self.seed, run);
+            let mut random = Random::new(self.seed, run);
             features.begin_run();
             let after_tick =
                 &mut |player: &mut Player<'_>| self.note(player, &mut features, &mut batch);
-            self.begin(&mut player, &mut dice, after_tick)?;
+            self.begin(&mut player, &mut random, after_tick)?;
             let (fixed, free) = (&self.start.game.stubs, &*self.free);
             let is_guided = self.strategy == Strategy::Guided;
-            Improviser { dice, player: &mut player, after_tick, fixed, free, is_guided }.run();
+            Generator { random, player: &mut player, after_tick, fixed, free, is_guided }.run();
             batch.runs += 1;
         }
         Ok(Batch { ticks: player.ticks_played, ..batch })
@@ -157,18 +157,18 @@ impl<'a> Search<'a> {
     fn begin<'p>(
         &self,
         player: &mut Player<'p>,
-        dice: &mut Dice,
+        random: &mut Random,
         after_tick: &mut dyn FnMut(&mut Player<'p>),
     ) -> Result<()> {
-        let Some(entry) = dice.percent(90).then(|| self.corpus.choose(dice)).flatten() else {
-            let seed = (self.survey.has_chance && dice.percent(75)).then(|| dice.magnitude(20));
+        let Some(entry) = random.percent(90).then(|| self.corpus.choose(random)).flatten() else {
+            let seed = (self.survey.has_chance && random.percent(75)).then(|| random.magnitude(20));
             // An expectation in `setup` may hold for some seeds only.
             let start = seed.and_then(|seed| State::start(&self.survey, seed, &mut |_, _| {}).ok());
             return player.go_to(start.as_ref().unwrap_or(&self.start));
         };
         match entry.state.trail.moves.split_last() {
             // One tick earlier, the next inputs meet whatever made the entry new.
-            Some((Move::Tick(count), moves)) if dice.percent(15) => {
+            Some((Move::Tick(count), moves)) if random.percent(15) => {
                 player.go_to(&entry.origin)?;
                 let last = Move::Tick(count - 1);
                 moves.iter().chain([&last]).for_each(|next| player.play(next, after_tick));

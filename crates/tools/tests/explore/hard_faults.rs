@@ -50,6 +50,7 @@ fn one_exact_number_even_if_no_file_names_it() {
         ("Int", "x * 3 + 11 == 2204774", "734921"),
         ("Int", "x * x == 1369000000", "37000"),
         ("Int", "x > 5000 && x < 5002", "5001"),
+        ("Int", "x > 5000000 && x < 5001000 && x % 1000 == 777", "5000777"),
         ("Float", "x / 4 == 31.3125", "125.25"),
     ] {
         let tree = format!(r#"blackboard: {{"bad": Bool, "x": {ty}}}, root: Set("bad", "{cond}")"#);

@@ -5,9 +5,9 @@ use rand_pcg::rand_core::Rng;
 
 use crate::engine::mix;
 
-pub(super) struct Dice(Pcg32);
+pub(super) struct Random(Pcg32);
 
-impl Dice {
+impl Random {
     pub(super) fn new(seed: u64, run: u64) -> Self {
         Self(Pcg32::new(mix(mix(seed) ^ run), 0))
     }
