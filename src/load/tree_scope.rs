@@ -52,7 +52,10 @@ impl TreeScope {
         syntax: &Syntax,
         ty: &Type,
     ) -> Option<Expr> {
-        self.compile(reader, |compiler| compiler.argument(syntax, ty))
+        // A task's output only knows some of its key's variants, and these are all that it writes.
+        let narrowed =
+            if let Type::EnumWith(some) = ty { Some(Type::Enum(some.clone())) } else { None };
+        self.compile(reader, |compiler| compiler.argument(syntax, narrowed.as_ref().unwrap_or(ty)))
     }
 
     /// A value in which a string is an expression: of `ty`, or else of any type.
@@ -62,10 +65,7 @@ impl TreeScope {
         syntax: &Syntax,
         ty: Option<&Type>,
     ) -> Option<Expr> {
-        // A task's output only knows some of its key's variants, and these are all that it writes.
-        let narrowed =
-            if let Some(Type::EnumWith(some)) = ty { Some(Type::Enum(some.clone())) } else { None };
-        let hint = narrowed.as_ref().or(ty).map_or(Hint::Any, Hint::Type);
+        let hint = ty.map_or(Hint::Any, Hint::Type);
         self.compile(reader, |compiler| compiler.value(syntax, hint))
     }
 

@@ -117,9 +117,9 @@ fn each_stock_scene_ends_in_its_pinned_hash() {
     let pinned = [
         ("heist.ron", "9dc59d37eb73ebd2"),
         ("zombies.ron", "e0d8c53be7600a42"),
-        ("ctf.ron --seconds 40", "773b1fc3058a994b"),
-        ("deathmatch.ron --seconds 40", "9f5d95395462a3af"),
-        ("horde.ron --seconds 3", "ab688aca2eaa5365"),
+        ("ctf.ron --seconds 40", "718b61c05f38ff87"),
+        ("deathmatch.ron --seconds 40", "15ff00b8e1f0121d"),
+        ("horde.ron --seconds 3", "f2eb1c76a799ae6a"),
         ("squad.ron", "1c6488eb82b5e190"),
         ("village.ron", "6f0fb8a3c26b2658"),
         ("boss.ron", "46102a080f257ca7"),

@@ -15,7 +15,8 @@ use crate::value::Value;
 /// How much a feature says. There are few of the first kind, and no end to the last.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Rank {
-    /// A node's start or outcome, a condition's result, or a longer wait of an `Eventually`.
+    /// A node's start or outcome, a condition's result, a counter's first few values, or a longer
+    /// wait of an `Eventually`.
     Reached,
     /// A key's value, a comparison's nearness, or a condition's result while a leaf runs.
     Varied,
@@ -158,6 +159,9 @@ const MOST_LEAVES: usize = 16;
 /// Up to this, each value of a counter is new.
 const COUNTED: u64 = 32;
 
+/// Up to this, a counter is likely to be the tree's progress through some steps.
+const FEW_STEPS: i64 = 8;
+
 fn of_event(event: &EngineEvent) -> Option<(Rank, u64)> {
     let of_node = |kind, node: NodeId| Some((Rank::Reached, feature(kind, node.into(), 0)));
     match *event {
@@ -179,7 +183,9 @@ fn of_event(event: &EngineEvent) -> Option<(Rank, u64)> {
                 Value::List(ref items) => scale(items.len() as f64),
                 Value::Vec3(_) | Value::Entity(_) => 1,
             };
-            Some((Rank::Varied, feature(Kind::Wrote, key.into(), class)))
+            let is_step = by.is_some() && matches!(value, Value::Int(2..=FEW_STEPS));
+            let rank = if is_step { Rank::Reached } else { Rank::Varied };
+            Some((rank, feature(Kind::Wrote, key.into(), class)))
         }
         _ => None,
     }

@@ -48,6 +48,13 @@ fn free_tasks_answer_in_any_way_and_with_any_outputs() {
 }
 
 #[test]
+fn a_free_task_writes_those_variants_that_its_port_knows() {
+    let tree = r#"blackboard: {"mood": Enum(["Calm", "Glad", "Sad"])}, root: Feel("mood")"#;
+    let steps = Project::new(tree, r#"properties: {"p": Always("mood != Sad")}"#).steps();
+    assert!(steps.starts_with(r#"Stub("Feel", Success, {"mood": "Sad"})"#), "{steps}");
+}
+
+#[test]
 fn two_runs_of_one_task_can_end_differently() {
     let tree = r#"blackboard: {"bad": Bool},
         root: Race([Walk(1), Sequence([Walk(2), Set("bad", true), Idle])])"#;

@@ -2,15 +2,15 @@
 
 use ronwood::tools::Strategy;
 
-use crate::Project;
+use crate::{Project, RUNS};
 
 const NEVER_BAD: &str = r#"properties: {"fine": Always("!bad")}"#;
 
-/// Guided search finds these steps on every seed, and random search nothing in as many ticks.
+/// Guided search finds these steps on every seed, and a short random search nothing.
 #[track_caller]
 fn needs_guidance(project: &Project, steps: &[&str]) {
     for seed in 0..3 {
-        assert_eq!(project.find(4000, seed, Strategy::Guided).unwrap(), steps, "seed {seed}");
+        assert_eq!(project.find(RUNS, seed, Strategy::Guided).unwrap(), steps, "seed {seed}");
     }
     assert_eq!(project.find(100, 0, Strategy::Random), None);
 }

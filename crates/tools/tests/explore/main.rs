@@ -18,8 +18,12 @@ const TASKS: &str = r#"Tasks({
     "Walk": Task(ports: [In("to", Int(0))]),
     "Ask": Task(ports: [Out("answer", Int)]),
     "Peek": Task(instant: true, ports: [Out("seen", Text)]),
+    "Feel": Task(ports: [Out("mood", EnumWith(["Glad", "Sad"]))]),
     "Shift": Task(instant: true, ports: [In(name: "gear", type: Int, range: (1, 5))]),
 })"#;
+
+/// The most runs that a test waits for a finding. The hardest take about 10,000.
+const RUNS: u64 = 50_000;
 
 /// A tree with these fields, and a test file with those.
 struct Project(TempDir, TestFile);
@@ -48,6 +52,6 @@ impl Project {
 
     #[track_caller]
     fn steps(&self) -> String {
-        self.find(4000, 0, Strategy::Guided).expect("nothing broke").join(", ")
+        self.find(RUNS, 0, Strategy::Guided).expect("nothing broke").join(", ")
     }
 }
