@@ -36,7 +36,7 @@ pub use crate::syntax::{
 // What an editor asks of the checker and the manual.
 pub use crate::load::{TokenKind, expression_tokens, is_identifier};
 pub use crate::source::{Probe, ScopeName, Wanted};
-pub use stock::{LANGUAGE_PAGE, MATCHES_PAGE, SCENES_PAGE, TESTING_PAGE};
+pub use stock::{EXPLORING_PAGE, LANGUAGE_PAGE, MATCHES_PAGE, SCENES_PAGE, TESTING_PAGE};
 
 // Running test files.
 pub use crate::testing::explore::report::{Notice, NoticeKind};

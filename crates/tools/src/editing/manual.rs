@@ -1,6 +1,6 @@
 //! The rows of the manual's tables, which say what a node, a function, a step or a field does.
 
-use ronwood::tools::{LANGUAGE_PAGE, MATCHES_PAGE, SCENES_PAGE, TESTING_PAGE};
+use ronwood::tools::{EXPLORING_PAGE, LANGUAGE_PAGE, MATCHES_PAGE, SCENES_PAGE, TESTING_PAGE};
 
 use crate::FileKind;
 
@@ -44,7 +44,7 @@ pub(super) fn has_arguments(kind: FileKind, name: &str) -> bool {
 
 fn pages(kind: FileKind) -> &'static [&'static str] {
     match kind {
-        FileKind::Tests => &[TESTING_PAGE],
+        FileKind::Tests => &[TESTING_PAGE, EXPLORING_PAGE],
         FileKind::Scene => &[SCENES_PAGE, MATCHES_PAGE, TESTING_PAGE],
         _ => &[],
     }

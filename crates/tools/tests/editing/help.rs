@@ -71,6 +71,8 @@ fn branches_arguments_steps_actions_and_paths_have_help() {
     assert!(step.starts_with("```ron\nRun(seconds)\n```\n\nTicks until"), "{step}");
     assert_eq!(test(r#"Tests(tree: "tr$ee.ron", cases: {})"#), "A miner.");
     assert!(test(r#"Tests(tr$ee: "tree.ron", cases: {})"#).starts_with("The tree's path"));
+    let rule = test(r#"Tests(tree: "tree.ron", properties: {"p": Al$ways(true)})"#);
+    assert!(rule.starts_with("```ron\nAlways(cond)\n```\n\n`cond` holds after every"), "{rule}");
     let scene = r#"Scene(actors: [Player(at: (0, 0, 0))], script: [At(1, "player", St$op)])"#;
     assert!(said(Editor::new(&[("s.ron", scene)])).ends_with("Ends the walk"));
 }

@@ -73,8 +73,11 @@ fn those_tests_notice_a_rename_that_leaves_a_default_key_behind() {
     let mut project = stock();
     for file in ["guard.ron", "guard.test.ron"] {
         let path = crate::samples::repository().join("trees").join(file);
-        let text = project.text(&path).unwrap().replace("\"track\"", "\"route\"");
-        project.open(path, &text.replace("track != ", "route != ").replace("!= track", "!= route"));
+        let mut text = project.text(&path).unwrap().to_string();
+        for old in ["\"track\"", "track != ", "track == ", "= track"] {
+            text = text.replace(old, &old.replace("track", "route"));
+        }
+        project.open(path, &text);
     }
     assert_ne!(failures(&mut project), [""; 0]);
 }
