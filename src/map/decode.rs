@@ -14,7 +14,13 @@ use crate::source::{Diagnostic, Source, Span};
 /// A declaration is ASCII and comes first, so this much of the file holds it.
 const HEAD: usize = 1024;
 
-pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<String> {
+/// The text of a map, with its byte-order mark and line ends.
+pub fn decode(path: &Path, bytes: &[u8]) -> Result<String> {
+    Source::decode_declared(path, bytes, LIMIT, declared(path, bytes)?)
+}
+
+/// The encoding that a map's declaration names, if it names one.
+pub fn declared(path: &Path, bytes: &[u8]) -> Result<Option<&'static Encoding>> {
     let head = Source::new(path, &String::from_utf8_lossy(&bytes[..bytes.len().min(HEAD)]));
     let refuse = |source: &Source, span, message: String| {
         let error = Diagnostic::error(source, span, message).with_help("save it as UTF-8");
@@ -35,7 +41,7 @@ pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<String> {
             None => return refuse(&head, span, format!("unknown encoding {:?}", head.slice(span))),
         }
     }
-    Source::decode_declared(path, bytes, LIMIT, declared)
+    Ok(declared)
 }
 
 /// Whether the root element is that of a Tiled map, in any encoding that we read.

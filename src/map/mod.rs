@@ -13,7 +13,7 @@
 //! # Ok::<(), ronwood::Error>(())
 //! ```
 
-mod decode;
+pub(crate) mod decode;
 mod entities;
 mod lines;
 mod list;

@@ -52,6 +52,7 @@ pub use scenes::{Intercepted, Interceptor, intercept, read_condition};
 
 // Finding, reading and writing files.
 pub use crate::files::{Replacement, replace_file};
+pub use crate::map::decode::{declared as map_encoding, decode as decode_map};
 pub use crate::source::{Links, TASKS_FILE, referenced_files, relative};
 pub use crate::testing::find::{
     FoundFiles, has_ending, identity, is_test, is_test_or_trace, is_trace, search_files,

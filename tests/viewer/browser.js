@@ -9,7 +9,7 @@ import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
-const RONWOOD = process.env.RONWOOD ?? join(ROOT, "target/debug/ronwood");
+export const RONWOOD = process.env.RONWOOD ?? join(ROOT, "target/debug/ronwood");
 
 function findChromium() {
   const candidates = process.env.PATH.split(delimiter).flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)));

@@ -9,10 +9,15 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "no-eval": "error", "prefer-const": ["error", { destructuring: "all" }] } },
   {
-    files: ["crates/tools/src/view/page/*.js"],
+    files: ["crates/tools/src/{view,studio}/page/**/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-restricted-properties": ["error", ...MARKUP.map((property) => ({ property, message: "Users' text must stay text." }))],
+    },
+  },
+  {
+    files: ["crates/tools/src/view/page/*.js"],
+    rules: {
       // The command joins the files by dropping `import` lines and the word `export`.
       "no-restricted-syntax": [
         "error",

@@ -18,6 +18,7 @@ mod replay;
 mod search;
 mod sim;
 mod stop;
+mod studio;
 mod test;
 mod view;
 
@@ -48,6 +49,7 @@ enum Command {
     Map(map::Args),
     Nodes(nodes::Args),
     New(new::Args),
+    Studio(studio::Args),
     Lsp(lsp::Args),
     Completions(completions::Args),
 }
@@ -68,6 +70,7 @@ fn run(out: &mut Output) -> Outcome {
         Command::Map(args) => map::run(args, out),
         Command::Nodes(args) => nodes::run(args, out),
         Command::New(args) => new::run(args, out),
+        Command::Studio(args) => studio::run(args, out),
         Command::Lsp(args) => lsp::run(args),
         Command::Completions(args) => completions::run(args, Cli::command(), out),
     }

@@ -6,7 +6,9 @@ pub mod analysis;
 pub mod check;
 pub mod coverage;
 pub mod diagram;
+pub mod disk;
 pub mod editing;
+mod encoding;
 mod error;
 pub mod expectations;
 pub mod explain;
@@ -16,6 +18,7 @@ mod kind;
 pub mod reference;
 pub mod sim;
 pub mod starter;
+pub mod studio;
 pub mod syntax;
 pub mod view;
 

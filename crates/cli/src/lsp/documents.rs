@@ -7,8 +7,9 @@ use std::rc::Rc;
 use lsp_types::{TextDocumentContentChangeEvent, Url};
 use ronwood::tools::Links;
 use ronwood_tools::analysis::Project;
+use ronwood_tools::disk::Disk;
 
-use super::disk::{Disk, Folders};
+use super::disk::Folders;
 use super::lines::Lines;
 
 pub struct Documents {

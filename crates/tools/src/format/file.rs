@@ -7,6 +7,7 @@ use ronwood::Error;
 use ronwood::tools::Source;
 
 use super::{MOST_BYTES, format, too_large};
+use crate::encoding::Encoding;
 
 /// A file before and after formatting.
 pub struct Formatted {
@@ -30,19 +31,7 @@ impl Formatted {
     pub fn of(path: &Path, contents: &[u8]) -> Result<Self, Error> {
         let before = Source::decode_ron(path, Ok(contents.into()))?;
         let after = format(path, &before)?;
-        let is_saved_as = |unit: fn(u16) -> [u8; 2]| {
-            before.encode_utf16().flat_map(unit).eq(contents.iter().copied())
-        };
-        let bytes =
-            match [u16::to_le_bytes, u16::to_be_bytes].into_iter().find(|&it| is_saved_as(it)) {
-                Some(unit) => {
-                    // Without a mark, only a zero byte in the first character shows UTF-16.
-                    let needs_mark = after.starts_with(|c| c > '\u{ff}' && c != '\u{feff}');
-                    let mark = needs_mark.then_some(0xfeff);
-                    mark.into_iter().chain(after.encode_utf16()).flat_map(unit).collect()
-                }
-                None => after.clone().into_bytes(),
-            };
+        let bytes = Encoding::of(&before, contents).encode(&after);
         if bytes.len() > MOST_BYTES {
             return Err(too_large(&Source::new(path, &before)));
         }

@@ -21,7 +21,7 @@ use super::title::stem;
 use crate::explain::{Transition, TreeInfo};
 
 const TEMPLATE: &str = include_str!("page/index.html");
-const STYLE: &str = include_str!("page/style.css");
+const STYLE: &str = concat!(include_str!("page/base.css"), include_str!("page/style.css"));
 
 /// Each comes after those that it imports. Joined, they share one scope.
 const SCRIPTS: [&str; 16] = [

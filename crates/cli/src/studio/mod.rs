@@ -1,0 +1,56 @@
+//! `ronwood studio`.
+
+mod access;
+mod http;
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::PathBuf;
+
+use ronwood_tools::studio::Server;
+
+use crate::exit::{Outcome, Stop};
+use crate::output::{Output, style};
+use access::Access;
+
+/// Edit a project's trees, levels, tests and scenes in the browser
+#[derive(clap::Args)]
+pub struct Args {
+    /// The project. Nothing outside it is read or written
+    #[arg(value_name = "DIR", default_value = ".")]
+    folder: PathBuf,
+    /// The port on 127.0.0.1 [default: a free one]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Only print the address, and open no browser
+    #[arg(long)]
+    no_open: bool,
+}
+
+pub fn run(args: Args, out: &mut Output) -> Outcome {
+    let (mut server, inbox) = Server::new(&args.folder).map_err(|cause| {
+        Stop::Problem(format!("cannot open the folder {}: {cause}", args.folder.display()))
+    })?;
+    let port = args.port.unwrap_or(0);
+    let listen = || {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+        let access = Access::new(listener.local_addr()?.port())?;
+        let address = access.address();
+        http::serve(listener, access, inbox).map(|()| address)
+    };
+    let address = listen().map_err(|cause| {
+        Stop::Problem(format!("cannot listen on port {port}: {cause}. Give another with --port"))
+    })?;
+
+    let mut err = Output::stderr();
+    for warning in server.restore() {
+        err.labelled(style::NOTICE, "warning: ", warning)?;
+    }
+    out.line(&address)?;
+    out.flush()?;
+    if !args.no_open && open::that_detached(&address).is_err() {
+        err.line("No browser could be started: open the address in one.")?;
+    }
+    err.line("Stop the studio with Ctrl+C. Unsaved edits are kept for the next time.")?;
+    err.flush()?;
+    server.run()
+}

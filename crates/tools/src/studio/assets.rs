@@ -1,0 +1,55 @@
+//! The files of the page, which are part of the command.
+
+/// Each is served under its path in this crate, so that the scripts' imports hold as written.
+macro_rules! files {
+    ($($folder:literal: [$($name:literal,)*],)*) => {
+        &[$($((concat!($folder, $name), include_str!(concat!("../", $folder, $name))),)*)*]
+    };
+}
+
+const FILES: &[(&str, &str)] = files! {
+    "view/page/": [
+        "base.css",
+        "camera.js",
+        "dom.js",
+        "layout.js",
+    ],
+    "studio/page/": [
+        "actions.js",
+        "banners.js",
+        "connection.js",
+        "dialogs.js",
+        "dock.js",
+        "documents.js",
+        "files.js",
+        "index.html",
+        "keys.js",
+        "main.js",
+        "new-file.js",
+        "picker.js",
+        "popups.css",
+        "problems.js",
+        "shell.css",
+        "shell.js",
+        "suggestions.js",
+        "tabs.js",
+        "text/editor.js",
+        "text/sheet.js",
+        "text/source.js",
+        "text/text.css",
+        "text/typing.js",
+        "widgets.js",
+    ],
+};
+
+/// The media type and the text of the file at `path`. The page itself has the empty path.
+pub fn asset(path: &str) -> Option<(&'static str, &'static str)> {
+    let wanted = if path.is_empty() { "studio/page/index.html" } else { path };
+    let &(name, text) = FILES.iter().find(|(name, _)| *name == wanted)?;
+    let media = match name.rsplit('.').next()? {
+        "html" => "text/html; charset=utf-8",
+        "css" => "text/css; charset=utf-8",
+        _ => "text/javascript; charset=utf-8",
+    };
+    Some((media, text))
+}

@@ -1,0 +1,91 @@
+//! The project's folder, outside of which nothing is read or written.
+
+use std::fs;
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use ronwood::tools::{TASKS_FILE, has_ending, is_trace};
+
+use crate::FileKind;
+use crate::disk::Disk;
+
+/// The page names a file by its path from the folder, with `/` between the parts.
+#[derive(Clone)]
+pub struct Folder {
+    root: PathBuf,
+}
+
+impl Folder {
+    pub fn new(path: &Path) -> io::Result<Self> {
+        let root = fs::canonicalize(path)?;
+        fs::read_dir(&root)?;
+        Ok(Self { root })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The file that the page calls `name`, if the studio may have it.
+    pub fn path(&self, name: &str) -> Result<PathBuf, String> {
+        let is_plain = |part: &str| {
+            let mut components = Path::new(part).components();
+            matches!((components.next(), components.next()), (Some(Component::Normal(_)), None))
+                && !part.starts_with('.')
+                && !part.contains(|c: char| c.is_control() || cfg!(windows) && c == ':')
+        };
+        let path = name.split('/').fold(self.root.clone(), |path, part| path.join(part));
+        if !name.split('/').all(is_plain) || !self.holds(&path) {
+            return Err(format!("`{name}` is not inside the project's folder, or is hidden"));
+        }
+        if !is_editable(&path) || !fs::canonicalize(&path).ok().is_none_or(|it| is_editable(&it)) {
+            return Err(format!("`{name}` is not a tree, a test, a scene, a tasks file or a map"));
+        }
+        Ok(path)
+    }
+
+    /// What the page calls the file at `path`.
+    pub fn name(&self, path: &Path) -> Option<String> {
+        let parts = path.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_str());
+        Some(parts.collect::<Option<Vec<_>>>()?.join("/"))
+    }
+
+    /// Whether `path` is inside once its links are followed. It need not exist.
+    pub fn holds(&self, path: &Path) -> bool {
+        let existing = path.ancestors().find(|it| it.symlink_metadata().is_ok());
+        let real = existing.and_then(|it| fs::canonicalize(it).ok());
+        path.starts_with(&self.root) && real.is_some_and(|it| it.starts_with(&self.root))
+    }
+
+    /// Reads a file that another one names.
+    pub fn read(&self, disk: &Disk, path: &Path) -> io::Result<Vec<u8>> {
+        let is_ours = |path: &Path| {
+            FileKind::may_be_ours(path) || has_ending(path, ".tx") || has_ending(path, ".tsx")
+        };
+        if !self.holds(path) {
+            // The search for a tasks file goes on to the top, and any other error would stop it.
+            return Err(match path.ends_with(TASKS_FILE) {
+                true => io::ErrorKind::NotFound.into(),
+                false => {
+                    io::Error::other("it is outside the folder that the studio was started in")
+                }
+            });
+        }
+        if fs::canonicalize(path).is_ok_and(|real| !is_ours(&real)) {
+            return Err(io::Error::other("the studio reads only `.ron` files and maps"));
+        }
+        disk.read(path)
+    }
+
+    /// A message with its paths as the page would write them.
+    pub fn shorten(&self, message: &str) -> String {
+        match self.root.parent() {
+            Some(_) => message.replace(&self.root.join("").display().to_string(), ""),
+            None => message.into(),
+        }
+    }
+}
+
+pub fn is_editable(path: &Path) -> bool {
+    FileKind::may_be_ours(path) && !is_trace(path)
+}

@@ -1,0 +1,151 @@
+// The page's copies of the server's documents.
+
+/** @typedef {import("./connection.js").Connection} Connection */
+
+/**
+ * Text that the server does not have yet.
+ * @typedef {object} Typed
+ * @property {string} text
+ * @property {string} base The server's text that it began from.
+ * @property {number} version That text's.
+ * @property {string} label
+ * @property {string | undefined} merge
+ * @property {boolean} [isLate] Whether another tab or the disk has changed the document first.
+ */
+
+export class OpenDocument {
+  /** @type {Typed | null} */
+  typed = null;
+  /** Why the last save has failed, or why the server has not taken `typed`. */
+  error = "";
+  /** @type {Promise<void> | null} */
+  #sending = null;
+
+  /**
+   * @param {DocumentState} state
+   * @param {Connection} connection
+   * @param {() => void} changed
+   */
+  constructor(state, connection, changed) {
+    this.path = state.path;
+    this.state = state;
+    this.connection = connection;
+    this.changed = changed;
+  }
+
+  get text() {
+    return this.typed?.text ?? this.state.text;
+  }
+
+  get isUnsaved() {
+    return this.state.unsaved || this.typed !== null;
+  }
+
+  /**
+   * Takes a new text at once, and sends it when the server is ready for it.
+   * @param {string} text
+   * @param {string} label What Undo calls it.
+   * @param {string} [merge] Changes in a row with the same one are undone as one.
+   */
+  setText(text, label, merge) {
+    this.typed = { base: this.state.text, version: this.state.version, ...this.typed, text, label, merge };
+    this.send();
+    this.changed();
+  }
+
+  send() {
+    return (this.#sending ??= this.#sendTyped()
+      .catch((error) => void (this.error = error.message))
+      .finally(() => {
+        this.#sending = null;
+        this.changed();
+      }));
+  }
+
+  async #sendTyped() {
+    while (this.typed && !this.typed.isLate) {
+      const { text, version, label, merge } = this.typed;
+      const next = await this.connection.ask("change", { path: this.path, version, text, label, merge });
+      this.error = "";
+      if (this.typed.text === (next === null ? this.state.text : text)) this.typed = null;
+      else if (next !== null) Object.assign(this.typed, { version: next, base: text });
+      else if (this.typed.base === this.state.text) this.typed.version = this.state.version;
+      else this.typed.isLate = true;
+    }
+  }
+
+  /**
+   * A request about this document, once the server has all that was typed.
+   * @param {string} method
+   * @param {object} params Give `version` if they come from an older text than the present one.
+   */
+  async ask(method, params = {}) {
+    if (this.typed) await this.send();
+    if (this.typed) throw new Error(this.error || "choose what to keep first");
+    return this.connection.ask(method, { path: this.path, version: this.state.version, ...params });
+  }
+
+  /** Says whether it is saved. If not, `error` or the conflict says why. */
+  async save() {
+    try {
+      await this.ask("save");
+      this.error = "";
+    } catch (error) {
+      if (!this.state.conflict && !this.typed?.isLate) this.error = /** @type {Error} */ (error).message;
+    }
+    this.changed();
+    return !this.isUnsaved;
+  }
+
+  /** @returns {Promise<Comparison>} */
+  compare() {
+    return this.connection.ask("compare", { path: this.path, typed: this.typed?.isLate ? this.typed : null });
+  }
+
+  /**
+   * Ends a conflict. The side that is not kept is one undo away.
+   * @param {"mine" | "theirs" | "both"} keep
+   */
+  async resolve(keep) {
+    if (!this.typed?.isLate) return this.ask("resolve", { keep });
+    const other = { mine: null, theirs: this.state.text, both: (await this.compare()).merged }[keep];
+    this.typed = { text: this.typed.text, base: this.state.text, version: this.state.version, label: "Keep my edits", merge: undefined };
+    await this.send();
+    if (other !== null) this.setText(other, keep === "both" ? "Keep both" : "Take the other edits");
+  }
+}
+
+/** The documents that have tabs, in the tabs' order. One with unsaved edits always has. */
+export class Documents {
+  /** @type {Map<string, OpenDocument>} */
+  all = new Map();
+
+  /**
+   * @param {Connection} connection
+   * @param {() => void} changed
+   */
+  constructor(connection, changed) {
+    this.connection = connection;
+    this.changed = changed;
+    connection.on("document", (/** @type {DocumentState} */ state) => (state.unsaved || this.all.has(state.path)) && this.take(state));
+  }
+
+  /** @param {DocumentState} state */
+  take(state) {
+    const document = this.all.get(state.path) ?? new OpenDocument(state, this.connection, this.changed);
+    document.state = state;
+    if (!document.isUnsaved) document.error = "";
+    this.all.set(state.path, document);
+    this.changed();
+    return document;
+  }
+
+  /** @param {string} path */
+  async open(path) {
+    return this.take(await this.connection.ask("open", { path }));
+  }
+
+  get unsaved() {
+    return [...this.all.values()].filter((document) => document.isUnsaved);
+  }
+}

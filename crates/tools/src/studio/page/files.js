@@ -1,0 +1,56 @@
+// The list of the project's files.
+
+import { button, byId, element, fill } from "../../view/page/dom.js";
+import { keyLabel } from "./keys.js";
+import { newFile } from "./new-file.js";
+import { pick } from "./picker.js";
+import { addArrowKeys, baseName, fileIcon } from "./widgets.js";
+
+/** @param {string} path */
+const folderOf = (path) => path.slice(0, path.lastIndexOf("/") + 1);
+
+/** @param {Shell} shell */
+export function addFiles(shell) {
+  /** @type {Command} */
+  const create = { title: "New file", keys: ["Alt+N"], run: () => newFile(shell) };
+  /** @type {Command} */
+  const find = {
+    title: "Open a file",
+    keys: ["Mod+P"],
+    async run() {
+      const items = shell.files.map(({ path, kind }) => ({ label: baseName(path), detail: folderOf(path), words: path, sign: () => fileIcon(kind), path }));
+      const chosen = await pick("Open a file", items);
+      if (chosen) await shell.open(chosen.path);
+    },
+  };
+  shell.commands.push(create, find);
+  shell.welcome.append(
+    element("h2", "", "Ronwood studio"),
+    element("p", "", "Choose a file on the left, or make one. What you save is the same text that you would write by hand."),
+    ...[find, create].map((command) => shell.button(command, element("span", "", command.title, element("kbd", "", keyLabel(command))))),
+  );
+  byId("new-file").addEventListener("click", () => shell.run(create));
+  addArrowKeys(byId("files"));
+
+  shell.painters.push(() => {
+    const rows = shell.files.map(({ path, kind, problems }) => ({
+      path,
+      kind,
+      errors: problems.filter(({ error }) => error).length,
+      problems: problems.length,
+      isUnsaved: shell.documents.all.get(path)?.isUnsaved ?? false,
+      isCurrent: path === shell.document?.path,
+    }));
+    rows.sort((a, b) => folderOf(a.path).localeCompare(folderOf(b.path)) || a.path.localeCompare(b.path));
+    fill(byId("files"), rows, () => {
+      queueMicrotask(() => byId("files").matches(":hover") || byId("files").querySelector('[aria-current="true"]')?.scrollIntoView({ block: "nearest" }));
+      return rows.flatMap(({ path, kind, errors, problems, isUnsaved, isCurrent }, index) => {
+        const count = problems ? element("span", `count ${errors ? "error" : "warning"}`, `${errors || problems}`) : "";
+        const name = element("span", "name", baseName(path));
+        const row = button("row", () => shell.run({ run: () => shell.open(path) }), fileIcon(kind), name, isUnsaved ? "●" : "", count);
+        Object.assign(row, { title: path, ariaCurrent: `${isCurrent}` });
+        return folderOf(path) === folderOf(rows[index - 1]?.path ?? "") ? [row] : [element("h3", "", folderOf(path)), row];
+      });
+    });
+  });
+}

@@ -1,0 +1,21 @@
+// Puts the studio together.
+
+import { addActions } from "./actions.js";
+import { addBanners } from "./banners.js";
+import { addFiles } from "./files.js";
+import { addProblems } from "./problems.js";
+import { Shell } from "./shell.js";
+import { addTabs } from "./tabs.js";
+import { addTextEditor } from "./text/editor.js";
+
+const shell = new Shell();
+// The text editor fits every file, so it comes after the other editors.
+for (const add of [
+  addActions,
+  addTabs,
+  addFiles,
+  addBanners,
+  addProblems,
+  addTextEditor,
+]) add(shell);
+shell.connection.start();

@@ -1,0 +1,16 @@
+//! What a page can ask for. Each file here has one group of requests.
+
+pub mod files;
+mod markup;
+mod request;
+mod text;
+
+pub use request::Answer;
+use request::Handler;
+
+const GROUPS: &[&[(&str, Handler)]] = &[files::REQUESTS, text::REQUESTS];
+
+pub fn find(method: &str) -> Result<Handler, String> {
+    let found = GROUPS.iter().copied().flatten().find(|(name, _)| *name == method);
+    found.map(|&(_, handler)| handler).ok_or_else(|| format!("unknown request `{method}`"))
+}
