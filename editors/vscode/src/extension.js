@@ -61,8 +61,28 @@ async function start(outputChannel) {
     return;
   }
   const server = { command, args: ["lsp"], options: { cwd } };
-  client = new LanguageClient("ronwood", "Ronwood", server, { documentSelector: DOCUMENTS, outputChannel });
+  client = new LanguageClient("ronwood", "Ronwood", server, {
+    documentSelector: DOCUMENTS,
+    outputChannel,
+    middleware: {
+      provideCompletionItem: async (document, position, context, token, next) =>
+        withParameterHints(await next(document, position, context, token)),
+    },
+  });
   await client.start();
+}
+
+/**
+ * Shows a call's parameters once it is completed. VS Code does so by itself only for a typed bracket.
+ * @param {vscode.CompletionItem[] | vscode.CompletionList | null | undefined} offers
+ */
+function withParameterHints(offers) {
+  for (const offer of Array.isArray(offers) ? offers : []) {
+    if (offer.insertText instanceof vscode.SnippetString) {
+      offer.command = { title: "Show Parameters", command: "editor.action.triggerParameterHints" };
+    }
+  }
+  return offers;
 }
 
 async function stop() {

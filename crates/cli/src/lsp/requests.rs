@@ -178,7 +178,10 @@ impl Requests<'_> {
         let (path, uri) = (self.path(&text_document), text_document.uri);
         let cases = editing::cases(&mut self.documents.project, &path);
         let lines = self.documents.lines(&path);
-        let lens = |offset, title, arguments| json!({"range": lines.range(&(offset..offset)), "command": run_command(title, arguments)});
+        let lens = |offset, title, arguments| {
+            let range = lines.range(&(offset..offset));
+            json!({"range": range, "command": run_command(title, arguments)})
+        };
         let all = (cases.len() > 1).then(|| lens(0, "Run all cases", json!([uri])));
         let each = cases.iter().map(|it| lens(it.range.start, "Run case", json!([uri, it.name])));
         Ok(all.into_iter().chain(each).collect())

@@ -37,6 +37,8 @@ impl Drop for Run {
 pub struct Ran {
     pub id: RequestId,
     pub path: PathBuf,
+    /// `None` if all were run.
+    pub case: Option<String>,
     pub results: Result<CaseResults, ResponseError>,
 }
 
@@ -69,16 +71,19 @@ impl Run {
             let results =
                 catch_unwind(AssertUnwindSafe(|| run_cases(&file, case.as_deref(), must_stop)));
             let results = results.map_or(Err(fault()), |it| it.map_err(|it| refusal(it.message())));
-            done(Ran { id, path, results });
+            done(Ran { id, path, case, results });
         });
         Ok(run)
     }
 }
 
 /// Shows the results to the author, and gives the command's answer.
-pub fn report(results: &CaseResults) -> Value {
+pub fn report(case: Option<&str>, results: &CaseResults) -> Value {
     let CaseResults { passed, failures, stopped } = results;
-    let mut message = format!("{} passed", count(*passed, "case"));
+    let mut message = match case {
+        Some(case) if *passed == 1 && failures.is_empty() => format!("`{case}` passed"),
+        _ => format!("{} passed", count(*passed, "case")),
+    };
     if let [first, ..] = &failures[..] {
         let (expected, happened) = (&first.expected, &first.happened);
         let step = format!("{}: expected {expected}, but {happened}", first.step.message());

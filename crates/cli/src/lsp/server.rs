@@ -241,7 +241,7 @@ impl Server {
         }
     }
 
-    fn finish_run(&mut self, Ran { id, path, results }: Ran) {
+    fn finish_run(&mut self, Ran { id, path, case, results }: Ran) {
         let current = self.run.take_if(|(run, _)| run.id == id);
         let response_result = results.and_then(|results| {
             let is_unchanged = match current {
@@ -253,7 +253,7 @@ impl Server {
                 self.published.failures.insert(path.clone(), failures.collect());
                 self.is_settled = false;
             }
-            Ok(runs::report(&results))
+            Ok(runs::report(case.as_deref(), &results))
         });
         transport::send(Response { id, response_result });
     }

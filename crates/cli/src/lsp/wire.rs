@@ -72,7 +72,7 @@ pub fn completion(offer: &Completion, lines: &Lines, client: Client) -> Value {
     let has_blanks = offer.pieces.iter().any(|piece| matches!(piece, Piece::Blank(_)));
     let (text, format) = match has_blanks && client.has_snippets {
         true => (snippet(&offer.pieces), lsp::InsertTextFormat::SNIPPET),
-        false => (offer.text(), lsp::InsertTextFormat::PLAIN_TEXT),
+        false => (before_first_blank(&offer.pieces), lsp::InsertTextFormat::PLAIN_TEXT),
     };
     let mut item = json!({
         "label": offer.label,
@@ -86,6 +86,15 @@ pub fn completion(offer: &Completion, lines: &Lines, client: Client) -> Value {
         item["documentation"] = markdown(&offer.doc);
     }
     item
+}
+
+/// An editor without snippets puts the cursor after what it inserts.
+fn before_first_blank(pieces: &[Piece]) -> String {
+    let texts = pieces.iter().map_while(|piece| match piece {
+        Piece::Text(text) => Some(text.as_str()),
+        Piece::Blank(_) => None,
+    });
+    texts.collect()
 }
 
 fn snippet(pieces: &[Piece]) -> String {
@@ -157,7 +166,10 @@ fn symbol_kind(kind: &SymbolKind) -> lsp::SymbolKind {
 
 pub fn symbols(documents: &Documents, all: &[Occurrence]) -> Value {
     let locations = locations(documents, all.iter().map(|it| (&*it.path, &it.range)));
-    let symbol = |(Occurrence { symbol, .. }, location): (&Occurrence, Value)| json!({"name": symbol.name, "kind": symbol_kind(&symbol.kind), "location": location});
+    let symbol = |(Occurrence { symbol, .. }, location): (&Occurrence, Value)| {
+        let kind = symbol_kind(&symbol.kind);
+        json!({"name": symbol.name, "kind": kind, "location": location})
+    };
     all.iter().zip(locations).map(symbol).collect()
 }
 

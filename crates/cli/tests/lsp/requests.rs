@@ -72,7 +72,7 @@ fn a_plain_editor_without_a_folder_gets_plain_edits_and_the_files_beside_its_own
     assert_eq!(ask(&mut client, "rename", 2, 29)["changes"].as_object().unwrap().len(), 2);
     let offers = ask(&mut client, "completion", 2, 8);
     let when = offers.as_array().unwrap().iter().find(|it| it["label"] == "When").unwrap();
-    assert_eq!(when["textEdit"]["newText"], "When(\"\", )");
+    assert_eq!(when["textEdit"]["newText"], "When(\"");
 }
 
 #[test]

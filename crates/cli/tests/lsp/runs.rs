@@ -37,7 +37,7 @@ fn a_lens_and_an_action_run_a_case_on_unsaved_text() {
     assert_eq!((&ran["passed"], &ran["failures"]), (&json!(1), &json!([])));
     assert_eq!(
         client.wait_for(|it| it["method"] == "window/showMessage")["params"]["message"],
-        "1 case passed"
+        "`passes` passed"
     );
 
     let params = json!({"textDocument": document, "range": range(2, 20, 20), "context": {"diagnostics": []}});

@@ -20,6 +20,8 @@ use crate::syntax::SyntaxKind as Kind;
 
 /// How many offers get the comments of their declarations.
 const MOST_DOCS: usize = 300;
+/// That of a point.
+const LONGEST_TUPLE: usize = 3;
 
 /// All that can be written at `offset`, the best first. The caller filters by what has been typed.
 pub fn completions(project: &mut Project, path: &Path, offset: usize) -> Vec<Completion> {
@@ -32,16 +34,17 @@ pub fn completions(project: &mut Project, path: &Path, offset: usize) -> Vec<Com
     }
     let cursor = Cursor::at(path, &file, offset);
     let cursor = cursor.filter(|it| !file.text[it.word.clone()].starts_with(char::is_numeric));
-    let Some(cursor) = cursor else { return Vec::new() };
-    let mut completer = Completer { project, cursor: &cursor };
-    let all = match cursor.string {
-        Some(_) => completer.in_string(),
-        None => completer.outside_strings(),
-    };
-    let (mut all, mut seen) = (all.unwrap_or_default(), HashSet::new());
+    let Some(mut cursor) = cursor else { return Vec::new() };
+    let mut all = Completer { project, cursor: &cursor }.offers();
+    // The checker does not look into a point or an option that is too short.
+    while all.is_empty() && cursor.padding + 1 < LONGEST_TUPLE && cursor.is_in_tuple() {
+        cursor.padding += 1;
+        all = Completer { project, cursor: &cursor }.offers();
+    }
+    let mut seen = HashSet::new();
     all.retain(|it| seen.insert((it.label.clone(), it.kind as u8)));
     all.sort_by(|a, b| (a.rank, &a.label).cmp(&(b.rank, &b.label)));
-    completer.add_declarations(&mut all);
+    Completer { project, cursor: &cursor }.add_declarations(&mut all);
     all
 }
 
@@ -80,6 +83,14 @@ struct Completer<'a> {
 }
 
 impl Completer<'_> {
+    fn offers(&mut self) -> Vec<Completion> {
+        let all = match self.cursor.string {
+            Some(_) => self.in_string(),
+            None => self.outside_strings(),
+        };
+        all.unwrap_or_default()
+    }
+
     fn next_is(&self, c: char) -> bool {
         self.cursor.file.text[self.cursor.word.end..].starts_with(c)
     }

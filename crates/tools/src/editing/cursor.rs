@@ -9,7 +9,7 @@ use std::path::Path;
 use ronwood::tools::{TokenKind, is_identifier};
 
 use super::edit::{Edit, edited};
-use super::elements::{bytes, token_at};
+use super::elements::{bytes, head, token_at};
 use super::expression::{OpenBracket, open_brackets, tokens};
 use crate::analysis::{CheckedFile, Probed, Project};
 use crate::syntax::SyntaxKind as Kind;
@@ -22,6 +22,8 @@ pub(super) struct Cursor<'a> {
     /// The part of a word that is before the cursor. It may be empty.
     pub word: Range<usize>,
     pub string: Option<StringAround>,
+    /// How many numbers a probe adds after the cursor's value, to fill a half-typed tuple.
+    pub padding: usize,
 }
 
 /// The string that the cursor is in.
@@ -68,7 +70,16 @@ impl<'a> Cursor<'a> {
                 _ => {}
             }
         }
-        Some(Self { path, file, word, string })
+        Some(Self { path, file, word, string, padding: 0 })
+    }
+
+    /// Whether the innermost brackets around the cursor are round ones without a name.
+    pub fn is_in_tuple(&self) -> bool {
+        let before = self.file.text[..self.word.start].trim_end().len().saturating_sub(1);
+        let token = token_at(&self.file.syntax, before);
+        let mut around = token.iter().flat_map(|token| token.parent_ancestors());
+        let brackets = around.find(|it| matches!(it.kind(), Kind::Call | Kind::List | Kind::Map));
+        brackets.is_some_and(|it| it.kind() == Kind::Call && head(&it).is_none())
     }
 
     /// The string up to the word at the cursor, and then closed.
@@ -104,10 +115,7 @@ impl<'a> Cursor<'a> {
                 text.push(*closer);
             }
         }
-        if !string.is_closed {
-            text += &string.closer;
-        }
-        self.probe_with(project, self.word.start..string.contents.end, text, 0)
+        self.probe_string(project, string, self.word.start, &text)
     }
 
     /// Asks about the cursor's string with nothing but the mark in it, or else about a new string.
@@ -115,15 +123,27 @@ impl<'a> Cursor<'a> {
         let Some(string) = &self.string else {
             return self.probe_value(project, &format!("\"{MARK}\""), 1);
         };
-        let closer = if string.is_closed { "" } else { &string.closer };
-        self.probe_with(project, string.contents.clone(), [MARK, closer].concat(), 0)
+        self.probe_string(project, string, string.contents.start, MARK)
+    }
+
+    /// Replaces the string's contents from `start` on.
+    fn probe_string(
+        &self,
+        project: &Project,
+        string: &StringAround,
+        start: usize,
+        contents: &str,
+    ) -> Option<Probed> {
+        let end = string.contents.end + if string.is_closed { string.closer.len() } else { 0 };
+        let text = [contents, &string.closer, &", 0".repeat(self.padding)].concat();
+        self.probe_with(project, start..end, text, 0)
     }
 
     fn probe_value(&self, project: &Project, value: &str, mark: usize) -> Option<Probed> {
         let rest = &self.file.text[self.word.end..];
         let is_ended =
             rest.starts_with('(') || rest.trim_start().starts_with([',', ')', ']', '}', ':']);
-        let text = [value, if is_ended { "" } else { "," }].concat();
+        let text = [value, &", 0".repeat(self.padding), if is_ended { "" } else { "," }].concat();
         self.probe_with(project, self.word.clone(), text, mark)
     }
 

@@ -134,6 +134,19 @@ fn in_an_expression_the_keys_that_fit_come_first_and_those_that_cannot_are_left_
 }
 
 #[test]
+fn keys_are_offered_in_a_point_and_an_option_that_are_still_too_short() {
+    for node in [
+        "Utility([(\"$",
+        "Utility([($)]),",
+        "MoveTo((\"$\")),",
+        "MoveTo((1, \"h$",
+        "MoveTo((1, 2, $",
+    ] {
+        assert!(of_kind(in_tree(node), CompletionKind::Key).starts_with("hp "), "{node}");
+    }
+}
+
+#[test]
 fn functions_are_offered_where_their_results_can_fit() {
     assert_eq!(
         of_kind(in_tree("Check(\"$"), CompletionKind::Function).split(' ').count(),
