@@ -4,7 +4,8 @@ set -euo pipefail
 cd "$(dirname "$0")"
 target=$1 length=4096
 case $target in
-tree | analysis) words=(tree expression) ;;
+tree) words=(tree expression) ;;
+analysis) words=(tree expression test scene) ;;
 expression) words=(expression) length=512 ;;
 map) words=(map) ;;
 scene | test) words=("$target" tree) ;;

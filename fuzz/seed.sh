@@ -34,6 +34,7 @@ put test <fuzz/seeds/steps.ron
 { cat fuzz/seeds/scene.ron; printf '\f'; cat crates/tools/src/starter/yard.xml; printf '\f'
   echo 'Tree(root: Forever(Sequence([MoveTo(target: (3, 0, 3)), Wait(0.1)])))'; } | put scene
 cp -r fuzz/corpus/tree/. fuzz/corpus/analysis
+while read -r line; do put analysis <<<"$line"; done <fuzz/seeds/cursors.txt
 
 place=0
 while read -r expression; do

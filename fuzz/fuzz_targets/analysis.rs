@@ -1,6 +1,6 @@
 //! Any text, as an editor would hold it. The lossless parser must agree with the game's reader, and
 //! the analysis and each editing feature must return with places that are in the text. A `$` in
-//! the text is the cursor, which is otherwise at the end.
+//! the text is the cursor, which is otherwise at the end. Formatted text must format to itself.
 #![no_main]
 
 use std::io::ErrorKind;
@@ -9,6 +9,7 @@ use std::path::Path;
 use ronwood::tools::Syntax;
 use ronwood_tools::analysis::{Project, Workspace};
 use ronwood_tools::editing;
+use ronwood_tools::format::format;
 
 /// What a test or a scene in the text can name.
 const TREE: &str = r#"Tree(
@@ -19,7 +20,8 @@ const TREE: &str = r#"Tree(
 )"#;
 
 fn edit(text: &str) {
-    let (path, at) = (Path::new("0.ron"), text.find('$').unwrap_or(text.len()));
+    let path = Path::new(if text.contains("Tests") { "0.test.ron" } else { "0.ron" });
+    let at = text.find('$').unwrap_or(text.len());
     let text = text.replacen('$', "", 1);
     let project = &mut Project::new(|_| Err(ErrorKind::NotFound.into()));
     project.open("1.ron", TREE);
@@ -61,6 +63,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         for range in problems.chain(file.occurrences.iter().map(|found| &found.range)) {
             assert!(text.get(range.clone()).is_some(), "{range:?}");
         }
+    }
+    if let Ok(formatted) = format("0.ron", text) {
+        assert_eq!(format("0.ron", &formatted).ok(), Some(formatted));
     }
     edit(text);
 });
