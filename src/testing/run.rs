@@ -50,7 +50,7 @@ pub fn run_file(
             }
         }
         file.properties.retain(|property| property.name.contains(filter));
-        match try_properties(&file) {
+        match try_properties(&file, &|| false) {
             Ok(failures) => {
                 ran.passed += file.properties.len() - failures.len();
                 ran.failures.extend(failures);
@@ -69,11 +69,12 @@ pub fn run_file(
     Ok(ran)
 }
 
-fn try_properties(file: &TestFile) -> Result<Vec<CaseFailure>> {
+/// The properties that a short search breaks, before `should_stop` answers true.
+pub fn try_properties(file: &TestFile, should_stop: &dyn Fn() -> bool) -> Result<Vec<CaseFailure>> {
     if file.properties.is_empty() {
         return Ok(Vec::new());
     }
     let mut search = Search::new(file, 0, Strategy::Guided)?;
-    search.run_to(RUNS)?;
-    search.failures(&|| false)
+    search.run_to(RUNS, should_stop)?;
+    search.failures(should_stop)
 }

@@ -44,7 +44,7 @@ pub use crate::testing::explore::search::{Batch, Search, Strategy};
 pub use crate::testing::failure::{CaseFailure, FoundCase};
 pub use crate::testing::file::TestFile;
 pub use crate::testing::known_tasks::{KnownTasks, Loader};
-pub use crate::testing::run::{TestResults, run_file};
+pub use crate::testing::run::{TestResults, run_file, try_properties};
 pub use crate::testing::stub::Stubs;
 
 // The expectations and the stubs of a scene.

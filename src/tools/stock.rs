@@ -18,7 +18,7 @@ pub const STOCK_FILES: &[(&str, &str)] = files![
 pub const LANGUAGE_PAGE: &str = include_str!("../../docs/language.md");
 /// The manual's page on test files.
 pub const TESTING_PAGE: &str = include_str!("../../docs/testing.md");
-/// The page on inputs and properties.
+/// The manual's page on inputs and properties.
 pub const EXPLORING_PAGE: &str = include_str!("../../docs/exploring.md");
 /// The manual's page on scenes.
 pub const SCENES_PAGE: &str = include_str!("../../docs/scenes.md");

@@ -136,11 +136,15 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Searches on this thread, until every property is broken or `most_runs` have been played.
-    pub(crate) fn run_to(&mut self, most_runs: u64) -> Result<()> {
-        while self.runs < most_runs && self.broken() < self.survey.file.properties.len() {
+    /// Searches on this thread, until every property is broken, `most_runs` have been played or
+    /// `should_stop` answers true.
+    pub(crate) fn run_to(&mut self, most_runs: u64, should_stop: &dyn Fn() -> bool) -> Result<()> {
+        while self.runs < most_runs
+            && self.broken() < self.survey.file.properties.len()
+            && !should_stop()
+        {
             let round = self.next_round(most_runs).into_iter();
-            let batches: Result<Vec<_>> = round.map(|runs| self.run(runs, &|| false)).collect();
+            let batches: Result<Vec<_>> = round.map(|runs| self.run(runs, should_stop)).collect();
             batches?.into_iter().for_each(|batch| self.merge(batch));
         }
         Ok(())

@@ -103,6 +103,7 @@ impl ExpectContext<'_> {
         for &tree in &who.trees {
             let mut report = Report::default();
             report.listener = reader.report.listener.take();
+            report.probe = reader.report.probe.clone();
             let bound = &self.actors.trees[tree];
             let expr =
                 read_condition(&mut Reader::new(reader.source, &mut report), &bound.tree, cond);

@@ -61,7 +61,8 @@ impl Run {
         let file = documents.project.tests(&path).ok_or_else(|| {
             refusal("nothing can run: this is no test file, or it or its tree has errors")
         })?;
-        if let Some(case) = case.as_ref().filter(|case| file.cases().all(|it| it != *case)) {
+        let is_known = |case: &str| file.cases().chain(file.properties()).any(|it| it == case);
+        if let Some(case) = case.as_ref().filter(|case| !is_known(case)) {
             return Err(refusal(format!("there is no case `{case}`")));
         }
         let run = Self { id: id.clone(), is_stopped: Arc::default() };

@@ -1,13 +1,14 @@
-//! The cases of a test file: finding them in the text, and running them.
+//! The cases of a test file: finding them in the text, and running them. As in `ronwood test`, a
+//! property counts as a case.
 
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::Path;
 
 use ronwood::Error;
-use ronwood::tools::{CaseFailure, Report, TestFile, place_of};
+use ronwood::tools::{CaseFailure, Report, TestFile, place_of, try_properties};
 
-use super::elements::{argument, bytes, elements, label, top};
+use super::elements::{argument, bytes, elements, label, named, top};
 use crate::FileKind;
 use crate::analysis::{Problem, Project};
 use crate::check::Finding;
@@ -36,12 +37,13 @@ pub struct CaseResults {
 /// The cases of a test file as it is written, even if it has errors.
 pub fn cases(project: &mut Project, path: &Path) -> Vec<Case> {
     let file = project.file(path).filter(|file| file.kind == FileKind::Tests);
-    let cases = file.and_then(|file| argument(&top(&file.syntax)?, "cases", 1));
+    let Some(tests) = file.and_then(|file| top(&file.syntax)) else { return Vec::new() };
+    let maps = [argument(&tests, "cases", 1), named(&tests, "properties")];
     let case = |entry| Some(Case { name: label(&entry)?.0, range: bytes(entry.text_range()) });
-    cases.iter().flat_map(elements).filter_map(case).collect()
+    maps.iter().flatten().flat_map(elements).filter_map(case).collect()
 }
 
-/// Runs the case of that name, or else all. `must_stop` is asked after every tick.
+/// Runs the case and the property of that name, or else all. `must_stop` is asked after every tick.
 ///
 /// # Errors
 ///
@@ -54,9 +56,9 @@ pub fn run_cases(
     /// Unwinds out of a case, whose observer has no other way to end it.
     struct Stop;
 
+    let is_meant = |it: &str| name.is_none_or(|name| name == it);
     let mut results = CaseResults::default();
-    for (index, case) in file.cases().enumerate().filter(|it| name.is_none_or(|name| name == it.1))
-    {
+    for (index, case) in file.cases().enumerate().filter(|it| is_meant(it.1)) {
         let run = || {
             file.run_watched(index, &mut |_, _| {
                 if must_stop() {
@@ -75,6 +77,20 @@ pub fn run_cases(
             Err(cause) => resume_unwind(cause),
         }
     }
+    let properties: Vec<_> = file.properties().filter(|it| is_meant(it)).collect();
+    let Some(&first) = properties.first() else { return Ok(results) };
+    let mut broken = match try_properties(file, &must_stop) {
+        Ok(broken) => broken,
+        // A `setup` that fails has failed the cases too.
+        Err(_) if !results.failures.is_empty() => return Ok(results),
+        Err(error) => return Err(error),
+    };
+    broken.retain(|failure| failure.found.as_ref().is_some_and(|it| is_meant(&it.property)));
+    match must_stop() {
+        true => results.stopped = Some(first.into()),
+        false => results.passed += properties.len() - broken.len(),
+    }
+    results.failures.extend(broken);
     Ok(results)
 }
 

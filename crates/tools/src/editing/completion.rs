@@ -42,7 +42,7 @@ pub fn completions(project: &mut Project, path: &Path, offset: usize) -> Vec<Com
         all = Completer { project, cursor: &cursor }.offers();
     }
     let mut seen = HashSet::new();
-    all.retain(|it| seen.insert((it.label.clone(), it.kind as u8)));
+    all.retain(|it| seen.insert((it.label.clone(), it.kind)));
     all.sort_by(|a, b| (a.rank, &a.label).cmp(&(b.rank, &b.label)));
     Completer { project, cursor: &cursor }.add_declarations(&mut all);
     all
@@ -267,6 +267,13 @@ impl Completer<'_> {
                 _ => {}
             }
         }
+        // A scene's condition is read once for each tree, and must fit them all.
+        for (_, wanted) in probed.wanted.iter().filter(|_| probed.file.kind == FileKind::Scene) {
+            if let Wanted::Operand(names) = wanted {
+                let names: HashSet<_> = names.iter().map(|it| it.name.as_str()).collect();
+                all.retain(|it| it.kind != CompletionKind::Key || names.contains(&*it.label));
+            }
+        }
         let Some(token) = token_at(&probed.file.syntax, mark) else { return all };
         if section(&token)[0].as_deref() == Some("root") {
             all.retain(|offer| offer.label != "event" || offer.doc.is_empty());
@@ -330,7 +337,7 @@ impl Completer<'_> {
                 _ => continue,
             };
             // A subtree's names are out of sight, and may be the same as this file's.
-            let first = declared.entry((kind as u8, &*found.symbol.name)).or_insert(found);
+            let first = declared.entry((kind, &*found.symbol.name)).or_insert(found);
             if *found.path == *path {
                 *first = found;
             }
@@ -338,10 +345,20 @@ impl Completer<'_> {
         let tasks = project.tasks(path);
         let nodes = reference::nodes(&tasks);
         for offer in all.iter_mut().filter(|offer| offer.doc.is_empty()).take(MOST_DOCS) {
+            // The checker gives the keys and the events for a test's `inputs` in one list.
+            let is = |kind| declared.contains_key(&(kind, &*offer.label));
+            let is_input = self.cursor.file.kind == FileKind::Tests && offer.detail.is_empty();
+            if is_input
+                && offer.kind == CompletionKind::Key
+                && !is(CompletionKind::Key)
+                && is(CompletionKind::Event)
+            {
+                offer.kind = CompletionKind::Event;
+            }
             let task = || {
                 nodes.iter().find(|it| offer.kind == CompletionKind::Task && it.name == offer.label)
             };
-            let found = declared.get(&(offer.kind as u8, &*offer.label));
+            let found = declared.get(&(offer.kind, &*offer.label));
             let doc = found.and_then(|found| describe::declaration(project, found));
             offer.doc = doc.or_else(|| task().map(describe::node)).unwrap_or_default();
         }
@@ -350,10 +367,10 @@ impl Completer<'_> {
 
 fn kind_of(what: &str) -> CompletionKind {
     match what {
-        "key" | "param" => CompletionKind::Key,
+        "key" | "param" | "key or event" => CompletionKind::Key,
         "variant" => CompletionKind::Variant,
         "branch" => CompletionKind::Branch,
-        "event" | "message" => CompletionKind::Event,
+        "event" | "message" | "emit" => CompletionKind::Event,
         "task" => CompletionKind::Task,
         "argument" => CompletionKind::Argument,
         _ if what.ends_with("` input") || what.ends_with("` output") => CompletionKind::Argument,

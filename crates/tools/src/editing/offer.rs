@@ -31,7 +31,7 @@ pub enum Piece {
 }
 
 /// What a completion stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum CompletionKind {
     /// A built-in node.
     Node,

@@ -1,5 +1,6 @@
 //! What an editor does: completion, help, navigation, renaming, fixes and the views of a file.
 
+mod assertions;
 mod completion;
 mod damage;
 mod fixes;

@@ -10,7 +10,7 @@ fn renamed(files: &[(&str, &str)], name: &str) -> Result<Vec<String>, String> {
 }
 
 /// Asserts that a rename changes each `OLD` and nothing else. `old` stands for the same word.
-fn assert_renames(files: &[(&str, &str)]) {
+pub fn assert_renames(files: &[(&str, &str)]) {
     let with =
         |name: &str| -> Vec<_> { files.iter().map(|it| it.1.replace("OLD", name)).collect() };
     let before = with("old");
