@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use ronwood_tools::FileKind;
 use ronwood_tools::analysis::{Occurrence, Project, SymbolKind};
-use ronwood_tools::editing::{apply, rename, run_cases};
+use ronwood_tools::editing::{Edit, apply, rename, run_cases};
 
 use crate::samples::{Dice, cases};
 use crate::{messages, stock};
@@ -17,6 +17,13 @@ fn failures(project: &mut Project) -> Vec<String> {
     assert!(tests.len() >= 10);
     let run = |path: &PathBuf| run_cases(&project.tests(path).unwrap(), None, || false).unwrap();
     tests.iter().map(run).flat_map(|it| it.failures).map(|it| it.to_string()).collect()
+}
+
+fn make(project: &mut Project, edits: &[Edit]) {
+    for path in edits.iter().map(|edit| &*edit.path).collect::<BTreeSet<&Path>>() {
+        let text = apply(&project.text(path).unwrap(), edits.iter().filter(|it| it.path == path));
+        project.open(path, &text);
+    }
 }
 
 /// The names that are hardest to rename come up as often as all the others.
@@ -57,11 +64,7 @@ fn the_stock_files_still_check_and_their_tests_still_pass() {
         };
         done += 1;
         given += edits.iter().filter(|edit| edit.range.is_empty()).count();
-        for path in edits.iter().map(|edit| &*edit.path).collect::<BTreeSet<&Path>>() {
-            let text =
-                apply(&project.text(path).unwrap(), edits.iter().filter(|it| it.path == path));
-            project.open(path, &text);
-        }
+        make(&mut project, &edits);
         assert_eq!(messages(&mut project), [""; 0], "{found:?}");
     }
     assert!(done > turns / 2 && given > 0, "{done} renames, {given} ports given");
@@ -71,13 +74,10 @@ fn the_stock_files_still_check_and_their_tests_still_pass() {
 #[test]
 fn those_tests_notice_a_rename_that_leaves_a_default_key_behind() {
     let mut project = stock();
-    for file in ["guard.ron", "guard.test.ron"] {
-        let path = crate::samples::repository().join("trees").join(file);
-        let mut text = project.text(&path).unwrap().to_string();
-        for old in ["\"track\"", "track != ", "track == ", "= track"] {
-            text = text.replace(old, &old.replace("track", "route"));
-        }
-        project.open(path, &text);
-    }
+    let guard = crate::samples::repository().join("trees/guard.ron");
+    let offset = project.text(&guard).unwrap().find("track\": ").unwrap();
+    let mut edits = rename(&mut project, &guard, offset, "route").unwrap();
+    edits.retain(|edit| edit.text == "route");
+    make(&mut project, &edits);
     assert_ne!(failures(&mut project), [""; 0]);
 }
