@@ -12,7 +12,6 @@ use crate::value::{Text, Type};
 /// While a report has a probe, a required argument that is missing counts as `false`, so that
 /// the other arguments of a half-typed call are still read.
 #[derive(Clone)]
-#[cfg_attr(not(feature = "unstable-tools"), expect(dead_code))]
 pub struct Probe {
     /// The file.
     pub path: PathBuf,
