@@ -2,8 +2,8 @@
 
 use super::{
     AgentId, AgentView, BoundTree, Clock, CompiledNode, EngineEvent, KeyStore, Listeners, Memory,
-    NEVER, Nanos, Plan, Poll, PublicKey, RandomStreams, Request, Scratch, Status, TaskState,
-    Ticket, Tree, WakeConditions, flag, key_bit, word,
+    NEVER, Nanos, Plan, Poll, PublicKey, RandomStreams, Request, Scratch, Slot, Status, TaskState,
+    Ticket, Tree, WakeConditions, WrittenBit, flag, key_bit, word,
 };
 use crate::expr::KeyId;
 use crate::model::NodeId;
@@ -26,7 +26,6 @@ pub(crate) struct Agent {
     pub has_timer: bool,
     /// How many tasks it has started.
     pub(super) runs: u64,
-    pub(super) random: RandomStreams,
     pub(super) queues: Option<Box<Queues>>,
 }
 
@@ -57,7 +56,6 @@ impl Clone for Agent {
             memory,
             wake,
             runs,
-            random,
             status,
             listeners,
             turn_pending,
@@ -65,9 +63,9 @@ impl Clone for Agent {
             queues,
         } = self;
         (*id, *entity, *wake, *runs) = (other.id, other.entity, other.wake, other.runs);
-        (*random, *status, *listeners) = (other.random, other.status, other.listeners);
+        (*status, *listeners) = (other.status, other.listeners);
         (*turn_pending, *has_timer) = (other.turn_pending, other.has_timer);
-        memory.clone_from(&other.memory);
+        memory.copy_from(&other.memory);
         match (&mut *queues, &other.queues) {
             (Some(own), Some(other)) => {
                 own.events.clone_from(&other.events);
@@ -94,19 +92,20 @@ impl Agent {
     pub(crate) fn new(entity: Entity, seed: u64, tree: &Tree) -> Self {
         let (memory, wake, listeners) =
             (tree.plan().fresh.clone(), WakeConditions::AWAKE, Listeners::default());
-        Self {
+        let mut agent = Self {
             id: AgentId(0),
             entity,
             memory,
             wake,
             runs: 0,
-            random: RandomStreams::new(seed),
             status: None,
             turn_pending: false,
             has_timer: false,
             listeners,
             queues: None,
-        }
+        };
+        agent.set_random(RandomStreams::new(seed));
+        agent
     }
 
     /// Makes room for its tasks' states now, so that no tick has to.
@@ -121,7 +120,9 @@ impl Agent {
         let plan = tree.plan();
         let written = tree.shared_keys().filter(|&(key, _)| self.is_written(plan, key));
         let shared: Vec<_> = written.map(|(key, _)| (key, self.read(plan, key))).collect();
-        self.memory.clone_from(&plan.fresh);
+        let random = self.random();
+        self.memory.copy_from(&plan.fresh);
+        self.set_random(random);
         shared.iter().for_each(|(key, value)| _ = self.write(plan, *key, value));
         (self.wake, self.status) = (WakeConditions::AWAKE, None);
         if let Some(queues) = &mut self.queues {
@@ -198,13 +199,20 @@ impl Agent {
     /// Whether [`Agent::set_key`] would do nothing.
     #[inline(always)]
     pub(crate) fn was_given(&self, key: &PublicKey, value: &Value) -> bool {
-        self.has(key.written.0, key.written.1) && self.holds(key, value)
+        self.holds(key, value) && self.has_bit(key.written)
     }
 
     /// Writes a value of the key's type. Returns whether that changed it, or was its first write.
     #[inline]
     pub(crate) fn set_key(&mut self, tree: &Tree, key: KeyId, value: &Value) -> bool {
         self.write(tree.plan(), key, value)
+    }
+
+    /// As [`Agent::set_key`], for a key that is at hand.
+    #[inline(always)]
+    pub(crate) fn give(&mut self, key: &PublicKey, value: &Value) {
+        self.change(&key.slot, key.id, value);
+        self.set_bit(key.written, true);
     }
 
     /// See [`Memory::preload`]. The number means nothing.
@@ -315,8 +323,8 @@ impl Agent {
 
     #[inline]
     pub(super) fn mark(&mut self, node: NodeId, flags: u8, on: bool) {
-        let byte = &mut self.memory.bytes[node as usize];
-        *byte = if on { *byte | flags } else { *byte & !flags };
+        let byte = self.memory.u8(node);
+        self.memory.set_u8(node, if on { byte | flags } else { byte & !flags });
     }
 
     #[inline]
@@ -339,7 +347,6 @@ impl Agent {
         self.memory.set_u64(compiled.word_offset(index), word);
     }
 
-    #[inline]
     pub(super) fn read(&self, plan: &Plan, key: KeyId) -> Value {
         self.memory.load(&plan.slots[key as usize])
     }
@@ -348,25 +355,33 @@ impl Agent {
     /// when the tree is edited.
     #[inline]
     pub(super) fn is_written(&self, plan: &Plan, key: KeyId) -> bool {
-        let (at, bit) = plan.written_bit(key);
-        self.has(at, bit)
+        self.has_bit(plan.written[key as usize])
+    }
+
+    #[inline(always)]
+    fn has_bit(&self, WrittenBit { at, mask }: WrittenBit) -> bool {
+        self.memory.key_u8(at) & mask != 0
     }
 
     #[inline]
     pub(super) fn set_written(&mut self, plan: &Plan, key: KeyId, on: bool) {
-        let (at, bit) = plan.written_bit(key);
-        self.mark(at, bit, on);
+        self.set_bit(plan.written[key as usize], on);
+    }
+
+    #[inline(always)]
+    fn set_bit(&mut self, WrittenBit { at, mask }: WrittenBit, on: bool) {
+        let byte = self.memory.key_u8(at);
+        self.memory.set_key_u8(at, if on { byte | mask } else { byte & !mask });
     }
 
     /// Writes a value of the key's type. Returns whether that changed it, or was its first write.
     #[inline]
     pub(super) fn write(&mut self, plan: &Plan, key: KeyId, value: &Value) -> bool {
-        self.change(plan, key, value) | self.mark_written(plan, key)
+        self.change(&plan.slots[key as usize], key, value) | self.mark_written(plan, key)
     }
 
     #[inline(always)]
-    fn change(&mut self, plan: &Plan, key: KeyId, value: &Value) -> bool {
-        let slot = &plan.slots[key as usize];
+    fn change(&mut self, slot: &Slot, key: KeyId, value: &Value) -> bool {
         let changed = !self.memory.holds(slot, value);
         if changed {
             self.memory.store(slot, value);
@@ -379,7 +394,9 @@ impl Agent {
     #[inline(always)]
     pub(super) fn mark_written(&mut self, plan: &Plan, key: KeyId) -> bool {
         let first = !self.is_written(plan, key);
-        self.set_written(plan, key, true);
+        if first {
+            self.set_written(plan, key, true);
+        }
         first
     }
 
@@ -393,7 +410,7 @@ impl Agent {
         value: Value,
         scratch: &mut Scratch,
     ) {
-        let changed = self.change(plan, key, &value);
+        let changed = self.change(&plan.slots[key as usize], key, &value);
         if changed {
             self.share(plan, key, scratch);
         }

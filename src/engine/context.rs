@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::random::unit;
 use super::{
-    Agent, AgentId, CompiledNode, EngineEvent, Nanos, Output, Scratch, Storage, Ticket, Tree,
+    Agent, AgentId, CompiledNode, EngineEvent, Nanos, Output, RandomStreams, Scratch, Ticket, Tree,
     run_number, word,
 };
 use crate::error::{Error, ErrorKind};
@@ -120,12 +120,12 @@ impl<'a> Context<'a> {
 
     /// A number in `[0, 1)` from the agent's stream for tasks, which snapshots save.
     pub fn random(&mut self) -> f32 {
-        unit(self.agent.random.task_bits())
+        unit(self.agent.draw(RandomStreams::task_bits))
     }
 
     /// A number in `0..count` from the same stream, or 0 if `count` is.
     pub fn random_below(&mut self, count: u32) -> u32 {
-        ((u64::from(self.agent.random.task_bits()) * u64::from(count)) >> 32) as u32
+        ((u64::from(self.agent.draw(RandomStreams::task_bits)) * u64::from(count)) >> 32) as u32
     }
 
     /// This context for a shorter time, to hand on by value: into an ECS system, say.
@@ -143,12 +143,9 @@ impl<'a> Context<'a> {
         self.tree.model().signature(self.node).expect("a context is made only for a task")
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read(&self, port: u32) -> Option<Value> {
-        Some(match self.compiled.values.get(port as usize)? {
-            Storage::Constant(value) => value.clone(),
-            Storage::Slot(slot) => self.agent.memory.load(slot),
-        })
+        Some(self.compiled.values.get(port as usize)?.load(&self.agent.memory))
     }
 
     pub(crate) fn write(&mut self, port: u32, value: Value) {

@@ -70,7 +70,7 @@ impl DriftState {
 
 impl Agent {
     pub(super) fn drifting_key(&self, plan: &Plan, key: KeyId) -> f32 {
-        self.memory.f32(plan.slots[key as usize].at)
+        self.memory.key_f32(plan.slots[key as usize].at)
     }
 
     /// Whether the `Drift` at `node` is moving its key, or could.

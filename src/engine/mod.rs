@@ -38,7 +38,7 @@ mod wake;
 mod walk;
 
 use layout::{
-    CompiledNode, KeyMask, KeyStore, Memory, Plan, REMEMBERED, Slot, SlotKind, Storage,
+    CompiledNode, KeyMask, KeyStore, Memory, Plan, REMEMBERED, Slot, SlotKind, Storage, WrittenBit,
     claim_value, flag, key_bit, word,
 };
 use random::RandomStreams;
@@ -68,4 +68,4 @@ pub use tree::Tree;
 #[cfg(feature = "unstable-tools")]
 pub use view::inspect::GateState;
 pub use view::{AgentCopy, AgentView, ClaimView};
-pub(crate) use walk::{halt, tick};
+pub(crate) use walk::{Answer, halt, poll, walk};

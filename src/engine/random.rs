@@ -3,6 +3,8 @@
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
+use super::Agent;
+
 /// The states of two `Pcg32` streams. Tasks have their own, so that a replay, which runs no task,
 /// leaves the tree's draws as they were.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,7 +21,34 @@ pub(crate) fn mix(seed: u64) -> u64 {
     z ^ (z >> 31)
 }
 
+impl Agent {
+    /// Its block ends with them.
+    #[inline]
+    pub(super) fn random(&self) -> RandomStreams {
+        let both = u128::from_le_bytes(self.memory.bytes.last_chunk().copied().unwrap_or_default());
+        RandomStreams { tree: both as u64, tasks: (both >> 64) as u64 }
+    }
+
+    #[inline]
+    pub(super) fn set_random(&mut self, RandomStreams { tree, tasks }: RandomStreams) {
+        if let Some(both) = self.memory.bytes.last_chunk_mut() {
+            *both = (u128::from(tasks) << 64 | u128::from(tree)).to_le_bytes();
+        }
+    }
+
+    #[inline]
+    pub(super) fn draw<T>(&mut self, draw: impl FnOnce(&mut RandomStreams) -> T) -> T {
+        let mut streams = self.random();
+        let drawn = draw(&mut streams);
+        self.set_random(streams);
+        drawn
+    }
+}
+
 impl RandomStreams {
+    /// The bytes that they take in a block.
+    pub(super) const SIZE: usize = size_of::<u128>();
+
     pub(crate) fn new(seed: u64) -> Self {
         Self { tree: Pcg32::new(mix(seed), 0).state(), tasks: Pcg32::new(mix(!seed), 1).state() }
     }

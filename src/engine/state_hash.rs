@@ -36,8 +36,8 @@ impl Agent {
         let own = [
             entities.entity(self.entity).0,
             self.runs,
-            self.random.tree,
-            self.random.tasks,
+            self.random().tree,
+            self.random().tasks,
             status,
         ];
         let parts = [
@@ -91,9 +91,9 @@ impl Hashing<'_> {
     fn slot(&self, hash: WordHash, slot: &Slot) -> WordHash {
         let memory = &self.agent.memory;
         match slot.kind {
-            SlotKind::Bool => hash.number(memory.u8(slot.at).into()),
-            SlotKind::Int => hash.number(memory.u64(slot.at)),
-            SlotKind::Float => hash.number(memory.u32(slot.at).into()),
+            SlotKind::Bool => hash.number(memory.key_u8(slot.at).into()),
+            SlotKind::Int => hash.number(memory.key_i64(slot.at) as u64),
+            SlotKind::Float => hash.number(memory.key_f32(slot.at).to_bits().into()),
             SlotKind::Enum(_) => memory.variant(slot).map_or(hash, |name| hash.text(name)),
             SlotKind::Shared => self.value(hash, &memory.shared[slot.at as usize]),
             SlotKind::Tagged => self.value(hash, &memory.load(slot)),

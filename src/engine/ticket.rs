@@ -6,7 +6,7 @@
 
 use std::cmp::Ordering;
 
-use super::{AgentId, CompiledNode, Nanos, Storage, mix};
+use super::{AgentId, Nanos, mix};
 use crate::hash::Fnv;
 use crate::model::NodeId;
 use crate::value::{Entity, Value, portable};
@@ -70,32 +70,36 @@ pub(crate) fn run_number(run: u64) -> u64 {
 /// An odd multiplier that spreads a word over the high bits.
 const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// What a ticket's stamp is made from.
-pub(super) struct RunStart<'a> {
-    /// The hash of the tree's behaviour, which covers the task's constant inputs.
-    pub tree: u64,
-    pub node: NodeId,
-    pub compiled: &'a CompiledNode,
-    pub entity: Entity,
-    pub now: Nanos,
-    pub inputs: &'a [Value],
-}
+/// A ticket's stamp while it is being made.
+#[derive(Clone, Copy)]
+pub(super) struct Stamp(u64);
 
-impl RunStart<'_> {
-    /// The ticket's `run`. Its top bit is clear, for hosts whose integers are signed.
-    #[inline]
-    pub(super) fn stamp(&self, number: u64) -> u64 {
-        let add = |hash: u64, word: u64| (hash.rotate_left(23) ^ word).wrapping_mul(GOLDEN_RATIO);
-        let pair = |a: f32, b: f32| u64::from(a.to_bits()) << 32 | u64::from(b.to_bits());
-        let mut hash = [self.node.into(), self.entity.0, self.now].into_iter().fold(self.tree, add);
-        for (input, storage) in self.inputs.iter().zip(&self.compiled.values) {
-            hash = match (storage, input) {
-                (Storage::Constant(_), _) => hash,
-                (_, &Value::Float(number)) => add(hash, number.to_bits().into()),
-                (_, &Value::Vec3([x, y, z])) => add(add(hash, pair(x, y)), z.to_bits().into()),
-                _ => add(hash, Fnv::new().value(input).finish()),
-            };
+impl Stamp {
+    /// `tree` is the hash of the tree's behaviour, which covers the task's constant inputs.
+    #[inline(always)]
+    pub(super) fn new(tree: u64, node: NodeId, entity: Entity, now: Nanos) -> Self {
+        Self(tree).add(node.into()).add(entity.0).add(now)
+    }
+
+    #[inline(always)]
+    fn add(self, word: u64) -> Self {
+        Self((self.0.rotate_left(23) ^ word).wrapping_mul(GOLDEN_RATIO))
+    }
+
+    /// Adds an input that is not constant.
+    #[inline(always)]
+    pub(super) fn with(self, input: &Value) -> Self {
+        let bits = |number: f32| u64::from(number.to_bits());
+        match *input {
+            Value::Float(number) => self.add(bits(number)),
+            Value::Vec3([x, y, z]) => self.add(bits(x) << 32 | bits(y)).add(bits(z)),
+            _ => self.add(Fnv::new().value(input).finish()),
         }
-        mix(hash) >> 33 << 32 | number
+    }
+
+    /// The ticket's `run`. Its top bit is clear, for hosts whose integers are signed.
+    #[inline(always)]
+    pub(super) fn run(self, number: u64) -> u64 {
+        mix(self.0) >> 33 << 32 | number
     }
 }

@@ -1,9 +1,11 @@
 //! The walk itself: the one place where nodes start, end and are halted.
 
+use std::ops::ControlFlow;
+
 use super::{
     Agent, AgentView, BoundTree, Cause, CompiledNode, Decision, EngineEvent, Host, KeyMask,
-    KeyStore, Listeners, NEVER, Nanos, Plan, Poll, Progress, REMEMBERED, Scratch, Status, flag,
-    nodes, reached,
+    KeyStore, Listeners, NEVER, Nanos, Plan, Poll, Progress, REMEMBERED, RandomStreams, Scratch,
+    Status, flag, nodes, reached,
 };
 use crate::expr::{Expr, KeyId, Scope};
 use crate::model::{NodeId, Op, TaskCall};
@@ -16,6 +18,8 @@ pub(super) type Outcome = Result<Status, Cause>;
 pub(super) struct Walk<'a> {
     pub(super) bound: &'a BoundTree,
     pub(super) plan: &'a Plan,
+    /// The plan's.
+    nodes: &'a [CompiledNode],
     pub(super) agent: &'a mut Agent,
     pub(super) host: &'a mut dyn Host,
     pub(super) scratch: &'a mut Scratch,
@@ -24,7 +28,10 @@ pub(super) struct Walk<'a> {
     pub(super) changed_before: KeyMask,
     /// A polled task has already answered. The walk is only finding its way down to it, so the
     /// nodes that it passes must not see what the task wrote.
-    pub(super) answered: Option<(NodeId, Progress)>,
+    pub(super) answered: Option<Answer>,
+    /// A node has ended that was ticked in its parent's place. Now the parent is ticked to hear of
+    /// that, and must not see what the node wrote.
+    ended: Option<Status>,
     /// A reactive node's running child, and the earlier child whose lasting task would halt it.
     pub(super) displaced: Option<(NodeId, NodeId)>,
     /// Counts what a node does that the same keys would not make it do again: task starts, outputs
@@ -36,29 +43,40 @@ pub(super) struct Walk<'a> {
     nested_nanos: u64,
 }
 
-/// Ticks an agent that is due. Returns whether its `wake` may have changed.
+/// A task's node, and what its update gave.
+pub(crate) type Answer = (NodeId, Progress);
+
+/// Begins the turn of an agent that is due, by updating its task if that is all that it is due for.
+/// Unless that ends the turn, [`walk`] must follow.
 #[inline(always)]
-pub(crate) fn tick(
+pub(crate) fn poll(
+    bound: &BoundTree,
+    agent: &mut Agent,
+    host: &mut (impl Host + ?Sized),
+    scratch: &mut Scratch,
+    now: Nanos,
+) -> ControlFlow<(), Option<Answer>> {
+    let Some(node) = agent.wake.poll.task().filter(|_| !agent.wake.is_triggered(now)) else {
+        return ControlFlow::Continue(None);
+    };
+    agent.wake.changed = 0;
+    match nodes::update(bound, agent, host, scratch, now, node, 0) {
+        Progress::Running if !agent.has_changed_key() => ControlFlow::Break(()),
+        progress => ControlFlow::Continue(Some((node, progress))),
+    }
+}
+
+/// Ticks an agent from its root.
+#[inline(always)]
+pub(crate) fn walk(
     bound: &BoundTree,
     agent: &mut Agent,
     host: &mut dyn Host,
     scratch: &mut Scratch,
     now: Nanos,
-) -> bool {
-    let mut answered = None;
-    if let Some(node) = agent.wake.poll.task()
-        && !agent.wake.is_triggered(now)
-        && scratch.costs.is_empty()
-    {
-        agent.wake.changed = 0;
-        let progress = nodes::update(bound, agent, host, scratch, now, node, 0);
-        if progress == Progress::Running && agent.wake.changed & agent.wake.watch == 0 {
-            return false;
-        }
-        answered = Some((node, progress));
-    }
+    answered: Option<Answer>,
+) {
     Walk::new(bound, agent, host, scratch, now).run(answered);
-    true
 }
 
 /// Halts those of `nodes` that are running, between ticks.
@@ -86,6 +104,7 @@ impl<'a> Walk<'a> {
         Self {
             inspected: agent.listeners.has(Listeners::OBSERVER) || !scratch.costs.is_empty(),
             plan: bound.tree.plan(),
+            nodes: &bound.tree.plan().nodes,
             bound,
             agent,
             host,
@@ -93,14 +112,15 @@ impl<'a> Walk<'a> {
             now,
             changed_before: 0,
             answered: None,
+            ended: None,
             displaced: None,
             effects: 0,
             nested_nanos: 0,
         }
     }
 
-    #[inline(never)]
-    fn run(mut self, answered: Option<(NodeId, Progress)>) {
+    #[inline(always)]
+    fn run(mut self, answered: Option<Answer>) {
         let wake = &mut self.agent.wake;
         self.answered = answered;
         if answered.is_none() {
@@ -114,7 +134,9 @@ impl<'a> Walk<'a> {
         if self.plan.has_claim_or_drift && answered.is_none() {
             self.move_drifting_keys();
         }
-        self.handle_events();
+        if self.agent.queues.as_ref().is_some_and(|queues| !queues.events.is_empty()) {
+            self.handle_events();
+        }
         if self.is_observed() && self.is_dirty(!REMEMBERED) {
             self.push_decision(0, Decision::Look);
         }
@@ -142,11 +164,9 @@ impl<'a> Walk<'a> {
         }
     }
 
+    #[inline(never)]
     fn handle_events(&mut self) {
-        let Some(queues) = self.agent.queues.as_mut().filter(|queues| !queues.events.is_empty())
-        else {
-            return;
-        };
+        let queues = self.agent.queues();
         let mut events = std::mem::take(&mut queues.events);
         queues.told = 0;
         for (index, payload) in events.drain(..) {
@@ -156,7 +176,7 @@ impl<'a> Walk<'a> {
                     .journal
                     .push(EngineEvent::Handling { event: index, payload: payload.clone() });
             }
-            let count = self.agent.memory.i64(self.plan.slots[event.count as usize].at);
+            let count = self.agent.memory.key_i64(self.plan.slots[event.count as usize].at);
             self.write(event.handler, event.count, Value::Int(count.saturating_add(1)));
             if let Some(key) = event.payload {
                 self.agent.memory.store(&self.plan.slots[key as usize], &payload);
@@ -168,7 +188,7 @@ impl<'a> Walk<'a> {
 
     #[inline]
     pub(super) fn compiled(&self, node: NodeId) -> &'a CompiledNode {
-        &self.plan.nodes[node as usize]
+        &self.nodes[node as usize]
     }
 
     /// Goes on with a node if it is running, and otherwise starts it.
@@ -178,15 +198,50 @@ impl<'a> Walk<'a> {
         if self.inspected {
             return self.tick_inspected(node, compiled);
         }
+        if self.agent.is_running(node) {
+            return self.resume(node, compiled);
+        }
         // Most sequences that are tried fail at a `Check`, and need not be entered to find that.
-        if !compiled.checks.is_empty() && !self.agent.is_running(node) {
-            for check in &compiled.checks {
-                if !check.holds(&self.agent.memory) {
-                    return Status::Failure;
-                }
+        for check in &compiled.checks {
+            if !check.holds(&self.agent.memory) {
+                return Status::Failure;
             }
         }
-        self.advance(node, compiled).unwrap_or(Status::Failure)
+        self.advance::<true>(node, compiled).unwrap_or(Status::Failure)
+    }
+
+    /// Ticks a running node. It goes straight down past those that would only pass the tick on, and
+    /// ticks each of them only if its child ends.
+    #[inline(never)]
+    fn resume(&mut self, top: NodeId, mut compiled: &'a CompiledNode) -> Status {
+        if let Some(status) = self.ended.take() {
+            self.agent.mark(top, flag::RUNNING, false);
+            return status;
+        }
+        let (mut node, dirty) = (top, self.dirty());
+        let mut flags = self.agent.memory.u8(node);
+        while compiled.passes_on && flags & flag::WINDING == 0 {
+            let index = if compiled.cursor == 0 { 0 } else { self.agent.cursor(compiled) };
+            let Some(&child) = compiled.children.get(index) else { break };
+            let below = self.compiled(child);
+            flags = self.agent.memory.u8(child);
+            if flags & (flag::RUNNING | flag::SUCCEEDED) != flag::RUNNING
+                || dirty & below.parent_watch != 0
+            {
+                break;
+            }
+            (node, compiled) = (child, below);
+        }
+        loop {
+            let status = self.advance::<false>(node, compiled).unwrap_or(Status::Failure);
+            if status == Status::Running {
+                self.agent.wake.watch |= compiled.line_watch;
+                return status;
+            }
+            let Some(parent) = compiled.parent.filter(|_| node != top) else { return status };
+            self.agent.mark(node, flag::RUNNING, true);
+            (node, compiled, self.ended) = (parent, self.compiled(parent), Some(status));
+        }
     }
 
     /// Ticks a child, and says whether it failed in its first tick without having started a task.
@@ -199,13 +254,14 @@ impl<'a> Walk<'a> {
 
     #[cold]
     fn tick_inspected(&mut self, node: NodeId, compiled: &'a CompiledNode) -> Status {
-        let observed = self.is_observed();
-        if observed && !self.agent.is_running(node) {
+        let (observed, fresh) = (self.is_observed(), !self.agent.is_running(node));
+        if observed && fresh {
             self.scratch.journal.push(EngineEvent::Started { node });
         }
         let timing = (!self.scratch.costs.is_empty())
             .then(|| (Stopwatch::start(), std::mem::take(&mut self.nested_nanos)));
-        let outcome = self.advance(node, compiled);
+        let advance = if fresh { Self::advance::<true> } else { Self::advance::<false> };
+        let outcome = advance(self, node, compiled);
         if let Some((began, siblings)) = timing {
             let total = began.elapsed().as_nanos() as u64;
             let cost = &mut self.scratch.costs[node as usize];
@@ -224,14 +280,15 @@ impl<'a> Walk<'a> {
         outcome.unwrap_or(Status::Failure)
     }
 
-    fn advance(&mut self, node: NodeId, compiled: &'a CompiledNode) -> Outcome {
-        let fresh = !self.agent.is_running(node);
-        let outcome = self.tick_node(node, compiled, fresh);
+    /// `FRESH` says that the node is not running.
+    #[inline(never)]
+    fn advance<const FRESH: bool>(&mut self, node: NodeId, compiled: &'a CompiledNode) -> Outcome {
+        let outcome = self.tick_node(node, compiled, FRESH);
         let running = outcome == Ok(Status::Running);
         if running {
             self.agent.wake.watch |= compiled.watch;
         }
-        if running == fresh {
+        if running == FRESH {
             self.agent.mark(node, flag::RUNNING, running);
         }
         outcome
@@ -435,10 +492,15 @@ impl<'a> Walk<'a> {
         Err(cause)
     }
 
-    /// Whether any of `mask` may have changed since a running node last looked.
-    #[inline]
+    /// What may have changed since a running node last looked.
+    #[inline(always)]
+    fn dirty(&self) -> KeyMask {
+        if self.answered.is_some() { 0 } else { self.changed_before | self.agent.wake.changed }
+    }
+
+    #[inline(always)]
     pub(super) fn is_dirty(&self, mask: KeyMask) -> bool {
-        (self.changed_before | self.agent.wake.changed) & mask != 0 && self.answered.is_none()
+        self.dirty() & mask != 0 && self.ended.is_none()
     }
 
     #[inline]
@@ -483,7 +545,10 @@ impl<'a> Walk<'a> {
     }
 
     pub(super) fn number(&self, expr: &Expr) -> Result<f32, Cause> {
-        self.argument(expr)?.number().ok_or(Cause::Undefined)
+        match self.scope().read(expr) {
+            Value::Unset => Err(self.undefined(expr)),
+            value => value.number().ok_or(Cause::Undefined),
+        }
     }
 
     pub(super) fn text(&self, expr: &Expr) -> Result<Text, Cause> {
@@ -541,6 +606,6 @@ impl<'a> Walk<'a> {
 
     pub(super) fn draw(&mut self) -> f32 {
         self.effects += 1;
-        self.agent.random.tree_unit()
+        self.agent.draw(RandomStreams::tree_unit)
     }
 }

@@ -1,5 +1,5 @@
 //! The list of agents, which knows which of them have changed since any earlier time. So a
-//! checkpoint, a rollback, a hash or a tracked key costs in proportion to those.
+//! checkpoint, a rollback, a hash or a tracked key reads only a number for each of the others.
 
 use std::ops::{Deref, Index, IndexMut};
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -63,10 +63,7 @@ impl Agents {
     pub(crate) fn changed(&self, mark: Mark) -> impl Iterator<Item = &StoredAgent> {
         let since = self.since(mark);
         self.changed_in.chunks(64).zip(self.list.chunks(64)).flat_map(move |(versions, agents)| {
-            // With no branch for each agent, none is mispredicted.
-            let bits =
-                versions.iter().rev().fold(0, |bits, &it| bits << 1 | u64::from(it >= since));
-            ones(bits).map(|bit| &agents[bit as usize])
+            ones(at_least(versions, since)).map(|bit| &agents[bit as usize])
         })
     }
 
@@ -105,31 +102,44 @@ impl Agents {
 
     /// Makes a copy of `original`, which this was at its `mark`, equal to it again.
     pub(super) fn catch_up_with(&mut self, original: &Self, mark: Mark) {
-        let since = original.since(mark);
-        self.copy(original, |_, theirs| theirs >= since);
+        self.copy(original, |_, theirs| at_least(theirs, original.since(mark)));
     }
 
     /// Goes back to `copy`, which this was at `mark`.
     pub(super) fn go_back_to(&mut self, copy: &Self, mark: Mark) {
         let since = self.since(mark);
-        self.copy(copy, |own, _| own >= since);
+        self.copy(copy, |own, _| at_least(own, since));
     }
 
-    /// `differs` is given the versions of both sides.
-    fn copy(&mut self, other: &Self, differs: impl Fn(u32, u32) -> bool) {
+    /// `differing` is given up to 64 versions of both sides, and gives a bit for each.
+    fn copy(&mut self, other: &Self, differing: impl Fn(&[u32], &[u32]) -> u64) {
         let version = *self.version.get_mut();
         self.list.truncate(other.len());
         self.changed_in.truncate(other.len());
-        for (index, (own, &theirs)) in self.changed_in.iter_mut().zip(&other.changed_in).enumerate()
+        let theirs = other.changed_in[..self.list.len()].chunks(64);
+        for (first, (own, theirs)) in
+            (0..).step_by(64).zip(self.changed_in.chunks_mut(64).zip(theirs))
         {
-            if differs(*own, theirs) {
-                self.list[index].clone_from(&other.list[index]);
-                *own = version;
+            for at in ones(differing(own, theirs)).map(|bit| bit as usize) {
+                self.list[first + at].clone_from(&other.list[first + at]);
+                own[at] = version;
             }
         }
         self.list.extend_from_slice(&other.list[self.list.len()..]);
         self.changed_in.resize(other.len(), version);
     }
+}
+
+/// A bit for each of up to 64 versions that is `since` or later. It has no branch for each, and the
+/// compiler compares several at a time.
+#[inline]
+fn at_least(versions: &[u32], since: u32) -> u64 {
+    /// Moves the lowest bit of each byte into the highest byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let mut bytes = [0; 64];
+    bytes.iter_mut().zip(versions).for_each(|(byte, &version)| *byte = u8::from(version >= since));
+    let eights = bytes.as_chunks().0.iter().rev();
+    eights.fold(0, |bits, &eight| bits << 8 | u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56)
 }
 
 impl Deref for Agents {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use super::{AgentRef, AgentStore, Runtime, RuntimeCore};
+use super::{AgentRef, AgentStore, Agents, Runtime, RuntimeCore, Schedule};
 use crate::engine::{Agent, AgentId, EngineEvent, PublicKey, Tree, name_hash};
 use crate::error::{Error, ErrorKind, Result};
 use crate::expr::KeyId;
@@ -96,10 +96,17 @@ impl<G: Game + ?Sized> Runtime<G> {
         value: T,
     ) -> Result<()> {
         let (name, value) = (key.named(), value.into());
-        match self.core.find_key(agent, name) {
-            Some((agent, key)) if !key.is_shared && agent.was_given(key, &value) => Ok(()),
-            _ => self.core.set(agent, name, Some(value)),
+        let AgentStore { agents, slots, trees, schedule, .. } = &mut self.core.store;
+        if !self.core.busy
+            && let Some((index, stored)) = slots.find(agents, agent)
+            && let tree = &trees.get(stored.tree).tree
+            && let Some(key) = tree.public_key(name).filter(|key| !key.is_shared)
+            && (stored.agent.was_given(key, &value)
+                || write_plainly((agents, schedule), index, (tree, key), &value))
+        {
+            return Ok(());
         }
+        self.core.set(agent, name, Some(value))
     }
 
     /// As [`Runtime::set`] for each agent and its value. It finds the key once for a run of agents of one tree.
@@ -114,10 +121,8 @@ impl<G: Game + ?Sized> Runtime<G> {
     ) -> Result<()> {
         self.core.check()?;
         let (name, mut writes, mut result) = (key.named(), writes.into_iter(), Ok(()));
-        let mut next = writes.next().map(|(agent, value)| (agent, value.into()));
-        while let Some((agent, value)) = next {
+        while let Some((agent, value)) = self.core.store.write_while_plain(name, &mut writes) {
             result = result.and(self.core.set(agent, name, Some(value)));
-            (next, writes) = self.core.store.next_change(agent, name, writes);
         }
         result
     }
@@ -196,7 +201,7 @@ impl RuntimeCore {
     /// `None` where a call would be refused.
     #[inline(always)]
     fn find_key(&self, id: AgentId, name: (&str, u64)) -> Option<(&Agent, &PublicKey)> {
-        let stored = self.store.get(id).filter(|_| !self.busy)?;
+        let (_, stored) = self.store.slots.find(&self.store.agents, id).filter(|_| !self.busy)?;
         Some((&stored.agent, self.store.tree_of(stored).public_key(name)?))
     }
 
@@ -279,29 +284,55 @@ impl RuntimeCore {
 }
 
 impl AgentStore {
-    /// Passes over the writes that would do nothing to agents of the same tree as `like`, and
-    /// returns the next with the rest. It is a function of its own so that its loop stays in registers.
+    /// Makes the writes that do nothing or are plain, and returns the first other one. It is a
+    /// function of its own so that its loop stays in registers.
     #[inline(never)]
-    fn next_change<T: Into<Value>, I: Iterator<Item = (AgentId, T)>>(
-        &self,
-        like: AgentId,
+    fn write_while_plain<T: Into<Value>>(
+        &mut self,
         name: (&str, u64),
-        mut writes: I,
-    ) -> (Option<(AgentId, Value)>, I) {
-        let known =
-            self.get(like).and_then(|like| Some((like.tree, self.tree_of(like).public_key(name)?)));
-        let Some((tree, key)) = known.filter(|(_, key)| !key.is_shared) else {
-            return (writes.next().map(|(agent, value)| (agent, value.into())), writes);
-        };
-        while let Some((agent, value)) = writes.next() {
+        writes: &mut impl Iterator<Item = (AgentId, T)>,
+    ) -> Option<(AgentId, Value)> {
+        let Self { agents, slots, trees, schedule, .. } = self;
+        let mut last: Option<(u32, &Tree, &PublicKey)> = None;
+        writes.find_map(|(agent, value)| {
             let value = value.into();
-            if !self.get(agent).is_some_and(|it| it.tree == tree && it.agent.was_given(key, &value))
-            {
-                return (Some((agent, value)), writes);
-            }
-        }
-        (None, writes)
+            let mut write = || {
+                let (index, stored) = slots.find(agents, agent)?;
+                let (_, tree, key) = match last {
+                    Some(last) if last.0 == stored.tree => last,
+                    _ => {
+                        let tree = &trees.get(stored.tree).tree;
+                        let key = tree.public_key(name).filter(|key| !key.is_shared)?;
+                        *last.insert((stored.tree, tree, key))
+                    }
+                };
+                let is_done = stored.agent.was_given(key, &value)
+                    || write_plainly((agents, schedule), index, (tree, key), &value);
+                is_done.then_some(())
+            };
+            write().is_none().then_some((agent, value))
+        })
     }
+}
+
+/// Writes a key that is not shared, if the value needs no conversion, nobody listens and nothing
+/// drifts. Returns whether it did.
+#[inline(never)]
+fn write_plainly(
+    (agents, schedule): (&mut Agents, &mut Schedule),
+    index: u32,
+    (tree, key): (&Tree, &PublicKey),
+    value: &Value,
+) -> bool {
+    let agent = &mut agents[index as usize].agent;
+    let is_plain = key.ty.admits_at_once(value) && agent.listeners.is_plain() && !tree.has_drifts();
+    if is_plain {
+        agent.give(key, value);
+        if agent.has_changed_key() {
+            schedule.wake(index);
+        }
+    }
+    is_plain
 }
 
 #[inline]

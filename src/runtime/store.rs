@@ -173,11 +173,27 @@ impl Globals {
     }
 }
 
+/// For each slot, the index of its agent.
+#[derive(Default)]
+pub(crate) struct Slots(Vec<u32>);
+
+impl Slots {
+    /// The agent with its index, if it exists.
+    #[inline(always)]
+    pub(crate) fn find<'a>(
+        &self,
+        agents: &'a Agents,
+        id: AgentId,
+    ) -> Option<(u32, &'a StoredAgent)> {
+        let index = *self.0.get(slot_of(id))?;
+        agents.get(index as usize).filter(|stored| stored.agent.id == id).map(|it| (index, it))
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct AgentStore {
     pub agents: Agents,
-    /// For each slot, the index of its agent.
-    slots: Vec<u32>,
+    pub slots: Slots,
     gaps: usize,
     pub trees: Trees,
     pub schedule: Schedule,
@@ -193,6 +209,7 @@ impl Clone for AgentStore {
     }
 }
 
+#[inline(always)]
 pub(crate) fn slot_of(id: AgentId) -> usize {
     (id.0 as u32).wrapping_sub(1) as usize
 }
@@ -205,7 +222,7 @@ impl AgentStore {
         globals: Globals,
         groups: &SavedGroups,
     ) -> Result<Self> {
-        let slots = vec![u32::MAX; agents.len() + globals.free.len()];
+        let slots = Slots(vec![u32::MAX; agents.len() + globals.free.len()]);
         let mut store = Self { agents: agents.into(), slots, trees, globals, ..Self::default() };
         groups.restore(&mut store)?;
         store.reindex();
@@ -226,7 +243,7 @@ impl AgentStore {
 
     fn copy_all_but_agents(&mut self, other: &Self) {
         let Self { agents: _, slots, gaps, trees, schedule, globals, groups } = self;
-        slots.clone_from(&other.slots);
+        slots.0.clone_from(&other.slots.0);
         *gaps = other.gaps;
         trees.clone_from(&other.trees);
         schedule.clone_from(&other.schedule);
@@ -239,7 +256,7 @@ impl AgentStore {
     }
 
     pub(crate) fn slot_count(&self) -> usize {
-        self.slots.len()
+        self.slots.0.len()
     }
 
     /// Those of the gaps too.
@@ -253,16 +270,7 @@ impl AgentStore {
 
     #[inline]
     pub(crate) fn find(&self, id: AgentId) -> Option<u32> {
-        let is_it = |&index: &u32| {
-            self.agents.get(index as usize).is_some_and(|stored| stored.agent.id == id)
-        };
-        self.slots.get(slot_of(id)).copied().filter(is_it)
-    }
-
-    #[inline(always)]
-    pub(crate) fn get(&self, id: AgentId) -> Option<&StoredAgent> {
-        let stored = self.agents.get(*self.slots.get(slot_of(id))? as usize)?;
-        (stored.agent.id == id).then_some(stored)
+        self.slots.find(&self.agents, id).map(|(index, _)| index)
     }
 
     #[inline]
@@ -301,12 +309,12 @@ impl AgentStore {
     #[inline(always)]
     pub(crate) fn add(&mut self, mut stored: StoredAgent, group: u64) -> (AgentId, u32) {
         let id = self.globals.free.pop().unwrap_or_else(|| {
-            self.slots.push(0);
-            AgentId(self.slots.len() as u64)
+            self.slots.0.push(0);
+            AgentId(self.slots.0.len() as u64)
         });
         let index = self.agents.len() as u32;
         stored.agent.id = id;
-        self.slots[slot_of(id)] = index;
+        self.slots.0[slot_of(id)] = index;
         self.agents.push(stored);
         self.globals.spawned = self.globals.spawned.wrapping_add(1);
         self.schedule.wake(index);
@@ -346,7 +354,7 @@ impl AgentStore {
         self.schedule.clear();
         for index in self.indexes() {
             let stored = &mut self.agents[index as usize];
-            self.slots[slot_of(stored.agent.id)] = index;
+            self.slots.0[slot_of(stored.agent.id)] = index;
             stored.agent.has_timer = false;
             self.reschedule(index);
         }

@@ -1,6 +1,7 @@
 //! A tick: moving the clock, choosing the agents that are due, and giving each its turn.
 
 use std::hint::black_box;
+use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::{
@@ -8,8 +9,8 @@ use super::{
     StoredAgent, TickHistory, Trees,
 };
 use crate::engine::{
-    self, Agent, AgentId, BoundTree, Cause, EngineEvent, Host, LATEST, Listeners, Nanos, Scratch,
-    Status, nanos,
+    self, Agent, AgentId, Answer, BoundTree, Cause, EngineEvent, Host, LATEST, Listeners, Nanos,
+    Scratch, Status, nanos,
 };
 use crate::error::Result;
 use crate::task::Game;
@@ -86,38 +87,69 @@ impl Worker {
         due: &[u32],
         trees: &Trees,
         now: Moment,
-        host: &mut dyn Host,
+        host: &mut impl Host,
         mut fell_asleep: impl FnMut(u32, Option<Nanos>),
     ) {
-        // Neighbours mostly share a tree. Guessing so lets the processor reach the task sooner.
-        let mut last: Option<(u32, &BoundTree)> = None;
         // Where most agents are due, the processor foresees the reads by itself.
         let is_sparse = 2 * due.len() < agents.len();
-        for (at, &index) in due.iter().enumerate() {
-            if is_sparse && at % PRELOADED == 0 {
-                preload(due[at..].iter().take(PRELOADED).map(|&it| &agents[(it - first) as usize]));
+        for batch in due.chunks(if is_sparse { PRELOADED } else { usize::MAX }) {
+            if is_sparse {
+                preload(batch.iter().map(|&index| &agents[(index - first) as usize]));
             }
-            let stored = &mut agents[(index - first) as usize];
-            let bound = match last {
-                Some((tree, bound)) if tree == stored.tree => bound,
-                _ => last.insert((stored.tree, trees.get(stored.tree))).1,
-            };
-            let deadline = stored.agent.deadline();
-            let (walked, now) = if stored.agent.listeners.is_plain() && self.profile.is_none() {
-                (engine::tick(bound, &mut stored.agent, host, &mut self.scratch, now.time), now)
-            } else {
-                let now = stored.now(now);
-                (self.watched_turn(stored, bound, now, host), now)
-            };
-            if walked {
-                stored.agent.has_timer &= deadline == stored.agent.deadline();
-                if !stored.agent.is_due(now.time) {
-                    fell_asleep(index, stored.new_timer());
+            let mut rest = batch;
+            while let Some(&next) = rest.first() {
+                let tree = agents[(next - first) as usize].tree;
+                let bound = trees.get(tree);
+                while let [index, later @ ..] = rest
+                    && let stored = &mut agents[(index - first) as usize]
+                    && stored.tree == tree
+                {
+                    rest = later;
+                    if self.turn(stored, bound, now, host) {
+                        fell_asleep(*index, stored.new_timer());
+                    }
                 }
             }
         }
     }
 
+    /// Returns whether the agent has fallen asleep.
+    #[inline(always)]
+    fn turn(
+        &mut self,
+        stored: &mut StoredAgent,
+        bound: &BoundTree,
+        now: Moment,
+        host: &mut impl Host,
+    ) -> bool {
+        if !stored.agent.listeners.is_plain() || self.profile.is_some() {
+            return self.watched_turn(stored, bound, stored.now(now), host);
+        }
+        match engine::poll(bound, &mut stored.agent, host, &mut self.scratch, now.time) {
+            ControlFlow::Break(()) => false,
+            ControlFlow::Continue(answer) => {
+                self.walk(&mut stored.agent, bound, now.time, host, answer)
+            }
+        }
+    }
+
+    /// Returns whether the agent has fallen asleep.
+    #[inline(never)]
+    fn walk(
+        &mut self,
+        agent: &mut Agent,
+        bound: &BoundTree,
+        now: Nanos,
+        host: &mut dyn Host,
+        answer: Option<Answer>,
+    ) -> bool {
+        let deadline = agent.deadline();
+        engine::walk(bound, agent, host, &mut self.scratch, now, answer);
+        agent.has_timer &= deadline == agent.deadline();
+        !agent.is_due(now)
+    }
+
+    /// As `turn`, for an agent that has a listener or a clock of its own, or is profiled.
     #[inline(never)]
     fn watched_turn(
         &mut self,
@@ -126,17 +158,23 @@ impl Worker {
         now: Moment,
         host: &mut dyn Host,
     ) -> bool {
-        self.profile.iter_mut().for_each(|profile| {
-            std::mem::swap(profile.costs(&bound.tree), &mut self.scratch.costs)
-        });
-        let before = stored.agent.status.unwrap_or(Status::Running);
-        let walked = engine::tick(bound, &mut stored.agent, host, &mut self.scratch, now.time);
-        let root = stored.agent.status.filter(|&status| status != before);
+        let agent = &mut stored.agent;
+        let before = agent.status.unwrap_or(Status::Running);
+        let next = match &mut self.profile {
+            Some(profile) => {
+                std::mem::swap(profile.costs(&bound.tree), &mut self.scratch.costs);
+                ControlFlow::Continue(None)
+            }
+            None => engine::poll(bound, agent, host, &mut self.scratch, now.time),
+        };
+        let is_asleep = (next.continue_value())
+            .is_some_and(|answer| self.walk(agent, bound, now.time, host, answer));
+        let root = agent.status.filter(|&status| status != before);
         if let Some(profile) = &mut self.profile {
             std::mem::swap(profile.costs(&bound.tree), &mut self.scratch.costs);
         }
         self.deliver_events(stored, bound, now, Some(LogEntry::Turn(now, root)));
-        walked
+        is_asleep
     }
 
     /// Passes the journal to the agent's listeners. Without a heading, no recording gets it.
@@ -242,7 +280,7 @@ impl RuntimeCore {
         Ok(())
     }
 
-    fn run_due(&mut self, host: &mut dyn Host) {
+    fn run_due(&mut self, host: &mut impl Host) {
         self.busy = true;
         let AgentStore { agents, trees, schedule, globals, .. } = &mut self.store;
         let fell_asleep = |index, timer| schedule.fall_asleep(index, timer);
@@ -258,7 +296,7 @@ impl RuntimeCore {
         self.take_requests();
     }
 
-    pub(crate) fn tick_agent(&mut self, agent: AgentId, host: &mut dyn Host) -> Result<()> {
+    pub(crate) fn tick_agent(&mut self, agent: AgentId, host: &mut impl Host) -> Result<()> {
         let index = self.index(agent)?;
         self.catch_up(index);
         let AgentStore { agents, trees, schedule, globals, .. } = &mut self.store;

@@ -79,7 +79,7 @@ pub(crate) struct TaskHost<'a, 'frame, G: Game + ?Sized> {
 }
 
 impl<G: Game + ?Sized> Host for TaskHost<'_, '_, G> {
-    #[inline]
+    #[inline(always)]
     fn call(
         &mut self,
         task: u32,

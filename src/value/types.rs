@@ -101,17 +101,21 @@ impl Type {
     /// variant where this type needs it. The error completes "cannot write `key`: ".
     #[inline]
     pub(crate) fn admit(&self, value: Value) -> Result<Value, String> {
-        match (self, &value) {
-            (Self::Bool, Value::Bool(_))
-            | (Self::Int, Value::Int(_))
-            | (Self::Text, Value::Text(_))
-            | (Self::Entity | Self::Place, Value::Entity(_))
-            | (Self::Vec3 | Self::Entity | Self::Place, Value::Unset) => Ok(value),
-            (Self::Float, Value::Float(number)) if number.is_finite() => Ok(value),
-            (Self::Vec3 | Self::Place, Value::Vec3(v)) if v.iter().all(|c| c.is_finite()) => {
-                Ok(value)
-            }
-            _ => self.convert(value),
+        if self.admits_at_once(&value) { Ok(value) } else { self.convert(value) }
+    }
+
+    /// Whether `admit` would give the value back without a closer look.
+    #[inline(always)]
+    pub(crate) fn admits_at_once(&self, value: &Value) -> bool {
+        match (value, self) {
+            (Value::Bool(_), Self::Bool)
+            | (Value::Int(_), Self::Int)
+            | (Value::Text(_), Self::Text)
+            | (Value::Entity(_), Self::Entity | Self::Place)
+            | (Value::Unset, Self::Vec3 | Self::Entity | Self::Place) => true,
+            (Value::Float(number), Self::Float) => number.is_finite(),
+            (Value::Vec3(v), Self::Vec3 | Self::Place) => v.iter().all(|c| c.is_finite()),
+            _ => false,
         }
     }
 

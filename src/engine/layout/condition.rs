@@ -1,7 +1,7 @@
 //! Conditions in a form that tests an agent's bytes directly. Most conditions compare a key with
 //! a constant, and need no `Value`.
 
-use super::memory::{KeyStore, Memory, Slot, SlotKind};
+use super::memory::{INLINE, INLINE_BYTES, KeyStore, Memory, Slot, SlotKind, chunk, outside};
 use crate::expr::{Comparison, Expr, Function, Scope, Term};
 use crate::value::Value;
 
@@ -17,11 +17,14 @@ pub(crate) struct RangeTest {
 }
 
 impl RangeTest {
-    /// It reads this many bytes whatever the key's size, so memory must not end sooner.
-    pub(crate) const REACH: u32 = 8;
+    /// It reads this many bytes whatever the key's size. A block has more than that after its keys.
+    const REACH: u32 = 8;
 
-    fn equal(at: u32, bits: u64, value: u64) -> Self {
-        Self { at, bits, low: value, span: 0 }
+    /// Whether the byte at `at` is `value`.
+    fn equal(at: u32, value: u8) -> Self {
+        let early = (at + Self::REACH).saturating_sub(INLINE + INLINE_BYTES as u32);
+        let (bits, low) = (0xff << (8 * early), u64::from(value) << (8 * early));
+        Self { at: at - early, bits, low, span: 0 }
     }
 
     /// The range is never everything, so its complement is a range too.
@@ -31,7 +34,10 @@ impl RangeTest {
 
     #[inline(always)]
     pub(crate) fn holds(&self, memory: &Memory) -> bool {
-        (memory.u64(self.at) & self.bits).wrapping_sub(self.low) <= self.span
+        let bytes =
+            chunk(&memory.bytes, self.at).or_else(|| chunk(&memory.inline, self.at ^ INLINE));
+        (u64::from_le_bytes(*bytes.unwrap_or_else(|| outside())) & self.bits).wrapping_sub(self.low)
+            <= self.span
     }
 }
 
@@ -56,7 +62,7 @@ impl CompiledCondition {
             Term::Key(key) => Some(&slots[key as usize]),
             _ => None,
         };
-        let nonzero = |slot: &Slot| Self::RangeTest(RangeTest::equal(slot.at, 0xff, 0).negated());
+        let nonzero = |slot: &Slot| Self::RangeTest(RangeTest::equal(slot.at, 0).negated());
         let each = |all: &[Expr]| all.iter().map(|expr| Self::new(expr, slots)).collect();
         match expr.term() {
             Term::Key(_) => Some(nonzero(slot(expr)?)),
@@ -106,7 +112,7 @@ impl CompiledCondition {
             }
             (SlotKind::Float, &Value::Float(value)) => Some(Self::Float { at, op, value }),
             (SlotKind::Enum(all), Value::Enum(name)) => {
-                let equal = RangeTest::equal(at, u32::MAX.into(), all.index_of(name)?.into());
+                let equal = RangeTest::equal(at, all.index_of(name)? as u8);
                 Some(Self::RangeTest(if op == Comparison::Equal { equal } else { equal.negated() }))
             }
             _ => None,
@@ -125,8 +131,8 @@ impl CompiledCondition {
         };
         match self {
             Self::RangeTest(test) => test.holds(memory),
-            &Self::Ints { left, op, right } => op.test(memory.i64(left), memory.i64(right)),
-            &Self::Float { at, op, value } => op.test(memory.f32(at), value),
+            &Self::Ints { left, op, right } => op.test(memory.key_i64(left), memory.key_i64(right)),
+            &Self::Float { at, op, value } => op.test(memory.key_f32(at), value),
             Self::All(all) => all.iter().all(part),
             Self::Any(all) => all.iter().any(part),
             Self::General(expr) => scope.holds(expr),

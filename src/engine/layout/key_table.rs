@@ -1,25 +1,26 @@
 //! Finding the keys that a game can use, by the hash of their names.
 
+use super::keys::WrittenBit;
 use super::memory::Slot;
 use super::plan::Plan;
 use crate::expr::KeyId;
 use crate::hash::Fnv;
 use crate::model::{KeyRole, Model};
-use crate::value::Text;
+use crate::value::{Text, Type};
 
 /// What keys and events are looked up by.
 pub(crate) const fn name_hash(name: &str) -> u64 {
     Fnv::new().bytes(name.as_bytes()).finish()
 }
 
-/// All that a read or a needless write has to know of a key.
+/// All that a read or a write has to know of a key.
 #[derive(Clone)]
 pub(crate) struct PublicKey {
     pub id: KeyId,
+    pub ty: Type,
     pub is_shared: bool,
     pub(in crate::engine) slot: Slot,
-    /// The offset and the mask of its "written" bit.
-    pub(in crate::engine) written: (u32, u8),
+    pub(in crate::engine) written: WrittenBit,
     hash: u64,
     /// Only if another of the tree's keys has the same hash.
     name: Option<Text>,
@@ -44,8 +45,9 @@ impl KeyTable {
                 }
                 at = (at + 1) & mask;
             }
-            let (slot, written) = (plan.slots[id as usize].clone(), plan.written_bit(id));
-            table[at] = Some(PublicKey { id, is_shared: key.shared, slot, written, hash, name });
+            let (slot, written) = (plan.slots[id as usize].clone(), plan.written[id as usize]);
+            let (ty, is_shared) = (key.ty.clone(), key.shared);
+            table[at] = Some(PublicKey { id, ty, is_shared, slot, written, hash, name });
         }
         Self(table)
     }

@@ -1,13 +1,14 @@
 //! An agent's block of state, and the encoding of values in it.
 
-use crate::expr::{KeyId, Scope};
+use super::tagged;
+use crate::expr::{Expr, KeyId, Scope, Term};
 use crate::value::{Entity, Text, Type, Value, Variants};
 
 /// Where one value lives in a [`Memory`].
 #[derive(Clone, Debug)]
 pub(crate) struct Slot {
     pub kind: SlotKind,
-    /// A byte offset, or for `Shared` an index.
+    /// A byte offset, or for `Shared` an index. See also [`INLINE`].
     pub at: u32,
 }
 
@@ -16,9 +17,9 @@ pub(crate) enum SlotKind {
     Bool,
     Int,
     Float,
-    /// The index of the variant, as a `u32`.
+    /// The index of the variant, as a byte.
     Enum(Variants),
-    /// A tag byte and then any value that owns nothing, `Unset` included.
+    /// See [`tagged`].
     Tagged,
     /// A whole `Value`, beside the block.
     Shared,
@@ -31,7 +32,7 @@ impl SlotKind {
             Type::Bool => Self::Bool,
             Type::Int => Self::Int,
             Type::Float => Self::Float,
-            Type::Enum(variants) => Self::Enum(variants.clone()),
+            Type::Enum(variants) if variants.names().len() <= 256 => Self::Enum(variants.clone()),
             _ => Self::of_expression(ty),
         }
     }
@@ -47,29 +48,34 @@ impl SlotKind {
     pub(crate) fn bytes(&self) -> u32 {
         match self {
             Self::Shared => 0,
-            Self::Bool => 1,
-            Self::Float | Self::Enum(_) => 4,
+            Self::Bool | Self::Enum(_) => 1,
+            Self::Float => 4,
             Self::Int => 8,
-            Self::Tagged => TAGGED as u32,
+            Self::Tagged => tagged::SIZE as u32,
         }
     }
 }
 
+/// Offsets from this one on are in [`Memory::inline`]. Only a `Bool`, an `Int`, a `Float`, an `Enum`
+/// and a "written" bit can have one, so only the `key_` methods look there.
+pub(super) const INLINE: u32 = 1 << 31;
+pub(super) const INLINE_BYTES: usize = 16;
+
 /// Keys and node state. Every offset comes from the tree that the memory was laid out for.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 #[repr(C)]
 pub(crate) struct Memory {
+    /// The smallest keys. A game reads and writes these for all its agents without fetching their blocks.
+    pub inline: [u8; INLINE_BYTES],
     pub bytes: Box<[u8]>,
     pub shared: Box<[Value]>,
 }
 
-impl Clone for Memory {
-    fn clone(&self) -> Self {
-        Self { bytes: self.bytes.clone(), shared: self.shared.clone() }
-    }
-
+impl Memory {
+    /// As `clone_from`, into the room that it has.
     #[inline]
-    fn clone_from(&mut self, other: &Self) {
+    pub(crate) fn copy_from(&mut self, other: &Self) {
+        self.inline = other.inline;
         self.bytes.clone_from(&other.bytes);
         if self.shared.len() != other.shared.len() {
             return self.shared.clone_from(&other.shared);
@@ -92,8 +98,18 @@ pub(crate) struct KeyStore<'a> {
     pub entity: Entity,
 }
 
+impl KeyStore<'_> {
+    /// As `eval`, without a call for an expression that is only a key.
+    #[inline(always)]
+    pub(crate) fn read(&self, expr: &Expr) -> Value {
+        match *expr.term() {
+            Term::Key(key) => self.memory.load(&self.slots[key as usize]),
+            _ => self.eval(expr),
+        }
+    }
+}
+
 impl Scope for KeyStore<'_> {
-    #[inline]
     fn key(&self, key: KeyId) -> Value {
         self.memory.load(&self.slots[key as usize])
     }
@@ -105,134 +121,142 @@ impl Scope for KeyStore<'_> {
 
 macro_rules! numbers {
     ($($ty:ident $set:ident),+) => {$(
-        #[inline]
+        #[inline(always)]
         pub(crate) fn $ty(&self, at: u32) -> $ty {
-            let mut raw = [0; size_of::<$ty>()];
-            raw.copy_from_slice(&self.bytes[at as usize..at as usize + size_of::<$ty>()]);
-            $ty::from_le_bytes(raw)
+            $ty::from_le_bytes(*self.chunk(at))
         }
 
-        #[inline]
+        #[inline(always)]
         pub(crate) fn $set(&mut self, at: u32, value: $ty) {
-            let raw = value.to_le_bytes();
-            self.bytes[at as usize..at as usize + raw.len()].copy_from_slice(&raw);
+            *self.chunk_mut(at) = value.to_le_bytes();
         }
     )+};
+}
+
+macro_rules! key_numbers {
+    ($($ty:ident $get:ident $set:ident),+) => {$(
+        #[inline(always)]
+        pub(crate) fn $get(&self, at: u32) -> $ty {
+            $ty::from_le_bytes(*chunk(&self.inline, at ^ INLINE).unwrap_or_else(|| self.chunk(at)))
+        }
+
+        #[inline(always)]
+        pub(crate) fn $set(&mut self, at: u32, value: $ty) {
+            match chunk_mut(&mut self.inline, at ^ INLINE) {
+                Some(inline) => *inline = value.to_le_bytes(),
+                None => *self.chunk_mut(at) = value.to_le_bytes(),
+            }
+        }
+    )+};
+}
+
+#[inline(always)]
+pub(super) fn chunk<const N: usize>(bytes: &[u8], at: u32) -> Option<&[u8; N]> {
+    bytes.get(at as usize..at as usize + N)?.try_into().ok()
+}
+
+#[inline(always)]
+fn chunk_mut<const N: usize>(bytes: &mut [u8], at: u32) -> Option<&mut [u8; N]> {
+    bytes.get_mut(at as usize..at as usize + N)?.try_into().ok()
+}
+
+/// It takes no arguments, so that a check of an offset keeps none ready.
+#[cold]
+pub(super) fn outside() -> ! {
+    panic!("an offset is outside an agent's memory")
 }
 
 /// A turn uses little of a larger block.
 const PRELOADED_LINES: usize = 12;
 
-/// The size of a tagged value, and its tags.
-const TAGGED: usize = 13;
-const UNSET: u8 = 0;
-const BOOL: u8 = 1;
-const INT: u8 = 2;
-const FLOAT: u8 = 3;
-const VEC3: u8 = 4;
-const ENTITY: u8 = 5;
-
 impl Memory {
-    numbers!(u8 set_u8, u32 set_u32, u64 set_u64, i64 set_i64, f32 set_f32);
+    numbers!(u8 set_u8, u32 set_u32, u64 set_u64);
+    key_numbers!(u8 key_u8 set_key_u8, i64 key_i64 set_key_i64, f32 key_f32 set_key_f32);
 
     #[inline(always)]
-    fn vec3(&self, at: u32) -> [f32; 3] {
-        let (words, _) = self.bytes[at as usize..][..12].as_chunks();
-        [f32::from_le_bytes(words[0]), f32::from_le_bytes(words[1]), f32::from_le_bytes(words[2])]
+    fn chunk<const N: usize>(&self, at: u32) -> &[u8; N] {
+        chunk(&self.bytes, at).unwrap_or_else(|| outside())
+    }
+
+    #[inline(always)]
+    fn chunk_mut<const N: usize>(&mut self, at: u32) -> &mut [u8; N] {
+        chunk_mut(&mut self.bytes, at).unwrap_or_else(|| outside())
     }
 
     /// The name that an enum's slot holds.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn variant<'a>(&self, slot: &'a Slot) -> Option<&'a Text> {
         let SlotKind::Enum(all) = &slot.kind else { return None };
-        Some(&all.names()[self.u32(slot.at) as usize])
+        Some(self.name(all, slot.at))
     }
 
-    #[inline]
+    #[inline(always)]
+    fn name<'a>(&self, all: &'a Variants, at: u32) -> &'a Text {
+        &all.names()[usize::from(self.key_u8(at))]
+    }
+
+    #[inline(always)]
     pub(crate) fn load(&self, slot: &Slot) -> Value {
         let at = slot.at;
         match &slot.kind {
-            SlotKind::Bool => Value::Bool(self.u8(at) != 0),
-            SlotKind::Int => Value::Int(self.i64(at)),
-            SlotKind::Float => Value::Float(self.f32(at)),
-            SlotKind::Enum(variants) => {
-                Value::Enum(variants.names()[self.u32(at) as usize].clone())
-            }
-            SlotKind::Shared => self.shared[at as usize].clone(),
-            SlotKind::Tagged => match self.u8(at) {
-                BOOL => Value::Bool(self.u8(at + 1) != 0),
-                INT => Value::Int(self.i64(at + 1)),
-                FLOAT => Value::Float(self.f32(at + 1)),
-                VEC3 => Value::Vec3(self.vec3(at + 1)),
-                ENTITY => Value::Entity(Entity(self.u64(at + 1))),
-                _ => Value::Unset,
-            },
+            SlotKind::Tagged => tagged::read(self.chunk(at)),
+            SlotKind::Bool => Value::Bool(self.key_u8(at) != 0),
+            SlotKind::Int => Value::Int(self.key_i64(at)),
+            SlotKind::Float => Value::Float(self.key_f32(at)),
+            SlotKind::Enum(all) => Value::Enum(self.name(all, at).clone()),
+            SlotKind::Shared => self.load_shared(at),
         }
+    }
+
+    #[inline(never)]
+    fn load_shared(&self, at: u32) -> Value {
+        self.shared[at as usize].clone()
     }
 
     /// Whether the slot's value equals `value`.
     #[inline(always)]
     pub(crate) fn holds(&self, slot: &Slot, value: &Value) -> bool {
         let at = slot.at;
-        match (&slot.kind, value) {
-            (SlotKind::Bool, &Value::Bool(value)) => (self.u8(at) != 0) == value,
-            (SlotKind::Int, &Value::Int(value)) => self.i64(at) == value,
-            (SlotKind::Float, &Value::Float(value)) => self.f32(at) == value,
-            (SlotKind::Enum(all), Value::Enum(name)) => all.names()[self.u32(at) as usize] == *name,
-            (SlotKind::Shared, _) => self.shared[at as usize] == *value,
-            (SlotKind::Tagged, &Value::Vec3(point)) => {
-                self.u8(at) == VEC3 && self.vec3(at + 1) == point
-            }
+        match (value, &slot.kind) {
+            (&Value::Bool(value), SlotKind::Bool) => self.key_u8(at) == u8::from(value),
+            (&Value::Int(value), SlotKind::Int) => self.key_i64(at) == value,
+            (&Value::Float(value), SlotKind::Float) => self.key_f32(at) == value,
+            (Value::Enum(name), SlotKind::Enum(all)) => self.name(all, at) == name,
+            (&Value::Vec3(point), SlotKind::Tagged) => tagged::point(self.chunk(at)) == Some(point),
+            _ => self.holds_other(slot, value),
+        }
+    }
+
+    #[inline(never)]
+    fn holds_other(&self, slot: &Slot, value: &Value) -> bool {
+        match slot.kind {
+            SlotKind::Shared => self.shared[slot.at as usize] == *value,
             _ => self.load(slot) == *value,
         }
     }
 
     /// `value` has the slot's type: the loader or `Type::admit` has seen to that.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn store(&mut self, slot: &Slot, value: &Value) {
-        let at = slot.at;
-        match (&slot.kind, value) {
-            (SlotKind::Bool, &Value::Bool(value)) => self.set_u8(at, value.into()),
-            (SlotKind::Int, &Value::Int(value)) => self.set_i64(at, value),
-            (SlotKind::Float, &Value::Float(value)) => self.set_f32(at, value),
-            (SlotKind::Enum(all), Value::Enum(name)) => {
-                self.set_u32(at, all.index_of(name).unwrap_or(0))
-            }
-            (SlotKind::Shared, _) => self.shared[at as usize].clone_from(value),
-            (SlotKind::Tagged, _) => self.store_tagged(at, value),
-            _ => debug_assert!(false, "{value} does not fit {slot:?}"),
+        match slot.kind {
+            SlotKind::Tagged => tagged::write(value, self.chunk_mut(slot.at)),
+            _ => self.store_untagged(slot, value),
         }
     }
 
-    #[inline]
-    fn store_tagged(&mut self, at: u32, value: &Value) {
-        let (tag, rest) = self.bytes[at as usize..][..TAGGED].split_at_mut(1);
-        let mut put = |at: usize, bytes: &[u8]| rest[at..at + bytes.len()].copy_from_slice(bytes);
-        tag[0] = match *value {
-            Value::Bool(value) => {
-                put(0, &[value.into()]);
-                BOOL
+    #[inline(never)]
+    fn store_untagged(&mut self, slot: &Slot, value: &Value) {
+        let at = slot.at;
+        match (&slot.kind, value) {
+            (SlotKind::Bool, &Value::Bool(value)) => self.set_key_u8(at, value.into()),
+            (SlotKind::Int, &Value::Int(value)) => self.set_key_i64(at, value),
+            (SlotKind::Float, &Value::Float(value)) => self.set_key_f32(at, value),
+            (SlotKind::Enum(all), Value::Enum(name)) => {
+                self.set_key_u8(at, all.index_of(name).unwrap_or(0) as u8)
             }
-            Value::Int(value) => {
-                put(0, &value.to_le_bytes());
-                INT
-            }
-            Value::Float(value) => {
-                put(0, &value.to_le_bytes());
-                FLOAT
-            }
-            Value::Vec3([x, y, z]) => {
-                put(0, &x.to_le_bytes());
-                put(4, &y.to_le_bytes());
-                put(8, &z.to_le_bytes());
-                VEC3
-            }
-            Value::Entity(Entity(id)) => {
-                put(0, &id.to_le_bytes());
-                ENTITY
-            }
-            _ => UNSET,
-        };
+            (SlotKind::Shared, _) => self.shared[at as usize].clone_from(value),
+            _ => debug_assert!(false, "{value} does not fit {slot:?}"),
+        }
     }
 
     /// Reads a byte of each cache line, so that the processor fetches them all at once.

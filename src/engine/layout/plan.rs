@@ -1,12 +1,14 @@
 //! Lays out an agent's memory for a tree, and works out which keys each node watches.
 //!
 //! An agent's block holds, in order: a flag byte for each node; a "written" bit for each key; the
-//! keys; what nodes remember between runs; and the state of running nodes. Children that never run
-//! together share their part of the last.
+//! keys that are not inline; what nodes remember between runs; the state of running nodes, in which
+//! children that never run together share their part; and its random streams.
 
 use super::condition::{CompiledCondition, RangeTest};
 use super::cooldowns::Cooldowns;
+use super::keys::{self, WrittenBit};
 use super::memory::{Memory, Slot, SlotKind};
+use crate::engine::RandomStreams;
 use crate::expr::{Expr, KeyId};
 use crate::model::{Children, Gate, Model, NodeId, Op, Remembers, TaskCall, Watches};
 use crate::value::{List, Value};
@@ -116,6 +118,13 @@ pub(crate) struct CompiledNode {
     /// For a child of `Priority`, the gates of the children before it. For a child of a reactive
     /// node, all that those children read or write.
     pub before: KeyMask,
+    /// Whether a tick only goes on to its running child, as long as that runs and nothing in the
+    /// child's `parent_watch` has changed.
+    pub passes_on: bool,
+    /// What a parent that passes on watches while this child runs.
+    pub parent_watch: KeyMask,
+    /// The same, of all that pass on in an unbroken line down to it.
+    pub line_watch: KeyMask,
     /// The offset of the index of the running child, a `u32`. Zero where there is none.
     pub cursor: u32,
     /// The offset of `word_count` numbers of 64 bits, whose meaning depends on the node.
@@ -140,14 +149,24 @@ pub(crate) enum Storage {
     Slot(Slot),
 }
 
+impl Storage {
+    #[inline(always)]
+    pub(crate) fn load(&self, memory: &Memory) -> Value {
+        match self {
+            Self::Constant(value) => value.clone(),
+            Self::Slot(slot) => memory.load(slot),
+        }
+    }
+}
+
 pub(crate) struct Plan {
     pub nodes: Vec<CompiledNode>,
     /// One for each key.
     pub slots: Vec<Slot>,
     /// What `Clear` writes to each key.
     pub cleared: Vec<Value>,
-    /// The offset of the keys' "written" bits.
-    pub written: u32,
+    /// One for each key.
+    pub written: Vec<WrittenBit>,
     pub cooldowns: Cooldowns,
     /// The nodes of each kind, in order.
     pub commits: Vec<NodeId>,
@@ -201,9 +220,11 @@ impl Plan {
     pub(crate) fn new(model: &Model) -> Self {
         let mut next = Offsets::default();
         next.take(model.nodes.len() as u32);
+        let bits = next.take(model.keys.len().div_ceil(8) as u32);
+        let (slots, written) = keys::place(&model.keys, bits, |kind| next.slot(kind));
         let mut plan = Self {
-            written: next.take(model.keys.len().div_ceil(8) as u32),
-            slots: model.keys.iter().map(|key| next.slot(SlotKind::of_key(&key.ty))).collect(),
+            slots,
+            written,
             cleared: model.keys.iter().map(|key| key.ty.start_value()).collect(),
             nodes: Vec::with_capacity(model.nodes.len()),
             cooldowns: Cooldowns::default(),
@@ -222,6 +243,7 @@ impl Plan {
             plan.add_node(model, id, &mut next);
         }
         plan.link();
+        plan.link_lines();
         plan.drifts.sort_unstable();
         plan.has_claim_or_drift = !plan.claims.is_empty() || !plan.drifts.is_empty();
 
@@ -230,12 +252,11 @@ impl Plan {
         let handlers =
             model.events.iter().map(|event| plan.place(model, event.handler, after_root));
         let next = handlers.fold(after_root, Offsets::max);
-        let in_block = plan.slots.iter().filter(|slot| slot.kind.bytes() > 0);
-        let reach = in_block.map(|slot| slot.at + RangeTest::REACH).max().unwrap_or(0);
         plan.lasting_tasks = next.lasting_tasks;
         plan.fresh = Memory {
-            bytes: vec![0; next.bytes.max(reach) as usize].into(),
+            bytes: vec![0; next.bytes as usize + RandomStreams::SIZE].into(),
             shared: vec![Value::Unset; next.shared as usize].into(),
+            ..Memory::default()
         };
         if let Some(at) = plan.cooldowns.listed {
             plan.fresh.shared[at as usize] = Value::List(List::default());
@@ -257,6 +278,9 @@ impl Plan {
             checks: Box::default(),
             watch: 0,
             before: 0,
+            passes_on: passes_on(&node.op),
+            parent_watch: 0,
+            line_watch: 0,
             cursor: 0,
             words: 0,
             word_count: 0,
@@ -367,6 +391,20 @@ impl Plan {
         }
     }
 
+    /// Fills in what depends on a node's ancestors.
+    fn link_lines(&mut self) {
+        for id in 0..self.nodes.len() {
+            let CompiledNode { parent, before, .. } = self.nodes[id];
+            let parent = parent.map(|parent| &self.nodes[parent as usize]);
+            if let Some(parent) = parent.filter(|parent| parent.passes_on) {
+                let has_gates = parent.op.children() == Children::OneByPriority;
+                let watch = parent.watch | if has_gates { before } else { 0 };
+                (self.nodes[id].parent_watch, self.nodes[id].line_watch) =
+                    (watch, watch | parent.line_watch);
+            }
+        }
+    }
+
     /// Places the running state of a node and its descendants after `next`.
     fn place(&mut self, model: &Model, id: NodeId, mut next: Offsets) -> Offsets {
         let compiled = &mut self.nodes[id as usize];
@@ -406,12 +444,6 @@ impl Plan {
         self.nodes.iter().map(|compiled| [compiled.watch, compiled.before])
     }
 
-    /// The offset and the mask of a key's "written" bit.
-    #[inline(always)]
-    pub(crate) fn written_bit(&self, key: KeyId) -> (u32, u8) {
-        (self.written + key / 8, 1 << (key % 8))
-    }
-
     #[inline(always)]
     pub(crate) fn is_shared(&self, key: KeyId) -> bool {
         !self.shared.is_empty() && self.shared.binary_search(&key).is_ok()
@@ -422,6 +454,21 @@ impl Plan {
         let wake = &sorted[sorted.partition_point(|&other| other <= node)..];
         &wake[..wake.partition_point(|&other| other < self.nodes[node as usize].end)]
     }
+}
+
+/// Leaving a node out only makes it slower.
+#[rustfmt::skip]
+fn passes_on(op: &Op) -> bool {
+    use Op::*;
+
+    matches!(
+        op,
+        | Sequence { .. } | Selector { .. } | MemorySequence { .. } | Priority { .. } | If { .. }
+        | Switch { .. } | RandomSelector { .. } | When { .. } | Watch { .. } | Invert { .. }
+        | AlwaysSucceed { .. } | AlwaysFail { .. } | Repeat { .. } | Retry { .. } | Forever { .. }
+        | ForEach { .. } | Cooldown { .. } | Commit { .. } | Finally { .. } | Pause { .. }
+        | Branch { .. } | Subtree { .. }
+    )
 }
 
 fn mask(expr: &Expr) -> KeyMask {

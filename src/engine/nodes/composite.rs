@@ -88,7 +88,7 @@ impl Walk<'_> {
         Ok(proceed)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::engine) fn parallel(
         &mut self,
         node: NodeId,
@@ -107,17 +107,24 @@ impl Walk<'_> {
         }
         let need =
             Some(self.agent.word(compiled, word::NEED)).filter(|&need| need != 0).unwrap_or(all);
-        let count = |flags| {
-            compiled.children.iter().filter(|&&child| self.agent.has(child, flags)).count() as u64
-        };
-        let (mut succeeded, mut failed) = (count(flag::SUCCEEDED), count(flag::FAILED));
+        let (mut succeeded, mut failed) = (0, 0);
+        for &child in &compiled.children {
+            succeeded += u64::from(self.agent.has(child, flag::SUCCEEDED));
+            failed += u64::from(self.agent.has(child, flag::FAILED));
+        }
         for &child in &compiled.children {
             if !self.agent.has(child, flag::SUCCEEDED | flag::FAILED) {
-                let status = self.tick(child);
-                succeeded += u64::from(status == Status::Success);
-                failed += u64::from(status == Status::Failure);
-                self.agent.mark(child, flag::SUCCEEDED, status == Status::Success);
-                self.agent.mark(child, flag::FAILED, status == Status::Failure);
+                match self.tick(child) {
+                    Status::Running => {}
+                    Status::Success => {
+                        succeeded += 1;
+                        self.agent.mark(child, flag::SUCCEEDED, true);
+                    }
+                    Status::Failure => {
+                        failed += 1;
+                        self.agent.mark(child, flag::FAILED, true);
+                    }
+                }
             }
             if succeeded >= need || all - failed < need {
                 self.halt_children(compiled, Some(node), Cause::Decided(child));

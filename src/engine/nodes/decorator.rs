@@ -60,7 +60,10 @@ impl Walk<'_> {
             if !self.wind_down(node, compiled, Cause::Changed) {
                 return Status::Running;
             }
-            self.remember(compiled, value);
+            // What was halted may have written a key.
+            if self.agent.wake.changed & compiled.watch != 0 {
+                self.remember(compiled, value);
+            }
         }
         self.tick(compiled.children[0])
     }
@@ -68,7 +71,7 @@ impl Walk<'_> {
     /// Stores a `Watch`'s value, and says whether it differs from the last.
     pub(in crate::engine) fn remember(&mut self, compiled: &CompiledNode, value: &Expr) -> bool {
         let [Storage::Slot(slot)] = &*compiled.values else { return false };
-        let value = self.scope().eval(value);
+        let value = self.scope().read(value);
         let changed = !self.agent.memory.holds(slot, &value);
         if changed {
             self.agent.memory.store(slot, &value);
@@ -76,6 +79,7 @@ impl Walk<'_> {
         changed
     }
 
+    #[inline(always)]
     pub(in crate::engine) fn mapped(
         &mut self,
         compiled: &CompiledNode,

@@ -33,7 +33,7 @@ impl Walk<'_> {
         let value = match (self.argument(min)?, self.argument(max)?) {
             (Value::Int(min), Value::Int(max)) if min <= max => {
                 self.effects += 1;
-                let above_min = self.agent.random.tree_up_to(max.abs_diff(min));
+                let above_min = self.agent.draw(|streams| streams.tree_up_to(max.abs_diff(min)));
                 Value::Int(min.wrapping_add_unsigned(above_min))
             }
             (Value::Float(min), Value::Float(max)) if min <= max => {

@@ -1,6 +1,6 @@
 //! Task leaves: the calls into the game.
 
-use crate::engine::ticket::RunStart;
+use crate::engine::ticket::Stamp;
 use crate::engine::walk::Outcome;
 use crate::engine::{
     Agent, BoundTask, BoundTree, Cause, CompiledNode, Context, Ending, EngineEvent, Host, NEVER,
@@ -8,15 +8,15 @@ use crate::engine::{
     reached, run_number, word,
 };
 use crate::error::{Error, ErrorKind};
-use crate::expr::Scope;
 use crate::model::{Binding, NodeId};
+use crate::value::Value;
 
 /// Updates the running task at `node`. `changed` has a bit for each input that changed.
-#[inline]
+#[inline(always)]
 pub(in crate::engine) fn update(
     bound: &BoundTree,
     agent: &mut Agent,
-    host: &mut dyn Host,
+    host: &mut (impl Host + ?Sized),
     scratch: &mut Scratch,
     now: Nanos,
     node: NodeId,
@@ -29,8 +29,13 @@ pub(in crate::engine) fn update(
     progress
 }
 
-#[inline]
-fn call(host: &mut dyn Host, task: BoundTask, phase: Phase, cx: &mut Context<'_>) -> Progress {
+#[inline(always)]
+fn call(
+    host: &mut (impl Host + ?Sized),
+    task: BoundTask,
+    phase: Phase,
+    cx: &mut Context<'_>,
+) -> Progress {
     if task.stateful {
         call_with_state(host, task, phase, cx)
     } else {
@@ -38,8 +43,9 @@ fn call(host: &mut dyn Host, task: BoundTask, phase: Phase, cx: &mut Context<'_>
     }
 }
 
+#[inline(never)]
 fn call_with_state(
-    host: &mut dyn Host,
+    host: &mut (impl Host + ?Sized),
     task: BoundTask,
     phase: Phase,
     cx: &mut Context<'_>,
@@ -50,20 +56,21 @@ fn call_with_state(
     };
     let progress = host.call(task.index, phase, &mut state, cx);
     if phase == Phase::Halt || progress.ending().is_some() {
-        spares(cx.scratch, task).extend(state);
-    } else {
-        let node = cx.node;
-        cx.agent.queues().states.extend(state.map(|state| (node, state)));
+        state.into_iter().for_each(|state| spares(cx.scratch, task).push(state));
+    } else if let Some(state) = state {
+        cx.agent.queues().states.push((cx.node, state));
     }
     progress
 }
 
+#[inline]
 fn take_state(agent: &mut Agent, node: NodeId) -> Option<Box<dyn TaskState>> {
     let states = &mut agent.queues.as_mut()?.states;
     let at = states.iter().position(|&(other, _)| other == node)?;
     Some(states.swap_remove(at).1)
 }
 
+#[inline]
 fn spares(scratch: &mut Scratch, task: BoundTask) -> &mut Vec<Box<dyn TaskState>> {
     let index = task.index as usize;
     if scratch.spare_states.len() <= index {
@@ -88,34 +95,45 @@ impl<'a> Walk<'a> {
         }
         // Even a lasting task that cannot start has an effect: it halts a reactive node's child.
         self.effects += u32::from(!bound.instant);
-        self.evaluate_inputs(node, task, ports)?;
+        let mut stamp = Stamp::new(self.bound.behaviour, node, self.agent.entity, self.now);
+        for (index, (port, storage)) in ports.iter().zip(&compiled.values).enumerate() {
+            if !matches!(storage, Storage::Constant(value) if value.is_set()) {
+                let value = self.input(task, index, port)?;
+                if let Storage::Slot(slot) = storage {
+                    stamp = stamp.with(&value);
+                    self.agent.memory.store(slot, &value);
+                }
+            }
+        }
+        if bound.has_ranges {
+            self.evaluate_inputs(node, task, ports)?;
+        }
         self.effects += 1;
         self.agent.runs = self.agent.runs.wrapping_add(1);
-        let (run, traced) = (run_number(self.agent.runs), self.agent.listeners.any());
-        let Scratch { inputs, journal, .. } = &mut *self.scratch;
-        if !bound.instant {
-            let (tree, entity, now) = (self.bound.behaviour, self.agent.entity, self.now);
-            let start = RunStart { tree, node, compiled, entity, now, inputs };
-            self.agent.set_word(compiled, word::RUN, start.stamp(run));
-        }
-        if traced {
-            journal.push(EngineEvent::TaskStarted { node, run });
-        }
-        for (port, (value, storage)) in (0..).zip(inputs.drain(..).zip(&compiled.values)) {
-            if let Storage::Slot(slot) = storage {
-                self.agent.memory.store(slot, &value);
-            }
-            if traced && ports[port as usize].read.is_some() {
-                journal.push(EngineEvent::Argument { node, port, value });
-            }
+        let run = run_number(self.agent.runs);
+        if self.agent.listeners.any() {
+            self.note_start(node, run, ports);
         }
         if bound.instant {
             let succeeded = self.call(node, compiled, bound, Phase::Start) == Progress::Success;
             return Ok(self.end_task(node, run, succeeded));
         }
+        self.agent.set_word(compiled, word::RUN, stamp.run(run));
         self.agent.set_word(compiled, word::LAST_CALL, self.now);
         let progress = self.call(node, compiled, bound, Phase::Start);
         Ok(self.follow(node, compiled, progress))
+    }
+
+    #[inline(never)]
+    fn note_start(&mut self, node: NodeId, run: u64, ports: &[Binding]) {
+        let values = &self.compiled(node).values;
+        self.scratch.journal.push(EngineEvent::TaskStarted { node, run });
+        for (port, (binding, storage)) in (0..).zip(ports.iter().zip(values)) {
+            if binding.read.is_some() {
+                let value = storage.load(&self.agent.memory);
+                self.scratch.journal.push(EngineEvent::Argument { node, port, value });
+            }
+        }
     }
 
     pub(in crate::engine) fn continue_task(
@@ -187,6 +205,7 @@ impl<'a> Walk<'a> {
         )
     }
 
+    #[inline(always)]
     fn call(
         &mut self,
         node: NodeId,
@@ -199,17 +218,24 @@ impl<'a> Walk<'a> {
         call(host, task, phase, &mut cx)
     }
 
+    /// The value of the port at `index`, which must be defined unless it is optional.
+    #[inline(always)]
+    fn input(&self, task: u32, index: usize, port: &Binding) -> Result<Value, Cause> {
+        let Some(read) = &port.read else { return Ok(Value::Unset) };
+        match self.scope().read(read) {
+            Value::Unset if !self.bound.tree.model().tasks[task as usize].ports[index].optional => {
+                Err(self.undefined(read))
+            }
+            value => Ok(value),
+        }
+    }
+
     /// Fills `scratch.inputs` with a value for each port.
+    #[inline(never)]
     fn evaluate_inputs(&mut self, node: NodeId, task: u32, ports: &[Binding]) -> Result<(), Cause> {
         self.scratch.inputs.clear();
         for (index, port) in ports.iter().enumerate() {
-            let value = port.read.as_ref().map(|read| self.scope().eval(read)).unwrap_or_default();
-            if !value.is_set()
-                && let Some(read) = &port.read
-                && !self.bound.tree.model().tasks[task as usize].ports[index].optional
-            {
-                return Err(self.undefined(read));
-            }
+            let value = self.input(task, index, port)?;
             self.scratch.inputs.push(value);
         }
         if self.bound.tasks[node as usize].has_ranges {
@@ -273,6 +299,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Acts on a lasting task's answer.
+    #[inline(always)]
     fn follow(&mut self, node: NodeId, compiled: &CompiledNode, progress: Progress) -> Status {
         if let Some(succeeded) = progress.ending() {
             return self.end_task(

@@ -86,7 +86,7 @@ impl SavedAgent {
         let mut saved = Self {
             entity: agent.entity,
             runs: agent.runs,
-            random: (agent.random.tree, agent.random.tasks),
+            random: (agent.random().tree, agent.random().tasks),
             status: agent.status,
             keys: Vec::new(),
             private: Vec::new(),
@@ -114,10 +114,7 @@ impl SavedAgent {
             if agent.memory.u8(id) == 0 && matches!(compiled.op.remembers(), Remembers::Nothing) {
                 continue;
             }
-            let load = |storage: &Storage| match storage {
-                Storage::Slot(slot) => agent.memory.load(slot),
-                Storage::Constant(value) => value.clone(),
-            };
+            let load = |storage: &Storage| storage.load(&agent.memory);
             let running = agent.is_running(id);
             let mut node =
                 SavedNode { node: id, flags: agent.memory.u8(id), ..SavedNode::default() };

@@ -52,7 +52,7 @@ impl Import<'_> {
     pub(crate) fn run(&self, states: StateLoader<'_>) -> Imported {
         let saved = self.saved;
         let mut agent = Agent::new(saved.entity, 0, &self.bound.tree);
-        agent.random = RandomStreams { tree: saved.random.0, tasks: saved.random.1 };
+        agent.set_random(RandomStreams { tree: saved.random.0, tasks: saved.random.1 });
         agent.reserve(self.bound);
         (agent.runs, agent.status) = (saved.runs, saved.status);
         let runs_on = vec![false; self.matching.node.len()];
