@@ -1,9 +1,9 @@
 //! One agent's state.
 
 use super::{
-    AgentId, AgentView, BoundTree, Clock, CompiledNode, EngineEvent, KeyStore, Listeners, Memory,
-    NEVER, Nanos, Plan, Poll, PublicKey, RandomStreams, Request, Scratch, Slot, Status, TaskState,
-    Ticket, Tree, WakeConditions, WrittenBit, flag, key_bit, word,
+    AgentId, AgentView, BoundTree, Clock, CompiledNode, EngineEvent, InlineTest, KeyStore,
+    Listeners, Memory, NEVER, Nanos, Plan, Poll, PublicKey, RandomStreams, Request, Scratch, Slot,
+    Status, TaskState, Ticket, Tree, WakeConditions, WrittenBit, flag, key_bit, word,
 };
 use crate::expr::KeyId;
 use crate::model::NodeId;
@@ -165,6 +165,12 @@ impl Agent {
         self.wake.is_due(now)
     }
 
+    /// The one task that needs an update, if that is all that it is due for.
+    #[inline(always)]
+    pub(crate) fn polled_task(&self, now: Nanos) -> Option<NodeId> {
+        self.wake.poll.task().filter(|_| !self.wake.is_triggered(now))
+    }
+
     /// When time alone will make it due, on its own clock. [`NEVER`] if it will not.
     #[inline]
     pub(crate) fn deadline(&self) -> Nanos {
@@ -200,6 +206,12 @@ impl Agent {
     #[inline(always)]
     pub(crate) fn was_given(&self, key: &PublicKey, value: &Value) -> bool {
         self.holds(key, value) && self.has_bit(key.written)
+    }
+
+    /// As `was_given`, but it may say no where that says yes.
+    #[inline(always)]
+    pub(crate) fn was_given_inline(&self, test: InlineTest, value: &Value) -> bool {
+        test.was_given(&self.memory, value)
     }
 
     /// Writes a value of the key's type. Returns whether that changed it, or was its first write.
@@ -382,9 +394,8 @@ impl Agent {
 
     #[inline(always)]
     fn change(&mut self, slot: &Slot, key: KeyId, value: &Value) -> bool {
-        let changed = !self.memory.holds(slot, value);
+        let changed = self.memory.change(slot, value);
         if changed {
-            self.memory.store(slot, value);
             self.wake.changed |= key_bit(key);
         }
         changed

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use super::random::unit;
 use super::{
-    Agent, AgentId, CompiledNode, EngineEvent, Nanos, Output, RandomStreams, Scratch, Ticket, Tree,
-    run_number, word,
+    Agent, AgentId, CompiledNode, EngineEvent, Nanos, Output, RandomStreams, Scratch, Storage,
+    Ticket, Tree, run_number, word,
 };
 use crate::error::{Error, ErrorKind};
 use crate::model::{NodeId, Op, TaskCall};
@@ -61,7 +61,15 @@ impl<'a> Context<'a> {
     #[inline]
     #[track_caller]
     pub fn get<T: Data>(&self, port: In<T>) -> T {
-        match self.read(port.0).and_then(T::from_value) {
+        let point = match self.compiled.values.get(port.0 as usize) {
+            Some(Storage::Slot(slot)) => self.agent.memory.point(slot),
+            _ => None,
+        };
+        let value = match point {
+            Some(point) => T::from_value(Value::Vec3(point)),
+            None => self.read(port.0).and_then(T::from_value),
+        };
+        match value {
             Some(value) => value,
             None => self.foreign(port.0),
         }
@@ -143,7 +151,7 @@ impl<'a> Context<'a> {
         self.tree.model().signature(self.node).expect("a context is made only for a task")
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn read(&self, port: u32) -> Option<Value> {
         Some(self.compiled.values.get(port as usize)?.load(&self.agent.memory))
     }

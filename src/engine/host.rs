@@ -43,6 +43,11 @@ pub(crate) trait Host {
         state: &mut Option<Box<dyn TaskState>>,
         cx: &mut Context<'_>,
     ) -> Progress;
+
+    /// As `call`, to update a task without state.
+    fn update(&mut self, task: u32, cx: &mut Context<'_>) -> Progress {
+        self.call(task, Phase::Update, &mut None, cx)
+    }
 }
 
 /// The state of one run of a task.

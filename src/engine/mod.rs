@@ -53,7 +53,7 @@ pub use event::{Cause, Decision, Ending, EngineEvent, Pool};
 pub(crate) use event::{ListEdit, Listeners};
 pub(crate) use host::{BoundTask, BoundTree, Host, Phase, TaskState};
 pub use id::AgentId;
-pub(crate) use layout::{PublicKey, name_hash};
+pub(crate) use layout::{InlineTest, PublicKey, name_hash};
 pub use node::Node;
 pub use output::Output;
 pub(crate) use random::mix;

@@ -1,7 +1,5 @@
 //! The walk itself: the one place where nodes start, end and are halted.
 
-use std::ops::ControlFlow;
-
 use super::{
     Agent, AgentView, BoundTree, Cause, CompiledNode, Decision, EngineEvent, Host, KeyMask,
     KeyStore, Listeners, NEVER, Nanos, Plan, Poll, Progress, REMEMBERED, RandomStreams, Scratch,
@@ -39,6 +37,8 @@ pub(super) struct Walk<'a> {
     pub(super) effects: u32,
     /// Whether each node is observed or timed.
     pub(super) inspected: bool,
+    /// Why the last node failed, if it has a cause of its own.
+    cause: Option<Cause>,
     /// While timing: what the children of the current node have taken.
     nested_nanos: u64,
 }
@@ -46,8 +46,8 @@ pub(super) struct Walk<'a> {
 /// A task's node, and what its update gave.
 pub(crate) type Answer = (NodeId, Progress);
 
-/// Begins the turn of an agent that is due, by updating its task if that is all that it is due for.
-/// Unless that ends the turn, [`walk`] must follow.
+/// Updates the task that an agent [polls](Agent::polled_task). Unless that is its whole turn, it
+/// gives the answer, which [`walk`] must take.
 #[inline(always)]
 pub(crate) fn poll(
     bound: &BoundTree,
@@ -55,15 +55,11 @@ pub(crate) fn poll(
     host: &mut (impl Host + ?Sized),
     scratch: &mut Scratch,
     now: Nanos,
-) -> ControlFlow<(), Option<Answer>> {
-    let Some(node) = agent.wake.poll.task().filter(|_| !agent.wake.is_triggered(now)) else {
-        return ControlFlow::Continue(None);
-    };
+    node: NodeId,
+) -> Option<Answer> {
     agent.wake.changed = 0;
-    match nodes::update(bound, agent, host, scratch, now, node, 0) {
-        Progress::Running if !agent.has_changed_key() => ControlFlow::Break(()),
-        progress => ControlFlow::Continue(Some((node, progress))),
-    }
+    let progress = nodes::update(bound, agent, host, scratch, now, node, 0);
+    (!matches!(progress, Progress::Running) || agent.has_changed_key()).then_some((node, progress))
 }
 
 /// Ticks an agent from its root.
@@ -115,6 +111,7 @@ impl<'a> Walk<'a> {
             ended: None,
             displaced: None,
             effects: 0,
+            cause: None,
             nested_nanos: 0,
         }
     }
@@ -207,7 +204,7 @@ impl<'a> Walk<'a> {
                 return Status::Failure;
             }
         }
-        self.advance::<true>(node, compiled).unwrap_or(Status::Failure)
+        self.advance::<true>(node, compiled)
     }
 
     /// Ticks a running node. It goes straight down past those that would only pass the tick on, and
@@ -233,7 +230,7 @@ impl<'a> Walk<'a> {
             (node, compiled) = (child, below);
         }
         loop {
-            let status = self.advance::<false>(node, compiled).unwrap_or(Status::Failure);
+            let status = self.advance::<false>(node, compiled);
             if status == Status::Running {
                 self.agent.wake.watch |= compiled.line_watch;
                 return status;
@@ -261,7 +258,7 @@ impl<'a> Walk<'a> {
         let timing = (!self.scratch.costs.is_empty())
             .then(|| (Stopwatch::start(), std::mem::take(&mut self.nested_nanos)));
         let advance = if fresh { Self::advance::<true> } else { Self::advance::<false> };
-        let outcome = advance(self, node, compiled);
+        let (status, cause) = (advance(self, node, compiled), self.cause.take());
         if let Some((began, siblings)) = timing {
             let total = began.elapsed().as_nanos() as u64;
             let cost = &mut self.scratch.costs[node as usize];
@@ -270,28 +267,32 @@ impl<'a> Walk<'a> {
             self.nested_nanos = siblings + total;
         }
         if observed {
-            self.scratch.journal.extend(match outcome {
-                Ok(Status::Running) => None,
-                Ok(Status::Success) => Some(EngineEvent::Succeeded { node }),
-                Ok(Status::Failure) => Some(EngineEvent::Failed { node, cause: Cause::Result }),
-                Err(cause) => Some(EngineEvent::Failed { node, cause }),
+            self.scratch.journal.extend(match status {
+                Status::Running => None,
+                Status::Success => Some(EngineEvent::Succeeded { node }),
+                Status::Failure => {
+                    Some(EngineEvent::Failed { node, cause: cause.unwrap_or(Cause::Result) })
+                }
             });
         }
-        outcome.unwrap_or(Status::Failure)
+        status
     }
 
     /// `FRESH` says that the node is not running.
     #[inline(never)]
-    fn advance<const FRESH: bool>(&mut self, node: NodeId, compiled: &'a CompiledNode) -> Outcome {
-        let outcome = self.tick_node(node, compiled, FRESH);
-        let running = outcome == Ok(Status::Running);
+    fn advance<const FRESH: bool>(&mut self, node: NodeId, compiled: &'a CompiledNode) -> Status {
+        let status = self.tick_node(node, compiled, FRESH).unwrap_or_else(|cause| {
+            self.cause = Some(cause);
+            Status::Failure
+        });
+        let running = status == Status::Running;
         if running {
             self.agent.wake.watch |= compiled.watch;
         }
         if running == FRESH {
             self.agent.mark(node, flag::RUNNING, running);
         }
-        outcome
+        status
     }
 
     #[inline(always)]

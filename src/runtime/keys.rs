@@ -3,8 +3,8 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use super::{AgentRef, AgentStore, Agents, Runtime, RuntimeCore, Schedule};
-use crate::engine::{Agent, AgentId, EngineEvent, PublicKey, Tree, name_hash};
+use super::{AgentRef, AgentStore, Runtime, RuntimeCore};
+use crate::engine::{Agent, AgentId, EngineEvent, InlineTest, PublicKey, Tree, name_hash};
 use crate::error::{Error, ErrorKind, Result};
 use crate::expr::KeyId;
 use crate::source::nearest;
@@ -96,20 +96,13 @@ impl<G: Game + ?Sized> Runtime<G> {
         value: T,
     ) -> Result<()> {
         let (name, value) = (key.named(), value.into());
-        let AgentStore { agents, slots, trees, schedule, .. } = &mut self.core.store;
-        if !self.core.busy
-            && let Some((index, stored)) = slots.find(agents, agent)
-            && let tree = &trees.get(stored.tree).tree
-            && let Some(key) = tree.public_key(name).filter(|key| !key.is_shared)
-            && (stored.agent.was_given(key, &value)
-                || write_plainly((agents, schedule), index, (tree, key), &value))
-        {
-            return Ok(());
+        match self.core.find_key(agent, name) {
+            Some((agent, key)) if agent.was_given_inline(key.inline, &value) => Ok(()),
+            _ => self.core.set_plainly(agent, name, value, &mut Known::default()),
         }
-        self.core.set(agent, name, Some(value))
     }
 
-    /// As [`Runtime::set`] for each agent and its value. It finds the key once for a run of agents of one tree.
+    /// As [`Runtime::set`] for each agent and its value. It is quicker where few values have changed.
     ///
     /// # Errors
     ///
@@ -120,9 +113,17 @@ impl<G: Game + ?Sized> Runtime<G> {
         writes: impl IntoIterator<Item = (AgentId, T)>,
     ) -> Result<()> {
         self.core.check()?;
-        let (name, mut writes, mut result) = (key.named(), writes.into_iter(), Ok(()));
-        while let Some((agent, value)) = self.core.store.write_while_plain(name, &mut writes) {
-            result = result.and(self.core.set(agent, name, Some(value)));
+        let (name, mut known, mut result) = (key.named(), Known::default(), Ok(()));
+        for (agent, value) in writes {
+            let (AgentStore { agents, slots, .. }, value) = (&self.core.store, value.into());
+            let is_needless = slots.find(agents, agent).is_some_and(|(_, stored)| {
+                stored.tree == known.tree && stored.agent.was_given_inline(known.test, &value)
+            });
+            if !is_needless
+                && let Err(error) = self.core.set_plainly(agent, name, value, &mut known)
+            {
+                result = result.and(Err(error));
+            }
         }
         result
     }
@@ -197,7 +198,49 @@ impl Tree {
     }
 }
 
+/// The key of the last write, in the tree at this place.
+#[derive(Default)]
+struct Known {
+    tree: u32,
+    test: InlineTest,
+}
+
 impl RuntimeCore {
+    /// As `set`. It leaves to that only the writes that involve a conversion, a listener, a clock,
+    /// a `Drift`, the group or an error.
+    #[inline(never)]
+    fn set_plainly(
+        &mut self,
+        id: AgentId,
+        name: (&str, u64),
+        value: Value,
+        known: &mut Known,
+    ) -> Result<()> {
+        let AgentStore { agents, slots, trees, schedule, .. } = &mut self.store;
+        if !self.busy
+            && let Some((index, stored)) = slots.find(agents, id)
+            && let tree = &trees.get(stored.tree).tree
+            && let Some(key) = tree.public_key(name).filter(|key| !key.is_shared)
+        {
+            *known = Known { tree: stored.tree, test: key.inline };
+            if stored.agent.was_given(key, &value) {
+                return Ok(());
+            }
+            if key.ty.admits_at_once(&value)
+                && stored.agent.listeners.is_plain()
+                && !tree.has_drifts()
+            {
+                let agent = &mut agents[index as usize].agent;
+                agent.give(key, &value);
+                if agent.has_changed_key() {
+                    schedule.wake(index);
+                }
+                return Ok(());
+            }
+        }
+        self.set(id, name, Some(value))
+    }
+
     /// `None` where a call would be refused.
     #[inline(always)]
     fn find_key(&self, id: AgentId, name: (&str, u64)) -> Option<(&Agent, &PublicKey)> {
@@ -281,58 +324,6 @@ impl RuntimeCore {
         input.into_iter().for_each(|input| self.note_input(index, input));
         Ok(())
     }
-}
-
-impl AgentStore {
-    /// Makes the writes that do nothing or are plain, and returns the first other one. It is a
-    /// function of its own so that its loop stays in registers.
-    #[inline(never)]
-    fn write_while_plain<T: Into<Value>>(
-        &mut self,
-        name: (&str, u64),
-        writes: &mut impl Iterator<Item = (AgentId, T)>,
-    ) -> Option<(AgentId, Value)> {
-        let Self { agents, slots, trees, schedule, .. } = self;
-        let mut last: Option<(u32, &Tree, &PublicKey)> = None;
-        writes.find_map(|(agent, value)| {
-            let value = value.into();
-            let mut write = || {
-                let (index, stored) = slots.find(agents, agent)?;
-                let (_, tree, key) = match last {
-                    Some(last) if last.0 == stored.tree => last,
-                    _ => {
-                        let tree = &trees.get(stored.tree).tree;
-                        let key = tree.public_key(name).filter(|key| !key.is_shared)?;
-                        *last.insert((stored.tree, tree, key))
-                    }
-                };
-                let is_done = stored.agent.was_given(key, &value)
-                    || write_plainly((agents, schedule), index, (tree, key), &value);
-                is_done.then_some(())
-            };
-            write().is_none().then_some((agent, value))
-        })
-    }
-}
-
-/// Writes a key that is not shared, if the value needs no conversion, nobody listens and nothing
-/// drifts. Returns whether it did.
-#[inline(never)]
-fn write_plainly(
-    (agents, schedule): (&mut Agents, &mut Schedule),
-    index: u32,
-    (tree, key): (&Tree, &PublicKey),
-    value: &Value,
-) -> bool {
-    let agent = &mut agents[index as usize].agent;
-    let is_plain = key.ty.admits_at_once(value) && agent.listeners.is_plain() && !tree.has_drifts();
-    if is_plain {
-        agent.give(key, value);
-        if agent.has_changed_key() {
-            schedule.wake(index);
-        }
-    }
-    is_plain
 }
 
 #[inline]

@@ -54,9 +54,16 @@ impl<G: Game + ?Sized> Runtime<G> {
         changes.reserve(store.len());
         values.reserve(store.len());
         seen.resize(seen.len().max(store.slot_count()), None);
-        store.agents.changed(*mark).filter(|stored| stored.is_alive()).try_for_each(|stored| {
-            let (agent, tree) = (&stored.agent, store.tree_of(stored));
-            let Some(key) = tree.public_key(name.named()) else { return Ok(()) };
+        let mut last = None;
+        for stored in store.agents.changed(*mark).filter(|stored| stored.is_alive()) {
+            let (_, tree, key) = match last {
+                Some(last @ (place, _, _)) if place == stored.tree => last,
+                _ => {
+                    let tree = store.tree_of(stored);
+                    *last.insert((stored.tree, tree, tree.public_key(name.named())))
+                }
+            };
+            let (agent, Some(key)) = (&stored.agent, key) else { continue };
             let before = &seen[super::slot_of(agent.id)];
             if !before
                 .as_ref()
@@ -68,8 +75,7 @@ impl<G: Game + ?Sized> Runtime<G> {
                     agent.key_as(key).ok_or_else(|| unreadable::<T>(name.name(), value))?,
                 ));
             }
-            Result::Ok(())
-        })?;
+        }
         for (&(id, _), value) in changes.iter().zip(values.drain(..)) {
             seen[super::slot_of(id)] = Some((id, value));
         }

@@ -1,7 +1,6 @@
 //! A tick: moving the clock, choosing the agents that are due, and giving each its turn.
 
 use std::hint::black_box;
-use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::{
@@ -96,41 +95,54 @@ impl Worker {
             if is_sparse {
                 preload(batch.iter().map(|&index| &agents[(index - first) as usize]));
             }
-            let mut rest = batch;
-            while let Some(&next) = rest.first() {
-                let tree = agents[(next - first) as usize].tree;
-                let bound = trees.get(tree);
-                while let [index, later @ ..] = rest
-                    && let stored = &mut agents[(index - first) as usize]
-                    && stored.tree == tree
-                {
-                    rest = later;
-                    if self.turn(stored, bound, now, host) {
-                        fell_asleep(*index, stored.new_timer());
-                    }
+            let mut at = 0;
+            while let Some(&index) = batch.get(at) {
+                let stored = &mut agents[(index - first) as usize];
+                let (tree, bound) = (stored.tree, trees.get(stored.tree));
+                let is_asleep = if !stored.agent.listeners.is_plain() || self.profile.is_some() {
+                    self.watched_turn(stored, bound, stored.now(now), host)
+                } else if stored.agent.polled_task(now.time).is_none() {
+                    self.walk(&mut stored.agent, bound, now.time, host, None)
+                } else {
+                    let (done, answer) =
+                        self.poll((first, agents), &batch[at..], (tree, bound), now.time, host);
+                    at += done;
+                    let Some(answer) = answer else { continue };
+                    let agent = &mut agents[(batch[at] - first) as usize].agent;
+                    self.walk(agent, bound, now.time, host, Some(answer))
+                };
+                if is_asleep {
+                    fell_asleep(batch[at], agents[(batch[at] - first) as usize].new_timer());
                 }
+                at += 1;
             }
         }
     }
 
-    /// Returns whether the agent has fallen asleep.
-    #[inline(always)]
-    fn turn(
+    /// Gives turns to the first of `due`, as long as each has this tree and only polls a task. Returns
+    /// how many it has ended, and the answer of the next if it has begun that one's.
+    #[inline(never)]
+    fn poll(
         &mut self,
-        stored: &mut StoredAgent,
-        bound: &BoundTree,
-        now: Moment,
+        (first, agents): (u32, &mut [StoredAgent]),
+        due: &[u32],
+        (tree, bound): (u32, &BoundTree),
+        now: Nanos,
         host: &mut impl Host,
-    ) -> bool {
-        if !stored.agent.listeners.is_plain() || self.profile.is_some() {
-            return self.watched_turn(stored, bound, stored.now(now), host);
-        }
-        match engine::poll(bound, &mut stored.agent, host, &mut self.scratch, now.time) {
-            ControlFlow::Break(()) => false,
-            ControlFlow::Continue(answer) => {
-                self.walk(&mut stored.agent, bound, now.time, host, answer)
+    ) -> (usize, Option<Answer>) {
+        for (done, &index) in due.iter().enumerate() {
+            let stored = &mut agents[(index - first) as usize];
+            if stored.tree != tree || !stored.agent.listeners.is_plain() {
+                return (done, None);
+            }
+            let Some(node) = stored.agent.polled_task(now) else { return (done, None) };
+            if let Some(answer) =
+                engine::poll(bound, &mut stored.agent, host, &mut self.scratch, now, node)
+            {
+                return (done, Some(answer));
             }
         }
+        (due.len(), None)
     }
 
     /// Returns whether the agent has fallen asleep.
@@ -149,7 +161,8 @@ impl Worker {
         !agent.is_due(now)
     }
 
-    /// As `turn`, for an agent that has a listener or a clock of its own, or is profiled.
+    /// The turn of an agent that has a listener or a clock of its own, or is profiled. Returns
+    /// whether it has fallen asleep.
     #[inline(never)]
     fn watched_turn(
         &mut self,
@@ -160,15 +173,14 @@ impl Worker {
     ) -> bool {
         let agent = &mut stored.agent;
         let before = agent.status.unwrap_or(Status::Running);
-        let next = match &mut self.profile {
-            Some(profile) => {
-                std::mem::swap(profile.costs(&bound.tree), &mut self.scratch.costs);
-                ControlFlow::Continue(None)
-            }
-            None => engine::poll(bound, agent, host, &mut self.scratch, now.time),
+        if let Some(profile) = &mut self.profile {
+            std::mem::swap(profile.costs(&bound.tree), &mut self.scratch.costs);
+        }
+        let is_asleep = match agent.polled_task(now.time).filter(|_| self.profile.is_none()) {
+            Some(node) => engine::poll(bound, agent, host, &mut self.scratch, now.time, node)
+                .is_some_and(|answer| self.walk(agent, bound, now.time, host, Some(answer))),
+            None => self.walk(agent, bound, now.time, host, None),
         };
-        let is_asleep = (next.continue_value())
-            .is_some_and(|answer| self.walk(agent, bound, now.time, host, answer));
         let root = agent.status.filter(|&status| status != before);
         if let Some(profile) = &mut self.profile {
             std::mem::swap(profile.costs(&bound.tree), &mut self.scratch.costs);

@@ -17,6 +17,11 @@ pub(crate) trait ErasedTask<G: Game + ?Sized>: Send + Sync {
         cx: &mut Context<'_>,
         game: &mut G::Frame<'_>,
     ) -> Progress;
+
+    /// As `call`, to update a task without state.
+    fn update(&self, cx: &mut Context<'_>, game: &mut G::Frame<'_>) -> Progress {
+        self.call(Phase::Update, &mut None, cx, game)
+    }
 }
 
 pub(super) struct Instant<F>(pub F);
@@ -88,5 +93,10 @@ impl<G: Game + ?Sized> Host for TaskHost<'_, '_, G> {
         cx: &mut Context<'_>,
     ) -> Progress {
         self.tasks[task as usize].call(phase, state, cx, self.game)
+    }
+
+    #[inline(always)]
+    fn update(&mut self, task: u32, cx: &mut Context<'_>) -> Progress {
+        self.tasks[task as usize].update(cx, self.game)
     }
 }

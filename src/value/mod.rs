@@ -20,6 +20,8 @@ pub use types::{Type, Variants};
 /// What a key or a port holds.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+// With a narrower tag, a value is moved in odd pieces, which stalls the processor.
+#[repr(u32)]
 pub enum Value {
     /// An unset `Vec3` or `Entity`, or an undefined expression.
     #[default]

@@ -5,7 +5,7 @@ use super::memory::{INLINE, INLINE_BYTES, KeyStore, Memory, Slot, SlotKind, chun
 use crate::expr::{Comparison, Expr, Function, Scope, Term};
 use crate::value::Value;
 
-/// Tests the bits at an offset against a range, with no branch. The range wraps, so one form
+/// Tests the bits at an offset against a range. The range wraps, so one form
 /// serves `Bool`, `has`, enums and every comparison of an `Int` with a constant.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RangeTest {
@@ -34,10 +34,12 @@ impl RangeTest {
 
     #[inline(always)]
     pub(crate) fn holds(&self, memory: &Memory) -> bool {
-        let bytes =
-            chunk(&memory.bytes, self.at).or_else(|| chunk(&memory.inline, self.at ^ INLINE));
-        (u64::from_le_bytes(*bytes.unwrap_or_else(|| outside())) & self.bits).wrapping_sub(self.low)
-            <= self.span
+        let bytes = chunk(&memory.bytes, self.at).unwrap_or_else(|| {
+            // This keeps it a branch, which costs less than choosing between two addresses.
+            std::hint::cold_path();
+            chunk(&memory.inline, self.at ^ INLINE).unwrap_or_else(|| outside())
+        });
+        (u64::from_le_bytes(*bytes) & self.bits).wrapping_sub(self.low) <= self.span
     }
 }
 

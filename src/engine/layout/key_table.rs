@@ -1,6 +1,6 @@
 //! Finding the keys that a game can use, by the hash of their names.
 
-use super::keys::WrittenBit;
+use super::keys::{InlineTest, WrittenBit};
 use super::memory::Slot;
 use super::plan::Plan;
 use crate::expr::KeyId;
@@ -19,6 +19,8 @@ pub(crate) struct PublicKey {
     pub id: KeyId,
     pub ty: Type,
     pub is_shared: bool,
+    /// That of a shared key finds nothing, since the write is one for the group too.
+    pub inline: InlineTest,
     pub(in crate::engine) slot: Slot,
     pub(in crate::engine) written: WrittenBit,
     hash: u64,
@@ -47,7 +49,9 @@ impl KeyTable {
             }
             let (slot, written) = (plan.slots[id as usize].clone(), plan.written[id as usize]);
             let (ty, is_shared) = (key.ty.clone(), key.shared);
-            table[at] = Some(PublicKey { id, ty, is_shared, slot, written, hash, name });
+            let inline =
+                if is_shared { InlineTest::default() } else { InlineTest::new(&slot, written) };
+            table[at] = Some(PublicKey { id, ty, is_shared, inline, slot, written, hash, name });
         }
         Self(table)
     }

@@ -99,6 +99,13 @@ pub(crate) struct KeyStore<'a> {
 }
 
 impl KeyStore<'_> {
+    /// The value of an expression that is only a key, if that holds a `Vec3`. Most inputs are such.
+    #[inline(always)]
+    pub(crate) fn point(&self, expr: &Expr) -> Option<[f32; 3]> {
+        let &Term::Key(key) = expr.term() else { return None };
+        self.memory.point(&self.slots[key as usize])
+    }
+
     /// As `eval`, without a call for an expression that is only a key.
     #[inline(always)]
     pub(crate) fn read(&self, expr: &Expr) -> Value {
@@ -181,6 +188,22 @@ impl Memory {
     #[inline(always)]
     fn chunk_mut<const N: usize>(&mut self, at: u32) -> &mut [u8; N] {
         chunk_mut(&mut self.bytes, at).unwrap_or_else(|| outside())
+    }
+
+    /// The slot's value, if that is a `Vec3`.
+    #[inline(always)]
+    pub(crate) fn point(&self, slot: &Slot) -> Option<[f32; 3]> {
+        matches!(slot.kind, SlotKind::Tagged).then(|| tagged::point(self.chunk(slot.at)))?
+    }
+
+    /// Stores a value unless the slot holds it. Returns whether it did.
+    #[inline(always)]
+    pub(crate) fn change(&mut self, slot: &Slot, value: &Value) -> bool {
+        let changed = !self.holds(slot, value);
+        if changed {
+            self.store(slot, value);
+        }
+        changed
     }
 
     /// The name that an enum's slot holds.

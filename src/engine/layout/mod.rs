@@ -10,6 +10,7 @@ mod tagged;
 
 pub(super) use key_table::KeyTable;
 pub(crate) use key_table::{PublicKey, name_hash};
+pub(crate) use keys::InlineTest;
 pub(super) use keys::WrittenBit;
 pub(super) use memory::{KeyStore, Memory, Slot, SlotKind};
 pub(super) use plan::{

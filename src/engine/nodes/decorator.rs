@@ -6,6 +6,7 @@ use crate::engine::walk::Outcome;
 use crate::engine::{Cause, CompiledNode, REMEMBERED, Status, Storage, Walk, flag};
 use crate::expr::{Expr, KeyId, Scope};
 use crate::model::{NodeId, Remembers};
+use crate::value::Value;
 
 impl Walk<'_> {
     #[inline(always)]
@@ -71,12 +72,13 @@ impl Walk<'_> {
     /// Stores a `Watch`'s value, and says whether it differs from the last.
     pub(in crate::engine) fn remember(&mut self, compiled: &CompiledNode, value: &Expr) -> bool {
         let [Storage::Slot(slot)] = &*compiled.values else { return false };
-        let value = self.scope().read(value);
-        let changed = !self.agent.memory.holds(slot, &value);
-        if changed {
-            self.agent.memory.store(slot, &value);
+        match self.scope().point(value) {
+            Some(point) => self.agent.memory.change(slot, &Value::Vec3(point)),
+            None => {
+                let value = self.scope().eval(value);
+                self.agent.memory.change(slot, &value)
+            }
         }
-        changed
     }
 
     #[inline(always)]

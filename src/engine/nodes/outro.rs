@@ -44,16 +44,22 @@ impl Walk<'_> {
     }
 
     /// Begins to stop what a node runs. Returns whether all has stopped.
+    #[inline(always)]
     pub(in crate::engine) fn wind_down(
         &mut self,
         node: NodeId,
         compiled: &CompiledNode,
         cause: Cause,
     ) -> bool {
-        if !compiled.has_outro {
-            self.interrupt(node, compiled, cause);
-            return true;
+        if compiled.has_outro {
+            return self.begin_exits(node, compiled, cause);
         }
+        self.interrupt(node, compiled, cause);
+        true
+    }
+
+    #[inline(never)]
+    fn begin_exits(&mut self, node: NodeId, compiled: &CompiledNode, cause: Cause) -> bool {
         self.record(node, |_| Decision::Interrupt(cause));
         let stopped = [false, true]
             .into_iter()

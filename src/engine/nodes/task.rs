@@ -4,8 +4,8 @@ use crate::engine::ticket::Stamp;
 use crate::engine::walk::Outcome;
 use crate::engine::{
     Agent, BoundTask, BoundTree, Cause, CompiledNode, Context, Ending, EngineEvent, Host, NEVER,
-    Nanos, Output, Phase, Poll, Progress, Scratch, Status, Storage, TaskState, Walk, flag, nanos,
-    reached, run_number, word,
+    Nanos, Output, Phase, Poll, Progress, Scratch, Slot, Status, Storage, TaskState, Walk, flag,
+    nanos, reached, run_number, word,
 };
 use crate::error::{Error, ErrorKind};
 use crate::model::{Binding, NodeId};
@@ -38,6 +38,8 @@ fn call(
 ) -> Progress {
     if task.stateful {
         call_with_state(host, task, phase, cx)
+    } else if phase == Phase::Update {
+        host.update(task.index, cx)
     } else {
         host.call(task.index, phase, &mut None, cx)
     }
@@ -97,12 +99,17 @@ impl<'a> Walk<'a> {
         self.effects += u32::from(!bound.instant);
         let mut stamp = Stamp::new(self.bound.behaviour, node, self.agent.entity, self.now);
         for (index, (port, storage)) in ports.iter().zip(&compiled.values).enumerate() {
-            if !matches!(storage, Storage::Constant(value) if value.is_set()) {
-                let value = self.input(task, index, port)?;
-                if let Storage::Slot(slot) = storage {
-                    stamp = stamp.with(&value);
-                    self.agent.memory.store(slot, &value);
+            match storage {
+                Storage::Slot(slot) => {
+                    match port.read.as_ref().and_then(|it| self.scope().point(it)) {
+                        Some(point) => stamp = self.keep_input(slot, Value::Vec3(point), stamp),
+                        None => stamp = self.keep_other_input((task, index, port), slot, stamp)?,
+                    }
                 }
+                Storage::Constant(Value::Unset) if port.read.is_some() => {
+                    _ = self.input(task, index, port)?
+                }
+                Storage::Constant(_) => {}
             }
         }
         if bound.has_ranges {
@@ -122,6 +129,22 @@ impl<'a> Walk<'a> {
         self.agent.set_word(compiled, word::LAST_CALL, self.now);
         let progress = self.call(node, compiled, bound, Phase::Start);
         Ok(self.follow(node, compiled, progress))
+    }
+
+    #[inline(always)]
+    fn keep_input(&mut self, slot: &Slot, value: Value, stamp: Stamp) -> Stamp {
+        self.agent.memory.store(slot, &value);
+        stamp.with(&value)
+    }
+
+    #[inline(never)]
+    fn keep_other_input(
+        &mut self,
+        (task, index, port): (u32, usize, &Binding),
+        slot: &Slot,
+        stamp: Stamp,
+    ) -> Result<Stamp, Cause> {
+        Ok(self.keep_input(slot, self.input(task, index, port)?, stamp))
     }
 
     #[inline(never)]
@@ -219,7 +242,6 @@ impl<'a> Walk<'a> {
     }
 
     /// The value of the port at `index`, which must be defined unless it is optional.
-    #[inline(always)]
     fn input(&self, task: u32, index: usize, port: &Binding) -> Result<Value, Cause> {
         let Some(read) = &port.read else { return Ok(Value::Unset) };
         match self.scope().read(read) {
