@@ -1,9 +1,10 @@
 //! One agent's state.
 
 use super::{
-    AgentId, AgentView, BoundTree, Clock, CompiledNode, EngineEvent, InlineTest, KeyStore,
-    Listeners, Memory, NEVER, Nanos, Plan, Poll, PublicKey, RandomStreams, Request, Scratch, Slot,
-    Status, TaskState, Ticket, Tree, WakeConditions, WrittenBit, flag, key_bit, word,
+    AgentId, AgentView, BoundTask, BoundTree, Clock, CompiledNode, EngineEvent, InlineTest,
+    KeyStore, Listeners, Memory, NEVER, Nanos, Plan, Poll, PublicKey, RandomStreams, Request,
+    Scratch, Slot, Status, TaskState, Ticket, Tree, WakeConditions, WrittenBit, flag, key_bit,
+    word,
 };
 use crate::expr::KeyId;
 use crate::model::NodeId;
@@ -167,8 +168,10 @@ impl Agent {
 
     /// The one task that needs an update, if that is all that it is due for.
     #[inline(always)]
-    pub(crate) fn polled_task(&self, now: Nanos) -> Option<NodeId> {
-        self.wake.poll.task().filter(|_| !self.wake.is_triggered(now))
+    pub(crate) fn polled_task(&self, bound: &BoundTree, now: Nanos) -> Option<(NodeId, BoundTask)> {
+        let Poll(node) = self.wake.poll;
+        let task = *bound.tasks.get(node as usize)?;
+        (!self.wake.is_triggered(now)).then_some((node, task))
     }
 
     /// When time alone will make it due, on its own clock. [`NEVER`] if it will not.
@@ -230,11 +233,16 @@ impl Agent {
     /// See [`Memory::preload`]. The number means nothing.
     #[inline]
     pub(crate) fn preload(&self) -> usize {
-        let queued = self
-            .queues
-            .as_ref()
-            .map_or(0, |it| it.events.len() | it.states.first().map_or(0, |it| it.0 as usize));
+        let queues = self.queues.as_ref().filter(|_| !self.has_changed_key());
+        let queued = queues.map_or(0, |it| it.states.first().map_or(0, |it| it.0 as usize));
         queued | usize::from(self.memory.preload())
+    }
+
+    /// As `preload`, for one key. One of another tree does no harm.
+    #[inline]
+    pub(crate) fn preload_key(&self, key: &PublicKey) -> u8 {
+        let byte = |at: u32| self.memory.bytes.get(at as usize).copied().unwrap_or(0);
+        byte(key.slot.at) | byte(key.written.at)
     }
 
     pub(crate) fn has_written(&self, tree: &Tree, key: KeyId) -> bool {
@@ -319,6 +327,11 @@ impl Agent {
 
 /// The engine's own access, which knows the layout.
 impl Agent {
+    #[inline]
+    pub(super) fn has_events(&self) -> bool {
+        self.queues.as_ref().is_some_and(|queues| !queues.events.is_empty())
+    }
+
     pub(super) fn queues(&mut self) -> &mut Queues {
         self.queues.get_or_insert_default()
     }

@@ -16,6 +16,7 @@ pub(crate) struct BoundTree {
 }
 
 #[derive(Clone, Copy, Default)]
+#[repr(C)]
 pub(crate) struct BoundTask {
     /// Its place among the runtime's tasks.
     pub index: u32,

@@ -1,14 +1,14 @@
 //! The walk itself: the one place where nodes start, end and are halted.
 
 use super::{
-    Agent, AgentView, BoundTree, Cause, CompiledNode, Decision, EngineEvent, Host, KeyMask,
-    KeyStore, Listeners, NEVER, Nanos, Plan, Poll, Progress, REMEMBERED, RandomStreams, Scratch,
-    Status, flag, nodes, reached,
+    Agent, AgentView, BoundTask, BoundTree, Cause, CompiledNode, Decision, EngineEvent, Host,
+    KeyMask, KeyStore, Listeners, NEVER, Nanos, Plan, Poll, Progress, REMEMBERED, RandomStreams,
+    Scratch, Status, flag, nodes, reached,
 };
-use crate::expr::{Expr, KeyId, Scope};
+use crate::expr::KeyId;
 use crate::model::{NodeId, Op, TaskCall};
 use crate::stopwatch::Stopwatch;
-use crate::value::{Text, Value};
+use crate::value::Value;
 
 /// A node's status. `Err` is a failure with a cause of its own.
 pub(super) type Outcome = Result<Status, Cause>;
@@ -55,10 +55,10 @@ pub(crate) fn poll(
     host: &mut (impl Host + ?Sized),
     scratch: &mut Scratch,
     now: Nanos,
-    node: NodeId,
+    (node, task): (NodeId, BoundTask),
 ) -> Option<Answer> {
     agent.wake.changed = 0;
-    let progress = nodes::update(bound, agent, host, scratch, now, node, 0);
+    let progress = nodes::update(bound, agent, host, scratch, now, (node, task), 0);
     (!matches!(progress, Progress::Running) || agent.has_changed_key()).then_some((node, progress))
 }
 
@@ -126,12 +126,14 @@ impl<'a> Walk<'a> {
         if reached(self.now, wake.deadline) {
             self.changed_before |= REMEMBERED;
         }
+        // An event asks for a walk, so without that there is no need to fetch the queue.
+        let may_have_events = wake.poll == Poll::WALK;
         (wake.watch, wake.deadline, wake.poll) = (0, NEVER, Poll::NOTHING);
 
         if self.plan.has_claim_or_drift && answered.is_none() {
             self.move_drifting_keys();
         }
-        if self.agent.queues.as_ref().is_some_and(|queues| !queues.events.is_empty()) {
+        if may_have_events && self.agent.has_events() {
             self.handle_events();
         }
         if self.is_observed() && self.is_dirty(!REMEMBERED) {
@@ -528,64 +530,6 @@ impl<'a> Walk<'a> {
     #[inline(always)]
     pub(super) fn holds(&self, compiled: &CompiledNode) -> bool {
         self.view().holds(compiled)
-    }
-
-    /// An argument that must be defined.
-    #[inline]
-    pub(super) fn argument(&self, expr: &Expr) -> Result<Value, Cause> {
-        match self.scope().eval(expr) {
-            Value::Unset => Err(self.undefined(expr)),
-            value => Ok(value),
-        }
-    }
-
-    #[cold]
-    pub(super) fn undefined(&self, expr: &Expr) -> Cause {
-        let key = self.inspected.then(|| self.scope().unset_key(expr));
-        key.flatten().map_or(Cause::Undefined, Cause::Unset)
-    }
-
-    pub(super) fn number(&self, expr: &Expr) -> Result<f32, Cause> {
-        match self.scope().read(expr) {
-            Value::Unset => Err(self.undefined(expr)),
-            value => value.number().ok_or(Cause::Undefined),
-        }
-    }
-
-    pub(super) fn text(&self, expr: &Expr) -> Result<Text, Cause> {
-        match self.argument(expr)? {
-            Value::Text(text) => Ok(text),
-            _ => Err(Cause::Undefined),
-        }
-    }
-
-    /// A `Bool` argument that can be left out.
-    #[inline]
-    pub(super) fn bool_or(&self, expr: Option<&Expr>, default: bool) -> Result<bool, Cause> {
-        expr.map_or(Ok(default), |expr| Ok(self.argument(expr)? == Value::Bool(true)))
-    }
-
-    /// An option that is read at the start and kept in a word, if it is given at all.
-    #[inline(always)]
-    pub(super) fn option(
-        &mut self,
-        (compiled, word): (&CompiledNode, u32),
-        fresh: bool,
-        expr: Option<&Expr>,
-    ) -> Result<Option<bool>, Cause> {
-        let Some(expr) = expr else { return Ok(None) };
-        if fresh {
-            let is_on = self.argument(expr)? == Value::Bool(true);
-            self.agent.set_word(compiled, word, is_on.into());
-        }
-        Ok(Some(self.agent.word(compiled, word) != 0))
-    }
-
-    pub(super) fn count(&self, expr: &Expr) -> Result<u64, Cause> {
-        match self.argument(expr)? {
-            Value::Int(count @ 0..) => Ok(count as u64),
-            _ => Err(Cause::OutOfRange),
-        }
     }
 
     #[inline]

@@ -35,11 +35,8 @@ impl RuntimeCore {
     }
 
     /// Adds each agent's hash, with its entities as they are.
-    pub(crate) fn add_kept_hashes(
-        &self,
-        mut hash: WordHash,
-        unmapped: &EntityMap,
-    ) -> Result<WordHash> {
+    pub(crate) fn add_kept_hashes(&self, mut hash: WordHash) -> Result<WordHash> {
+        let unmapped = &EntityMap::default();
         let AgentHashes { mark, kept } =
             &mut *self.hashes.lock().unwrap_or_else(PoisonError::into_inner);
         let (agents, now) = (&self.store.agents, self.store.globals.now.time);

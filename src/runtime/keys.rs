@@ -4,7 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::{AgentRef, AgentStore, Runtime, RuntimeCore};
-use crate::engine::{Agent, AgentId, EngineEvent, InlineTest, PublicKey, Tree, name_hash};
+use crate::engine::{Agent, AgentId, EngineEvent, PublicKey, Tree, name_hash};
 use crate::error::{Error, ErrorKind, Result};
 use crate::expr::KeyId;
 use crate::source::nearest;
@@ -98,34 +98,8 @@ impl<G: Game + ?Sized> Runtime<G> {
         let (name, value) = (key.named(), value.into());
         match self.core.find_key(agent, name) {
             Some((agent, key)) if agent.was_given_inline(key.inline, &value) => Ok(()),
-            _ => self.core.set_plainly(agent, name, value, &mut Known::default()),
+            _ => self.core.set_plainly(agent, name, value),
         }
-    }
-
-    /// As [`Runtime::set`] for each agent and its value. It is quicker where few values have changed.
-    ///
-    /// # Errors
-    ///
-    /// That of the first write that is refused. The others are all made.
-    pub fn set_each<T: Into<Value>>(
-        &mut self,
-        key: impl KeyName<T>,
-        writes: impl IntoIterator<Item = (AgentId, T)>,
-    ) -> Result<()> {
-        self.core.check()?;
-        let (name, mut known, mut result) = (key.named(), Known::default(), Ok(()));
-        for (agent, value) in writes {
-            let (AgentStore { agents, slots, .. }, value) = (&self.core.store, value.into());
-            let is_needless = slots.find(agents, agent).is_some_and(|(_, stored)| {
-                stored.tree == known.tree && stored.agent.was_given_inline(known.test, &value)
-            });
-            if !is_needless
-                && let Err(error) = self.core.set_plainly(agent, name, value, &mut known)
-            {
-                result = result.and(Err(error));
-            }
-        }
-        result
     }
 
     /// Does what a `Clear` node does: unsets the key, or gives it its type's start value.
@@ -198,23 +172,15 @@ impl Tree {
     }
 }
 
-/// The key of the last write, in the tree at this place.
-#[derive(Default)]
-struct Known {
-    tree: u32,
-    test: InlineTest,
-}
-
 impl RuntimeCore {
     /// As `set`. It leaves to that only the writes that involve a conversion, a listener, a clock,
     /// a `Drift`, the group or an error.
     #[inline(never)]
-    fn set_plainly(
+    pub(super) fn set_plainly(
         &mut self,
         id: AgentId,
         name: (&str, u64),
         value: Value,
-        known: &mut Known,
     ) -> Result<()> {
         let AgentStore { agents, slots, trees, schedule, .. } = &mut self.store;
         if !self.busy
@@ -222,7 +188,6 @@ impl RuntimeCore {
             && let tree = &trees.get(stored.tree).tree
             && let Some(key) = tree.public_key(name).filter(|key| !key.is_shared)
         {
-            *known = Known { tree: stored.tree, test: key.inline };
             if stored.agent.was_given(key, &value) {
                 return Ok(());
             }

@@ -20,6 +20,7 @@ mod profile;
 mod recorder;
 mod retired;
 mod schedule;
+mod set_each;
 mod spawn;
 mod store;
 mod tick_history;
@@ -28,6 +29,7 @@ mod time_scale;
 mod timer_queue;
 mod tracker;
 mod turn;
+mod worker;
 
 use std::fmt;
 use std::time::Duration;
@@ -60,7 +62,7 @@ pub use store::Moment;
 pub(crate) use store::{AgentStore, Globals, StoredAgent, TickInterval, Trees, slot_of};
 pub(crate) use tick_history::{TickHistory, TickRange};
 pub use tracker::KeyTracker;
-use turn::Worker;
+use worker::{PRELOADED, Worker};
 
 /// Runs agents: spawn them, write their keys, and tick.
 ///

@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use super::keys::sealed::Named;
 use super::keys::unreadable;
-use super::{Key, Mark, Runtime};
+use super::{KeyName, Mark, Runtime};
 use crate::engine::AgentId;
 use crate::error::Result;
 use crate::task::Game;
@@ -12,7 +11,8 @@ use crate::value::{Data, Value};
 
 /// Remembers each agent's value of one key, for [`Runtime::changes`].
 pub struct KeyTracker<T> {
-    key: Key<T>,
+    name: String,
+    hash: u64,
     mark: Mark,
     /// By the agents' slots.
     seen: Vec<Option<(AgentId, Value)>>,
@@ -23,9 +23,11 @@ pub struct KeyTracker<T> {
 
 impl<T> KeyTracker<T> {
     /// One that has seen no agent yet.
-    pub fn new(key: Key<T>) -> Self {
+    pub fn new(key: impl KeyName<T>) -> Self {
+        let (name, hash) = key.named();
         Self {
-            key,
+            name: name.to_owned(),
+            hash,
             mark: Mark::default(),
             seen: Vec::new(),
             changes: Vec::new(),
@@ -47,7 +49,7 @@ impl<G: Game + ?Sized> Runtime<G> {
         tracker: &'a mut KeyTracker<T>,
     ) -> Result<&'a [(AgentId, T)]> {
         self.core.check()?;
-        let KeyTracker { key: name, mark, seen, changes, values } = tracker;
+        let KeyTracker { name, hash, mark, seen, changes, values } = tracker;
         let store = &self.core.store;
         changes.clear();
         values.clear();
@@ -60,7 +62,7 @@ impl<G: Game + ?Sized> Runtime<G> {
                 Some(last @ (place, _, _)) if place == stored.tree => last,
                 _ => {
                     let tree = store.tree_of(stored);
-                    *last.insert((stored.tree, tree, tree.public_key(name.named())))
+                    *last.insert((stored.tree, tree, tree.public_key((name, *hash))))
                 }
             };
             let (agent, Some(key)) = (&stored.agent, key) else { continue };
@@ -72,7 +74,7 @@ impl<G: Game + ?Sized> Runtime<G> {
                 let value = values.push_mut(agent.key(tree, key.id));
                 changes.push((
                     agent.id,
-                    agent.key_as(key).ok_or_else(|| unreadable::<T>(name.name(), value))?,
+                    agent.key_as(key).ok_or_else(|| unreadable::<T>(name, value))?,
                 ));
             }
         }
@@ -86,6 +88,6 @@ impl<G: Game + ?Sized> Runtime<G> {
 
 impl<T> fmt::Debug for KeyTracker<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("KeyTracker").field(&self.key.name()).finish()
+        f.debug_tuple("KeyTracker").field(&self.name).finish()
     }
 }

@@ -22,7 +22,7 @@ impl<G: Game + ?Sized> Runtime<G> {
         self.try_state_hash().unwrap_or_else(|error| {
             self.core.backlog.report_later(error);
             // Wasm has no source of chance, so two peers there may draw the same.
-            RandomState::new().hash_one(self.core.hash(&EntityMap::default(), Some(|_| Ok(0))).ok())
+            RandomState::new().hash_one(self.core.hash_anew(&EntityMap::default(), |_| Ok(0)).ok())
         })
     }
 
@@ -32,7 +32,8 @@ impl<G: Game + ?Sized> Runtime<G> {
     ///
     /// If a task's state cannot be serialized.
     pub fn try_state_hash(&self) -> Result<u64> {
-        self.core.hash(&EntityMap::default(), None)
+        let hash = self.core.hash_without_agents(&EntityMap::default());
+        self.core.add_kept_hashes(hash).map(WordHash::finish)
     }
 
     /// As [`Runtime::try_state_hash`], for peers whose ids for one entity differ. Each entity counts
@@ -41,7 +42,7 @@ impl<G: Game + ?Sized> Runtime<G> {
         let mut entities = EntityMap::default();
         entities.extend(numbers.into_iter().map(|(entity, number)| (entity, Entity(number))));
         entities.others = Some(|_| Entity(u64::MAX));
-        entities.in_serde(|| self.core.hash(&entities, Some(|state| state.digest())))
+        entities.in_serde(|| self.core.hash_anew(&entities, |state| state.digest()))
     }
 
     /// One agent's part of [`Runtime::state_hash`]. When peers' hashes differ, this finds the agents
@@ -58,16 +59,16 @@ impl<G: Game + ?Sized> Runtime<G> {
 }
 
 impl RuntimeCore {
-    /// With `digest` every agent is hashed anew. Without, `entities` must be empty.
-    fn hash(&self, entities: &EntityMap, digest: Option<StateDigest>) -> Result<u64> {
+    fn hash_without_agents(&self, entities: &EntityMap) -> WordHash {
         let Globals { now, seed, spawned, .. } = self.store.globals;
         let groups = SavedGroups::of(&self.store);
         let groups = if entities.is_empty() { groups } else { groups.patched(&[], entities) };
         let own = [now.tick, now.time, seed, spawned, groups.hash(Fnv::new()).finish()];
-        let hash = own.into_iter().fold(WordHash::new(), WordHash::number);
-        let Some(digest) = digest else {
-            return self.add_kept_hashes(hash, entities).map(WordHash::finish);
-        };
+        own.into_iter().fold(WordHash::new(), WordHash::number)
+    }
+
+    fn hash_anew(&self, entities: &EntityMap, digest: StateDigest) -> Result<u64> {
+        let hash = self.hash_without_agents(entities);
         let add =
             |hash: WordHash, stored| Ok(hash.number(self.hash_agent(stored, entities, digest)?));
         self.store.living().try_fold(hash, add).map(WordHash::finish)

@@ -44,6 +44,10 @@ impl InlineTest {
         }
     }
 
+    pub(crate) fn is_of_use(self) -> bool {
+        self.bool | self.int | self.float != 0
+    }
+
     #[inline(always)]
     pub(in crate::engine) fn was_given(self, memory: &Memory, value: &Value) -> bool {
         let (inline, at) = (&memory.inline, u32::from(self.at));

@@ -286,6 +286,6 @@ impl Memory {
     #[inline]
     pub(crate) fn preload(&self) -> u8 {
         let lines = self.bytes.iter().step_by(64).take(PRELOADED_LINES);
-        lines.fold(self.shared.first().is_some_and(Value::is_set).into(), |all, byte| all | byte)
+        lines.fold(0, |all, byte| all | byte)
     }
 }

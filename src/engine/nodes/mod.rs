@@ -1,5 +1,6 @@
 //! How each node is ticked. `walk` calls these.
 
+mod arguments;
 mod choice;
 pub(super) mod claim;
 mod composite;

@@ -19,12 +19,12 @@ pub(in crate::engine) fn update(
     host: &mut (impl Host + ?Sized),
     scratch: &mut Scratch,
     now: Nanos,
-    node: NodeId,
+    (node, task): (NodeId, BoundTask),
     changed: u64,
 ) -> Progress {
     let compiled = &bound.tree.plan().nodes[node as usize];
     let mut cx = Context::new(&bound.tree, compiled, node, agent, scratch, now, changed);
-    let progress = call(host, bound.tasks[node as usize], Phase::Update, &mut cx);
+    let progress = call(host, task, Phase::Update, &mut cx);
     agent.set_word(compiled, word::LAST_CALL, now);
     progress
 }
@@ -185,8 +185,9 @@ impl<'a> Walk<'a> {
             self.wake_at(next_call);
             return Ok(Status::Running);
         }
+        let task = (node, self.bound.tasks[node as usize]);
         let progress =
-            update(self.bound, self.agent, self.host, self.scratch, self.now, node, changed);
+            update(self.bound, self.agent, self.host, self.scratch, self.now, task, changed);
         Ok(self.follow(node, compiled, progress))
     }
 

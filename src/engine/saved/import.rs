@@ -9,8 +9,8 @@ use super::{Matching, SavedAgent, SavedNode, SavedWakeConditions};
 use crate::engine::drift::DriftState;
 use crate::engine::nodes::{claim, pause};
 use crate::engine::{
-    Agent, BoundTask, BoundTree, CompiledNode, NEVER, Nanos, RandomStreams, Storage, TaskState,
-    WakeConditions, claim_value, flag,
+    Agent, BoundTask, BoundTree, CompiledNode, NEVER, Nanos, Poll, RandomStreams, Storage,
+    TaskState, WakeConditions, claim_value, flag,
 };
 use crate::expr::KeyId;
 use crate::model::{Children, NodeId, Op, Remembers, Word};
@@ -76,7 +76,11 @@ impl Import<'_> {
                     && !agent.has(node, flag::SUSPENDED)
                     && agent.view(tree, 0).is_active(node)
             };
-            self.matching.exact && all_run_on && wake.poll.task().is_none_or(is_task)
+            let hears_events = wake.poll == Poll::WALK || !agent.has_events();
+            self.matching.exact
+                && all_run_on
+                && hears_events
+                && wake.poll.task().is_none_or(is_task)
         });
         agent.wake = wake.map_or(WakeConditions::AWAKE, |wake| WakeConditions {
             deadline: self.shift(wake.deadline),
