@@ -1,4 +1,5 @@
-//! Saving, rolling back and hashing guards that are in mid-run.
+//! Saving and hashing all of the guards in mid-run. The side-by-side run times the calls whose cost
+//! depends on what a frame has changed.
 
 use criterion::Criterion;
 
@@ -8,7 +9,7 @@ use crate::{GUARDS, group, repeat};
 pub fn run(criterion: &mut Criterion) {
     let group = &mut group(criterion, "state", GUARDS);
     let game = || Guards::new(GUARDS).settled();
-    repeat(group, "hash", game, |game| game.runtime.state_hash());
+    repeat(group, "hash_anew", game, |game| game.runtime.state_hash_with([]).unwrap());
 
     let saved = || {
         let game = game();
@@ -20,13 +21,5 @@ pub fn run(criterion: &mut Criterion) {
         game.runtime.restore(snapshot, std::slice::from_ref(&game.tree)).unwrap()
     });
 
-    let copied = || {
-        let game = game();
-        (game.runtime.checkpoint().unwrap(), game.runtime)
-    };
     repeat(group, "checkpoint", game, |game| game.runtime.checkpoint().unwrap());
-    repeat(group, "checkpoint_into", copied, |(old, runtime)| {
-        runtime.checkpoint_into(old).unwrap()
-    });
-    repeat(group, "rollback", copied, |(old, runtime)| runtime.rollback(old).unwrap());
 }

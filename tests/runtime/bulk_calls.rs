@@ -1,6 +1,6 @@
 //! Writing a key of many agents, and listing those whose key has changed.
 
-use ronwood::{ErrorKind, Key, KeyTracker, Spawn};
+use ronwood::{ErrorKind, Key, KeyTracker, Spawn, Value};
 
 use crate::cost::heap::count;
 use crate::kennel::tree;
@@ -79,6 +79,27 @@ fn a_write_of_the_declared_value_still_counts_as_a_write() {
     pack.runtime.set_each("n", pack.dogs[..2].iter().map(|&dog| (dog, 0))).unwrap();
     pack.reload(&TREE.replace(r#""n": Int"#, r#""n": Int(5)"#)).unwrap();
     assert_eq!(pack.all::<i64>("n"), [0, 0, 5]);
+}
+
+#[test]
+fn a_write_of_the_same_bytes_with_another_type_is_refused() {
+    let mut pack = Pack::new(TREE, &[0; 2]);
+    (0..2).for_each(|dog| pack.set(dog, "n", 0));
+    let writes = pack.dogs.iter().zip([Value::Int(0), Value::Bool(false)]);
+    let refused = pack.runtime.set_each("n", writes.map(|(&dog, value)| (dog, value)));
+    assert_eq!(refused.unwrap_err().kind(), ErrorKind::WrongType);
+    assert_eq!(pack.runtime.set(pack.dogs[0], "n", 0.0).unwrap_err().kind(), ErrorKind::WrongType);
+}
+
+#[test]
+fn the_last_write_to_an_agent_stands() {
+    let mut pack = Pack::new(r#"Tree(blackboard: {"n": Int, "name": Text}, root: Idle)"#, &[0; 20]);
+    let thrice = || (0..3).flat_map(|round| pack.dogs.iter().map(move |&dog| (dog, round % 2)));
+    let (numbers, names) = (thrice(), thrice().map(|(dog, it)| (dog, ["even", "odd"][it])));
+    pack.runtime.set_each("n", numbers).unwrap();
+    pack.runtime.set_each("name", names).unwrap();
+    assert_eq!(pack.all::<i64>("n"), [0; 20]);
+    assert_eq!(pack.all::<String>("name"), ["even"; 20]);
 }
 
 #[test]

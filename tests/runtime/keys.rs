@@ -1,6 +1,7 @@
 use ronwood::{Entity, ErrorKind, Key, Output, Text, Value};
 
 use crate::kennel::{NOTHING, Yard};
+use crate::pack::Pack;
 
 const KEYS: &str = r#"Tree(
     blackboard: {"cat": Bool, "n": Int, "speed": Float(2.5), "name": Text, "mood": Enum(["Calm", "Cross"]),
@@ -107,4 +108,48 @@ fn emits_and_logs_are_drained_in_order() {
         "{outputs:?}"
     );
     assert_eq!(yard.runtime.drain().count(), 0);
+}
+
+/// A tree that emits the name of each key that has its `test`.
+fn one_test_for_each(keys: &[(String, &str, &str)]) -> String {
+    let declared = keys.iter().map(|(name, ty, _)| format!("{name:?}: {ty},"));
+    let tests = keys.iter().map(|(name, _, test)| {
+        format!(r#"AlwaysSucceed(Sequence([Check("{name}{test}"), Emit("'{name}'")])),"#)
+    });
+    let (declared, tests): (String, String) = (declared.collect(), tests.collect());
+    format!("Tree(blackboard: {{{declared}}}, root: Sequence([{tests} Yield]))")
+}
+
+#[test]
+fn keys_stay_apart_however_many_there_are_of_each_size() {
+    let large = format!("Enum({:?})", (0..300).map(|it| format!("V{it}")).collect::<Vec<_>>());
+    let kinds: [(&str, &str, Value); 5] = [
+        ("Bool", "", true.into()),
+        (r#"Enum(["A", "B"])"#, " == 'B'", Value::Enum("B".into())),
+        (&large, " == 'V256'", Value::Enum("V256".into())),
+        ("Float", " < 0", (-1.5).into()),
+        ("Int", " < 0", (-1).into()),
+    ];
+    for bools in 0..18 {
+        for others in [&[1, 2, 3, 3, 4][..], &[4, 4], &[]] {
+            let picked: Vec<_> =
+                others.iter().chain(&[0; 18][..=bools]).map(|&it| &kinds[it]).collect();
+            let keys: Vec<_> = picked
+                .iter()
+                .enumerate()
+                .map(|(at, kind)| (format!("k{at}"), kind.0, kind.1))
+                .collect();
+            let mut pack = Pack::new(&one_test_for_each(&keys), &vec![0; keys.len()]);
+            for (dog, (name, ..)) in keys.iter().enumerate() {
+                pack.set(dog, name, picked[dog].2.clone());
+            }
+            pack.save_and_load();
+            let emitted = pack.tick(1);
+            assert_eq!(emitted.len(), keys.len(), "{emitted:?}");
+            for (dog, (name, ..)) in keys.iter().enumerate() {
+                assert!(emitted[dog].ends_with(name), "{emitted:?}");
+                assert_eq!(pack.all::<Value>(name)[dog], picked[dog].2);
+            }
+        }
+    }
 }

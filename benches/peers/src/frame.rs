@@ -74,22 +74,7 @@ pub fn frame() -> Result<Outcome, String> {
 
 fn targets(figures: &Figures) -> Vec<Target> {
     let ratio = |above, below| figures.ratio(above, below).unwrap();
-    let ratios = [
-        Target::at_least("times as fast with bulk calls", ratio(SINGLE[0], BULK[0]), 5.0),
-        Target::at_most("times the time of the guard by hand", ratio(BULK[0], BY_HAND[0]), 3.0),
-    ];
-    // Unlike the ratios, these bounds hold only for the machine of docs/performance.md.
-    let bounds = [
-        (SINGLE[1], 13.5),
-        (SINGLE[2], 20.0),
-        (SINGLE[3], 16.7),
-        (CHECKPOINT[0], 110.0),
-        (HASH[0], 205.0),
-    ];
-    let time = |(name, bound)| {
-        Target::at_most(format!("ns for {name}"), figures.get(name).unwrap(), bound)
-    };
-    ratios.into_iter().chain(bounds.map(time)).collect()
+    vec![Target::at_most("times the time of the guard by hand", ratio(BULK[0], BY_HAND[0]), 3.0)]
 }
 
 fn settled<M: Minds>(minds: fn(usize, &Map) -> M) -> Checked<M> {

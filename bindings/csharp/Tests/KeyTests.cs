@@ -46,6 +46,30 @@ namespace Ronwood.Tests
             Check.Equal(0, game.Get<List<string>>("words").Count);
         }
 
+        public static void ATrackerListsWhatAWriteToManyHasChanged(Game game)
+        {
+            game.Start(Tree);
+            var (mood, agents) = (new Key<Mood>("mood"), new[] { game.Agent, game.Spawn(2) });
+            using var moods = new KeyTracker<Mood>(mood);
+            var changes = new List<(Agent Agent, Mood Value)>();
+            Check.Equal(2, game.Runtime.GetChanges(moods, changes).Count);
+            game.Runtime.SetEach(mood, agents, new[] { Mood.Calm, Mood.Angry });
+            Check.Equal((agents[1], Mood.Angry), game.Runtime.GetChanges(moods, changes).Single());
+            Check.Equal(0, game.Runtime.GetChanges(moods, changes).Count);
+        }
+
+        public static void AChangeIsNotLostBesideOneThatCannotBeRead(Game game)
+        {
+            game.Start(Tree);
+            var (at, agents) = (new Key<Vec3>("at"), new[] { game.Agent, game.Spawn(2) });
+            using var places = new KeyTracker<Vec3>(at);
+            var changes = new List<(Agent Agent, Vec3 Value)>();
+            game.Runtime.Set(agents[1], at, new Vec3(1, 2, 3));
+            Check.Refused(ErrorKind.WrongType, "is unset", () => game.Runtime.GetChanges(places, changes));
+            game.Runtime.Set(agents[0], at, default);
+            Check.Equal(2, game.Runtime.GetChanges(places, changes).Count);
+        }
+
         public static void AnUnsetKeyIsNeverReadAsZero(Game game)
         {
             game.Start(Tree);

@@ -10,7 +10,7 @@
 //! 3. `host`, `context`, `task`, `standard`: calling the game.
 //! 4. `tasks`, `listing`, `tree`, `patch`, `inspect`, `observation`, `output_queue`, `runtime`: the objects
 //!    that a game creates, and what they give it.
-//! 5. `agent`, `checkpoint`, `group`, `observe`, `output`, `state`, `trace`, `version`: the other functions.
+//! 5. `agent`, `checkpoint`, `crowd`, `group`, `observe`, `output`, `state`, `trace`, `version`: the other functions.
 //!
 //! The header has its functions and constants in the order of the modules below.
 //!
@@ -32,6 +32,7 @@ mod bytes;
 mod callback;
 mod checkpoint;
 mod context;
+mod crowd;
 mod diagnostic;
 mod error;
 mod group;

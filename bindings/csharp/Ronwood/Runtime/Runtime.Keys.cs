@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 using System.Diagnostics.CodeAnalysis;
 using Ronwood.Native;
@@ -19,6 +20,59 @@ namespace Ronwood
             {
                 rw_set(call, agent.Raw, name, key.Codec.Write(value, scratch)).Check();
             }
+        }
+
+        /// <summary>
+        /// As <see cref="Set"/> for each agent and the value at its index, but much quicker. If some writes are
+        /// refused, it throws for one and makes all the others.
+        /// </summary>
+        public void SetEach<T>(Key<T> key, IReadOnlyList<Agent> agents, IReadOnlyList<T> values)
+        {
+            int count = Argument.NotNull(agents, nameof(agents)).Count;
+            if (Argument.NotNull(values, nameof(values)).Count != count)
+            {
+                throw new ArgumentException($"There are {count} agents and {values.Count} values.", nameof(values));
+            }
+            using var call = host.Enter();
+            using var scratch = Scratch.Open();
+            fixed (byte* name = NameOf(key))
+            {
+                rw_agent_value* writes = scratch.Allocate<rw_agent_value>(count);
+                for (int index = 0; index < count; index++)
+                {
+                    writes[index] = new() { agent = agents[index].Raw, value = key.Codec.Write(values[index], scratch) };
+                }
+                rw_set_each(call, name, writes, (nuint)count).Check();
+            }
+        }
+
+        /// <summary>
+        /// Lists the agents whose value of a key is not what the tracker last saw, in spawn order, in
+        /// <paramref name="into"/>, which is cleared first and returned. A new agent is among them.
+        /// </summary>
+        /// <exception cref="RonwoodException">A value has another type. The next call lists every agent.</exception>
+        public List<(Agent Agent, T Value)> GetChanges<T>(KeyTracker<T> tracker, List<(Agent Agent, T Value)> into)
+        {
+            Key<T> key = Argument.NotNull(tracker, nameof(tracker)).Key;
+            Argument.NotNull(into, nameof(into)).Clear();
+            using var call = host.Enter();
+            using var lease = tracker.Handle.Borrow();
+            rw_agent_value* changes;
+            nuint count;
+            rw_changes(call, new() { id = lease.Id }, &changes, &count).Check();
+            try
+            {
+                for (nuint index = 0; index < count; index++)
+                {
+                    into.Add((new Agent(changes[index].agent.id), key.Codec.Read(changes[index].value, key)));
+                }
+            }
+            catch (RonwoodException)
+            {
+                tracker.Forget();
+                throw;
+            }
+            return into;
         }
 
         /// <summary>Reads a key.</summary>
