@@ -125,8 +125,8 @@ fn keys_stay_apart_however_many_there_are_of_each_size() {
     let large = format!("Enum({:?})", (0..300).map(|it| format!("V{it}")).collect::<Vec<_>>());
     let kinds: [(&str, &str, Value); 5] = [
         ("Bool", "", true.into()),
-        (r#"Enum(["A", "B"])"#, " == 'B'", Value::Enum("B".into())),
-        (&large, " == 'V256'", Value::Enum("V256".into())),
+        (r#"Enum(["A", "B"])"#, " == B", Value::Enum("B".into())),
+        (&large, " == V256", Value::Enum("V256".into())),
         ("Float", " < 0", (-1.5).into()),
         ("Int", " < 0", (-1).into()),
     ];
