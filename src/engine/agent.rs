@@ -44,6 +44,28 @@ pub(super) struct Queues {
     pub clock: Option<Clock>,
 }
 
+impl Queues {
+    /// As `clone_from`, into the room that it has.
+    #[inline]
+    fn copy_from(&mut self, other: &Self) {
+        let Self { events, told, states, results, clock } = self;
+        (*told, *clock) = (other.told, other.clock);
+        // Between ticks these are nearly always empty.
+        if events.len() | other.events.len() | results.len() | other.results.len() != 0 {
+            events.clone_from(&other.events);
+            results.clone_from(&other.results);
+        }
+        states.truncate(other.states.len());
+        for (own, (node, state)) in states.iter_mut().zip(&other.states) {
+            own.0 = *node;
+            own.1.clone_from(state);
+        }
+        if states.len() < other.states.len() {
+            states.extend_from_slice(&other.states[states.len()..]);
+        }
+    }
+}
+
 impl Clone for Agent {
     fn clone(&self) -> Self {
         Self { memory: self.memory.clone(), queues: self.queues.clone(), ..*self }
@@ -68,17 +90,7 @@ impl Clone for Agent {
         (*turn_pending, *has_timer) = (other.turn_pending, other.has_timer);
         memory.copy_from(&other.memory);
         match (&mut *queues, &other.queues) {
-            (Some(own), Some(other)) => {
-                own.events.clone_from(&other.events);
-                (own.told, own.clock) = (other.told, other.clock);
-                own.states.truncate(other.states.len());
-                for (own, (node, state)) in own.states.iter_mut().zip(&other.states) {
-                    own.0 = *node;
-                    own.1.clone_from(state);
-                }
-                own.states.extend_from_slice(&other.states[own.states.len()..]);
-                own.results.clone_from(&other.results);
-            }
+            (Some(own), Some(other)) => own.copy_from(other),
             _ => queues.clone_from(&other.queues),
         }
     }
@@ -236,6 +248,14 @@ impl Agent {
         let queues = self.queues.as_ref().filter(|_| !self.has_changed_key());
         let queued = queues.map_or(0, |it| it.states.first().map_or(0, |it| it.0 as usize));
         queued | usize::from(self.memory.preload())
+    }
+
+    /// As `preload`, for a copy.
+    #[inline]
+    pub(crate) fn preload_whole(&self) -> usize {
+        let state = self.queues.as_ref().and_then(|it| it.states.first());
+        let shared = self.memory.shared.first().is_some_and(Value::is_set);
+        state.map_or(0, |it| it.0 as usize) | usize::from(self.memory.preload() | u8::from(shared))
     }
 
     /// As `preload`, for one key. One of another tree does no harm.

@@ -1,12 +1,16 @@
 //! The list of agents, which knows which of them have changed since any earlier time. So a
 //! checkpoint, a rollback, a hash or a tracked key reads only a number for each of the others.
 
+use std::hint::black_box;
 use std::ops::{Deref, Index, IndexMut};
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::StoredAgent;
 use super::bookmark::Serial;
 use super::schedule::ones;
+
+/// Copies of about this many agents stay in the processor's caches.
+const CACHED: usize = 2048;
 
 /// In spawn order. An agent counts as changed whenever it is borrowed mutably.
 pub(crate) struct Agents {
@@ -120,7 +124,14 @@ impl Agents {
         for (first, (own, theirs)) in
             (0..).step_by(64).zip(self.changed_in.chunks_mut(64).zip(theirs))
         {
-            for at in ones(differing(own, theirs)).map(|bit| bit as usize) {
+            let bits = differing(own, theirs);
+            // The processor foresees the reads by itself where nearly all are copied.
+            if other.len() > CACHED && bits.count_ones() < 48 {
+                let places = ones(bits).map(|bit| first + bit as usize);
+                let both = places.flat_map(|at| [&self.list[at], &other.list[at]]);
+                black_box(both.fold(0, |all, stored| all | stored.agent.preload_whole()));
+            }
+            for at in ones(bits).map(|bit| bit as usize) {
                 self.list[first + at].clone_from(&other.list[first + at]);
                 own[at] = version;
             }

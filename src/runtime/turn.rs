@@ -64,9 +64,8 @@ impl RuntimeCore {
             |stored: &StoredAgent, time| stored.agent.has_timer && stored.deadline() == time;
         schedule.timers.prune(|time, index| is_wanted(&agents[index as usize], time));
         while let Some((time, index)) = self.store.schedule.timers.pop_expired(now.time) {
-            let stored = &mut self.store.agents[index as usize];
-            if is_wanted(stored, time) {
-                stored.agent.has_timer = false;
+            if is_wanted(&self.store.agents[index as usize], time) {
+                self.store.agents[index as usize].agent.has_timer = false;
                 self.wake(index);
             }
         }
