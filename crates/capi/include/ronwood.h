@@ -340,6 +340,17 @@ typedef struct rw_context {
     uint64_t id;
 } rw_context;
 
+// An agent, and its value of some key.
+typedef struct rw_agent_value {
+    struct rw_agent agent;
+    struct rw_value value;
+} rw_agent_value;
+
+// Remembers each agent's value of one key, for `rw_changes`.
+typedef struct rw_tracker {
+    uint64_t id;
+} rw_tracker;
+
 // An error or a warning about a place in a file.
 typedef struct rw_diagnostic {
     // The file, by the path that it was loaded with.
@@ -981,6 +992,26 @@ rw_result rw_context_random(struct rw_context context, float *unit);
 
 // Draws a number below `count` from the same stream, or 0 if `count` is.
 rw_result rw_context_random_below(struct rw_context context, uint32_t count, uint32_t *number);
+
+// As `rw_set` for each of `writes`, but quicker. If some are refused, it gives the error of one and
+// makes all the others.
+rw_result rw_set_each(struct rw_runtime runtime,
+                      const char *key,
+                      const struct rw_agent_value *writes,
+                      size_t count);
+
+// Makes a tracker of `key` that has seen no agent yet.
+rw_result rw_tracker_create(const char *key, struct rw_tracker *tracker);
+
+// Lists the agents whose value of the key is not what `tracker` last saw, in spawn order. A new agent
+// is among them, and one whose tree lacks the key is not. The list lasts until the tracker's next use.
+rw_result rw_changes(struct rw_runtime runtime,
+                     struct rw_tracker tracker,
+                     const struct rw_agent_value **changes,
+                     size_t *count);
+
+// A tracker may outlast its runtime.
+rw_result rw_tracker_destroy(struct rw_tracker tracker);
 
 // Why this thread's last failed call failed. Never null. It lasts until the thread's next failure.
 const char *rw_error_message(void);

@@ -275,6 +275,32 @@ namespace Ronwood.Native
         internal static extern rw_result rw_context_random_below(rw_context context, uint count, uint* number);
 
         /// <summary>
+        ///  As `rw_set` for each of `writes`, but quicker. If some are refused, it gives the error of one and
+        ///  makes all the others.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_set_each", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_set_each(rw_runtime runtime, byte* key, rw_agent_value* writes, nuint count);
+
+        /// <summary>
+        ///  Makes a tracker of `key` that has seen no agent yet.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_tracker_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_tracker_create(byte* key, rw_tracker* tracker);
+
+        /// <summary>
+        ///  Lists the agents whose value of the key is not what `tracker` last saw, in spawn order. A new agent
+        ///  is among them, and one whose tree lacks the key is not. The list lasts until the tracker's next use.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_changes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_changes(rw_runtime runtime, rw_tracker tracker, rw_agent_value** changes, nuint* count);
+
+        /// <summary>
+        ///  A tracker may outlast its runtime.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_tracker_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_tracker_destroy(rw_tracker tracker);
+
+        /// <summary>
         ///  Why this thread's last failed call failed. Never null. It lasts until the thread's next failure.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rw_error_message", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -825,6 +851,25 @@ namespace Ronwood.Native
         ///  Set this before answering `RW_SLEEP`.
         /// </summary>
         public double sleep;
+    }
+
+    /// <summary>
+    ///  An agent, and its value of some key.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct rw_agent_value
+    {
+        public rw_agent agent;
+        public rw_value value;
+    }
+
+    /// <summary>
+    ///  Remembers each agent's value of one key, for `rw_changes`.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct rw_tracker
+    {
+        public ulong id;
     }
 
     /// <summary>
