@@ -166,8 +166,8 @@ impl Hashing<'_> {
     /// A sum, since a restore may list tags in another order.
     fn cooldowns(&self, now: Nanos) -> u64 {
         let (cooldowns, memory) = (&self.tree.plan().cooldowns, &self.agent.memory);
-        let placed =
-            cooldowns.placed.iter().map(|&at| (WordHash::new().number(at.into()), memory.u64(at)));
+        let placed = (0..).zip(&cooldowns.placed);
+        let placed = placed.map(|(index, &at)| (WordHash::new().number(index), memory.u64(at)));
         let listed = cooldowns.list(memory).map(|(tag, until)| (WordHash::new().text(tag), until));
         let cooling = placed.chain(listed).filter(|&(_, until)| !reached(now, until));
         cooling.map(|(hash, until)| hash.number(until).finish()).fold(0, u64::wrapping_add)

@@ -114,7 +114,7 @@ fn emits_and_logs_are_drained_in_order() {
 fn one_test_for_each(keys: &[(String, &str, &str)]) -> String {
     let declared = keys.iter().map(|(name, ty, _)| format!("{name:?}: {ty},"));
     let tests = keys.iter().map(|(name, _, test)| {
-        format!(r#"AlwaysSucceed(Sequence([Check("{name}{test}"), Emit("'{name}'")])),"#)
+        format!(r#"AlwaysSucceed(Sequence([Check("{name}{test}"), Emit("{name}")])),"#)
     });
     let (declared, tests): (String, String) = (declared.collect(), tests.collect());
     format!("Tree(blackboard: {{{declared}}}, root: Sequence([{tests} Yield]))")
@@ -144,10 +144,15 @@ fn keys_stay_apart_however_many_there_are_of_each_size() {
                 pack.set(dog, name, picked[dog].2.clone());
             }
             pack.save_and_load();
-            let emitted = pack.tick(1);
+            pack.tick(1);
+            let name = |output| match output {
+                Output::Emit { name, .. } => name,
+                other => panic!("{other:?}"),
+            };
+            let emitted: Vec<_> = pack.runtime.drain().map(name).collect();
             assert_eq!(emitted.len(), keys.len(), "{emitted:?}");
             for (dog, (name, ..)) in keys.iter().enumerate() {
-                assert!(emitted[dog].ends_with(name), "{emitted:?}");
+                assert_eq!(emitted[dog].as_str(), name);
                 assert_eq!(pack.all::<Value>(name)[dog], picked[dog].2);
             }
         }
