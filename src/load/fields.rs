@@ -7,13 +7,14 @@ use super::limits;
 use crate::source::{Referent, Report, Role, Span};
 use crate::syntax::{NamedValue, Reader, Syntax};
 
-/// They can be given by position, so a new one goes last.
-const NAMES: [&str; 8] =
+/// The fields of a tree file. They can be given by position, so a new one goes last.
+pub const TREE_FIELDS: [&str; 8] =
     ["root", "blackboard", "events", "branches", "params", "version", "shared", "include"];
 
 /// A field of a file that has not been checked.
 pub(super) fn field<'s>(file: &'s Syntax, name: &str) -> Option<&'s Syntax> {
-    file.field(name).or_else(|| file.positional()?.get(NAMES.iter().position(|it| *it == name)?))
+    file.field(name)
+        .or_else(|| file.positional()?.get(TREE_FIELDS.iter().position(|it| *it == name)?))
 }
 
 pub(super) struct Fields<'s> {
@@ -42,7 +43,7 @@ impl<'s> Fields<'s> {
         let file = &files.all[source];
         let reader = &mut Reader::new(&file.source, report);
         reader.version(&file.syntax).then_some(())?;
-        let names = NAMES.map(|name| (name, needs_root && name == "root"));
+        let names = TREE_FIELDS.map(|name| (name, needs_root && name == "root"));
         let [root, blackboard, events, branches, params, _, shared, include] =
             reader.record(&file.syntax, "Tree", names)?;
         let include = match include {

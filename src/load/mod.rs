@@ -57,6 +57,7 @@ pub(crate) use tree_scope::TreeScope;
 #[cfg(feature = "unstable-tools")]
 pub use {
     expression::{FUNCTIONS, TokenKind, expression_tokens},
+    fields::TREE_FIELDS,
     foreign::{Advice, LIBRARIES, Library},
     part::{check_part, load_part},
     ports::is_required,

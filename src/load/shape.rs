@@ -36,6 +36,10 @@ pub(super) fn unknown(
             help,
         );
     };
+    if syntax.is_none() {
+        let help = "write one in the place of `None`";
+        return reader.fail(syntax.head(), "a node is missing here", Some(help.into()));
+    }
     let otherwise = "a game's own task must be among the signatures, or in `tasks.ron`";
     let help = branch(name).or_else(|| node_help(name, tasks)).unwrap_or(otherwise.into());
     reader.error(syntax.head(), format!("unknown node `{name}`"), Some(help));

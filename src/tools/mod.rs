@@ -34,7 +34,7 @@ pub use crate::syntax::{
 };
 
 // What an editor asks of the checker and the manual.
-pub use crate::load::{TokenKind, expression_tokens, is_identifier};
+pub use crate::load::{TREE_FIELDS, TokenKind, expression_tokens, is_identifier};
 pub use crate::source::{Probe, ScopeName, Wanted};
 pub use stock::{EXPLORING_PAGE, LANGUAGE_PAGE, MATCHES_PAGE, SCENES_PAGE, TESTING_PAGE};
 

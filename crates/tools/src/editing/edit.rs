@@ -19,7 +19,7 @@ pub struct Edit {
 }
 
 impl Edit {
-    pub(super) fn new(path: &Path, range: Range<usize>, text: impl Into<String>) -> Self {
+    pub(crate) fn new(path: &Path, range: Range<usize>, text: impl Into<String>) -> Self {
         Self { path: path.into(), range, text: text.into() }
     }
 }

@@ -16,7 +16,7 @@ use super::elements::{argument, token_at};
 use super::insert::{Argument, Inserter};
 use super::navigation::{linked, symbols_at};
 use crate::FileKind;
-use crate::analysis::{CheckedFile, LeftOutPort, Occurrence, Project, Symbol, SymbolKind};
+use crate::analysis::{CheckedFile, LeftOutPort, Occurrence, Project, SymbolKind};
 use crate::syntax::SyntaxKind as Kind;
 
 /// Where the name at `offset` is written, and how it reads.
@@ -45,7 +45,7 @@ pub fn rename(
     name: &str,
 ) -> Result<Vec<Edit>, String> {
     let (here, all) = uses(project, path, offset)?;
-    check_name(&here.symbol, name)?;
+    check_name(&here.symbol.kind, name)?;
     if name == here.symbol.name {
         return Ok(Vec::new());
     }
@@ -133,10 +133,10 @@ fn may_hide_a_use(project: &Project, path: &Path, name: &str) -> bool {
     })
 }
 
-fn check_name(symbol: &Symbol, name: &str) -> Result<(), String> {
+pub(crate) fn check_name(kind: &SymbolKind, name: &str) -> Result<(), String> {
     let is_plain = !name.trim().is_empty()
         && !name.contains(|c: char| c.is_control() || matches!(c, '"' | '\'' | '\\'));
-    match symbol.kind {
+    match kind {
         SymbolKind::Branch | SymbolKind::Event if is_plain => Ok(()),
         SymbolKind::Branch | SymbolKind::Event => {
             Err("give a name of one line, without quotes or backslashes".into())

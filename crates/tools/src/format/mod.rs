@@ -43,7 +43,7 @@ pub fn format(path: impl AsRef<Path>, text: &str) -> Result<String, Error> {
         .ok_or_else(|| too_large(&source))
 }
 
-fn line_end(text: &str) -> &'static str {
+pub(crate) fn line_end(text: &str) -> &'static str {
     let both = text.matches("\r\n").count();
     let alone = |end: char| text.matches(end).count() - both;
     // Of equals, the last is taken.
