@@ -3,15 +3,20 @@
 use std::ops::Range;
 use std::path::Path;
 
+use ronwood::tools::nearest;
+
+use super::completion::completions;
 use super::declare::declarations;
 use super::edit::{Edit, edited};
 use super::manual::code_spans;
 use super::navigation;
+use super::offer::CompletionKind;
 use crate::analysis::{Problem, Project, SymbolKind};
 use crate::check::Finding;
 
 /// Most fixes are tried before they are offered, so only this many mistakes get them at once.
 const MOST_PROBLEMS: usize = 4;
+const MOST_PATHS: usize = 3;
 
 /// One way to mend a mistake.
 #[derive(Debug)]
@@ -41,12 +46,42 @@ pub fn fixes(project: &mut Project, path: &Path, range: Range<usize>) -> Vec<Fix
                 && is_meant(&it.symbol.name)
                 && navigation::declarations(project, &it.symbol).is_empty()
         });
+        let mut names = file.within(problem.range.clone()).iter().filter(|it| !it.is_implied);
+        if let Some(named) = names.find(|it| it.symbol.kind == SymbolKind::File)
+            && named.symbol.file.as_deref().is_some_and(|file| project.text(file).is_none())
+        {
+            found.extend(similar_paths(project, path, &file.text, named.range.clone()));
+        }
         found.extend(missing.and_then(|used| declarations(project, used)).unwrap_or_default());
         for (index, (title, edits)) in found.into_iter().enumerate() {
             all.push(Fix { title, problem: problem.clone(), edits, is_best: index == 0 });
         }
     }
     all
+}
+
+/// The files that the path at `range` may mean: with a like name, in any folder.
+fn similar_paths(
+    project: &mut Project,
+    path: &Path,
+    text: &str,
+    range: Range<usize>,
+) -> Vec<(String, Vec<Edit>)> {
+    fn stem(path: &str) -> &str {
+        let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+        name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+    }
+    let (written, offers) = (&text[range.clone()], completions(project, path, range.start));
+    let files = offers.iter().filter(|it| it.kind == CompletionKind::File).map(|it| &*it.label);
+    let mut similar: Vec<_> =
+        files.filter(|it| nearest(stem(written), [stem(it)]).is_some()).collect();
+    let best = nearest(written, similar.iter().copied());
+    similar.sort_by_key(|it| (stem(it) != stem(written), Some(*it) != best));
+    similar.into_iter().take(MOST_PATHS).map(|new| write(path, range.clone(), new)).collect()
+}
+
+fn write(path: &Path, range: Range<usize>, new: &str) -> (String, Vec<Edit>) {
+    (format!("Write `{new}`"), vec![Edit::new(path, range, new)])
 }
 
 /// What the help of a mistake says to write.
@@ -60,7 +95,6 @@ fn suggestions(
     let Range { start, end } = problem.range;
     let (message, help, written) =
         (found.message(), found.help().unwrap_or_default(), text.get(start..end)?);
-    let write = |range, new: &str| (format!("Write `{new}`"), vec![Edit::new(path, range, new)]);
     if let Some(name) = help.strip_prefix("did you mean `").and_then(|it| it.strip_suffix("`?")) {
         let place =
             |old: &str| written.rfind(old).filter(|_| !old.is_empty()).map(|at| at..at + old.len());
@@ -68,7 +102,7 @@ fn suggestions(
         let range = code_spans(message).rev().find_map(place);
         let range =
             range.or(quotes.map(|(open, close)| open + 1..close)).unwrap_or(0..written.len());
-        return Some(vec![write(start + range.start..start + range.end, name)]);
+        return Some(vec![write(path, start + range.start..start + range.end, name)]);
     }
 
     let mut all = Vec::new();
@@ -83,7 +117,7 @@ fn suggestions(
         let is_in_quotes = text[..start].ends_with('"') && text[end..].starts_with('"');
         let range =
             if is_in_quotes && new.starts_with('"') { start - 1..end + 1 } else { start..end };
-        all.push(write(range, new));
+        all.push(write(path, range, new));
     }
     all.retain(|(_, edits)| mends(project, path, edits, problem));
     Some(all)

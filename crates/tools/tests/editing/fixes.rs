@@ -92,3 +92,28 @@ fn a_declaration_goes_where_it_belongs_in_the_layout_of_its_file() {
     let after = fixed(&[("a.ron", "Tree(root: Idle)"), ("a.test.ron", test)]);
     assert_eq!(after, r#"Tree(root: Idle, events: {"Bell": On(run: Success)})"#);
 }
+
+#[test]
+fn a_path_that_leads_nowhere_becomes_that_of_a_similar_file() {
+    let others = [
+        ("parts/retreat.ron", "Tree(root: Idle)"),
+        ("senses.ron", r#"Tree(blackboard: {"noise": Vec3})"#),
+        ("museum.xml", "<logic></logic>"),
+    ];
+    let subtree = r#"Tree(root: Subtree("PATH"))"#;
+    let test = r#"Tests(tree: "PATH", cases: {"a": Case([Expect("true")])})"#;
+    for (name, text, wrong, right) in [
+        ("a.ron", subtree, "parts/retraet.ron", "parts/retreat.ron"),
+        ("a.ron", subtree, "retreat.ron", "parts/retreat.ron"),
+        ("a.ron", subtree, "parts/retreat", "parts/retreat.ron"),
+        ("a.ron", r#"Tree(include: ["PATH"], root: Idle)"#, "sense.ron", "senses.ron"),
+        ("a.test.ron", test, "Retreat.ron", "parts/retreat.ron"),
+        ("a.ron", r#"Scene(map: "PATH", actors: [Player()])"#, "musuem.xml", "museum.xml"),
+    ] {
+        let typed = text.replace("PATH", &format!("${wrong}"));
+        let files = [&[(name, &*typed)], &others[..]].concat();
+        assert_eq!(fixed(&files), text.replace("PATH", right));
+    }
+    let unlike = subtree.replace("PATH", "$attack.ron");
+    assert_eq!(found(&mut Editor::new(&[("a.ron", &unlike), others[0]])).len(), 0);
+}
