@@ -33,7 +33,7 @@ pub fn completions(project: &mut Project, path: &Path, offset: usize) -> Vec<Com
         project.check_all();
     }
     let cursor = Cursor::at(path, &file, offset);
-    let cursor = cursor.filter(|it| !file.text[it.word.clone()].starts_with(char::is_numeric));
+    let cursor = cursor.filter(|it| !it.is_in_number());
     let Some(mut cursor) = cursor else { return Vec::new() };
     let mut all = Completer { project, cursor: &cursor }.offers();
     // The checker does not look into a point or an option that is too short.
@@ -148,6 +148,10 @@ impl Completer<'_> {
                 }
                 _ => {}
             }
+        }
+        // The checker refuses some calls by position, such as `On(x)`, before it lists their arguments.
+        if all.is_empty() {
+            return Some(self.argument_names(&cursor.probe_argument_name(self.project)?)?.0);
         }
         Some(all)
     }

@@ -73,6 +73,13 @@ impl<'a> Cursor<'a> {
         Some(Self { path, file, word, string, padding: 0 })
     }
 
+    /// Whether it is in a number, or after a number's point.
+    pub fn is_in_number(&self) -> bool {
+        let typed = &self.file.text[..self.word.end];
+        let typed = typed.strip_suffix('.').unwrap_or(typed);
+        typed[typed.trim_end_matches(is_word).len()..].starts_with(char::is_numeric)
+    }
+
     /// Whether the innermost brackets around the cursor are round ones without a name.
     pub fn is_in_tuple(&self) -> bool {
         let before = self.file.text[..self.word.start].trim_end().len().saturating_sub(1);
@@ -124,6 +131,11 @@ impl<'a> Cursor<'a> {
             return self.probe_value(project, &format!("\"{MARK}\""), 1);
         };
         self.probe_string(project, string, string.contents.start, MARK)
+    }
+
+    /// Asks about the place as the name of an argument.
+    pub fn probe_argument_name(&self, project: &Project) -> Option<Probed> {
+        self.probe_value(project, &format!("{MARK}: 0"), 0)
     }
 
     /// Replaces the string's contents from `start` on.

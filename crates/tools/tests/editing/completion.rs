@@ -273,3 +273,16 @@ fn an_empty_file_is_offered_the_outline_of_one() {
     let mut foreign = editor("/g/window.ron", "Window(width: $)");
     assert_eq!(completions(&mut foreign.project, Path::new("/g/window.ron"), 14).len(), 0);
 }
+
+#[test]
+fn the_point_of_a_number_brings_no_offers() {
+    for node in ["Wait(1.$", "Wait(1.5$", "Check(\"hp > 0.$"] {
+        assert_eq!(offers("/g/tree.ron", &TREE.replace("NODE", node)).len(), 0, "{node}");
+    }
+}
+
+#[test]
+fn a_new_handler_is_offered_its_arguments() {
+    let all = offers("/g/a.ron", r#"Tree(root: Idle, events: {"Bell": On($"#);
+    assert_eq!(all.iter().map(|it| &*it.label).collect::<Vec<_>>(), ["run", "payload"]);
+}
