@@ -9,6 +9,7 @@ use std::time::Duration;
 use ronwood::Error;
 use ronwood::tools::{FoundFiles, Source, has_ending, read_error, replace_file};
 use ronwood_tools::FileKind;
+use ronwood_tools::analysis::is_ours;
 use ronwood_tools::format::Formatted;
 use similar::{ChangeTag, TextDiff};
 
@@ -113,13 +114,10 @@ fn file(path: &Path, check: bool) -> Result<Done, Error> {
         Formatted::read(File::open(path)?)
     };
     let contents = read().map_err(|cause| read_error(path, &cause))?;
-    let is_level = has_ending(path, ".xml") || has_ending(path, ".tmx");
-    if is_level
-        || matches!(
-            FileKind::of_contents(path, &contents),
-            None | Some(FileKind::Map | FileKind::Trace)
-        )
-    {
+    let is_map = has_ending(path, ".xml")
+        || has_ending(path, ".tmx")
+        || FileKind::of_contents(path, &contents) == Some(FileKind::Map);
+    if is_map || !is_ours(path, &contents) {
         return Ok(Done::NotOurs);
     }
     let formatted = Formatted::of(path, &contents)?;

@@ -181,6 +181,19 @@ pub(crate) fn is_our_name(name: &str) -> bool {
     nearest(name, NAMES.map(|known| known.0)).is_some() || find_built_in(name).is_some()
 }
 
+/// Whether `name` is exactly that of one of our formats.
+pub(crate) fn is_format_name(name: &str) -> bool {
+    NAMES.iter().any(|known| known.0 == name)
+}
+
+/// Whether a file's value has fields, and none is like one that marks a file or a node of ours.
+pub(crate) fn has_other_fields(file: &Syntax) -> bool {
+    const OURS: &str = "root blackboard shared events branches params include child children \
+                        tree cases inputs properties tasks actors map mode seconds script";
+    let is_ours = |field: &str| OURS.split(' ').any(|ours| nearest(field, [ours]).is_some());
+    !file.fields().is_empty() && !file.fields().iter().any(|(field, _)| is_ours(&field.text))
+}
+
 /// Whether damaged text has one of the fields that mark a tree or a scene.
 pub(crate) fn has_our_field(text: &str) -> bool {
     let names_node = |(at, field): (usize, &str)| {

@@ -44,7 +44,8 @@ impl Documents {
     pub fn new() -> Self {
         let disk = Disk::default();
         let reader = disk.clone();
-        let project = Project::new(move |path| reader.read(path));
+        let mut project = Project::new(move |path| reader.read(path));
+        project.follow_links(|path| path.canonicalize().ok());
         Self { project, disk, folders: BTreeSet::new(), open: HashMap::new() }
     }
 

@@ -48,6 +48,23 @@ fn other_formats_are_passed_over_even_by_name() {
 }
 
 #[test]
+fn another_programs_ron_is_passed_over_even_if_it_looks_a_little_like_ours() {
+    let others = [
+        ("oak.ron", "Tree( height:3 )"),
+        ("quest.ron", "Task( reward:3 )"),
+        ("walk.ron", "Sequence( frames:[1] )"),
+        ("tasks.ron", "[ (reward:3) ]"),
+        ("keys.ron", "( jump:' ', speeds:1..5 )"),
+        ("empty.ron", ""),
+    ];
+    let project = Project::with(&others);
+    project.write("latin.ron", b"( name: \"\xe9\")");
+    project.write("misspelt.ron", "Tre( rot:Idle )");
+    project.exits(0, "fmt .").says("misspelt.ron").says("ok: 1 file, 1 changed");
+    others.iter().for_each(|(name, text)| assert_eq!(project.read(name), *text));
+}
+
+#[test]
 fn standard_input_goes_to_standard_output_byte_for_byte() {
     let project = Project::with(&[("broken", "Tree("), ("typed", TYPED), ("done", FORMATTED)]);
     let piped = |arguments: &str, name: &str| {

@@ -98,6 +98,15 @@ fn another_programs_files_get_no_diagnostics_even_while_they_are_typed() {
 }
 
 #[test]
+fn another_programs_file_with_a_name_like_ours_gets_no_diagnostics() {
+    let (mut client, _folder) = serve(&[]);
+    for (name, text) in [("oak.ron", "Tree(height: 3)"), ("tasks.ron", "[(reward: 3)]")] {
+        client.open(name, text);
+        assert_eq!(messages(&client.change(name, 1, json!({"text": text}))), [""; 0]);
+    }
+}
+
+#[test]
 fn a_document_that_was_never_saved_is_checked() {
     let (mut client, _folder) = serve(&[]);
     let uri = "untitled:Untitled-1";

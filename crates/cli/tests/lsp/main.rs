@@ -2,6 +2,8 @@
 
 mod client;
 mod diagnostics;
+#[cfg(unix)]
+mod links;
 mod messages;
 mod requests;
 mod runs;

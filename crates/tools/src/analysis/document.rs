@@ -8,10 +8,12 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use ronwood::Error;
-use ronwood::tools::{ParsedFile, Source, read_error};
+use ronwood::tools::{Form, ParsedFile, Source, read_error};
 
 use crate::FileKind;
-use crate::kind::{has_element, has_our_field, is_our_name, leading_name};
+use crate::kind::{
+    has_element, has_other_fields, has_our_field, is_format_name, is_our_name, leading_name,
+};
 use crate::syntax::{Lowered, OffsetMap, Parse, UncertainSpans};
 
 pub(super) struct Document {
@@ -44,7 +46,7 @@ impl Document {
         Self { is_text: true, ..Self::of_bytes(path, text.into()) }
     }
 
-    fn of_bytes(path: PathBuf, bytes: Vec<u8>) -> Self {
+    pub fn of_bytes(path: PathBuf, bytes: Vec<u8>) -> Self {
         let (earlier_kind, was_ours, kind, ron) = Default::default();
         Self { path, bytes, is_text: false, earlier_kind, was_ours, kind, ron }
     }
@@ -76,8 +78,9 @@ impl Document {
         };
         match kind {
             FileKind::Trace => false,
-            FileKind::Tests | FileKind::Tasks => true,
             FileKind::Map => was_ours || has_element(&self.bytes),
+            _ if self.is_namesake() => false,
+            FileKind::Tests | FileKind::Tasks => true,
             FileKind::Tree | FileKind::Part | FileKind::Scene => {
                 let text = self.lossy_text();
                 is_our_name(leading_name(&text))
@@ -85,6 +88,14 @@ impl Document {
                     || self.was_ours.unwrap_or_else(|| has_our_field(&text))
             }
         }
+    }
+
+    /// Whether it has nothing of our formats but a name, as `Tree(height: 3)` or a list in `tasks.ron`.
+    fn is_namesake(&self) -> bool {
+        let Ok(RonFile { parse, lowered, .. }) = self.ron() else { return false };
+        let may_be_unfinished = self.was_ours == Some(true) || !parse.errors().is_empty();
+        (has_other_fields(&lowered.syntax) || matches!(lowered.syntax.form, Form::List(_)))
+            && !(may_be_unfinished && is_format_name(leading_name(lowered.source.text())))
     }
 
     fn lossy_text(&self) -> Cow<'_, str> {

@@ -38,6 +38,7 @@ struct Session<'a> {
     kinds: Cache<PathBuf, FileKind>,
     mentions: RefCell<Vec<OwnedMention>>,
     notes: RefCell<Vec<(Source, Span, Note)>>,
+    links: Links,
     probe: Option<&'a Probe>,
     /// The test files that can be run.
     tests: Cache<PathBuf, Arc<TestFile>>,
@@ -72,12 +73,14 @@ impl TaskSet {
 pub(super) fn analyze<'a>(
     roots: BTreeSet<PathBuf>,
     fetch: Fetch<'a>,
+    links: Links,
     probe: Option<&'a Probe>,
 ) -> Results {
     let (contents, tasks, trees, met_broken_tree, kinds, mentions, tests) = Default::default();
     let (fetch, standard) = (RefCell::new(fetch), Signatures::standard());
     let session = Session {
         notes: RefCell::default(),
+        links,
         probe,
         fetch,
         contents,
@@ -270,7 +273,7 @@ impl Session<'_> {
     fn check_tree(&self, path: &Path, tasks: &Signatures, mut report: Report) -> CheckedTree {
         let mut open = |path: &Path, report: &mut Report| self.open(path, FileKind::Tree, report);
         let root = open(path, &mut report).map_err(|error| (error, None))?;
-        check_tree(root, tasks, Links::Ignore, &mut open, report)
+        check_tree(root, tasks, self.links, &mut open, report)
             .map_err(|broken| (broken.error.clone(), broken.stand_in()))
     }
 
@@ -280,7 +283,7 @@ impl Session<'_> {
         set.errors.iter().for_each(|error| report.add(error.clone()));
         let mut open = |path: &Path, report: &mut Report| self.open(path, FileKind::Tree, report);
         let part = open(path, &mut report)?;
-        let warnings = check_part(part, &set.signatures, Links::Ignore, &mut open, report);
+        let warnings = check_part(part, &set.signatures, self.links, &mut open, report);
         self.keep(self.take(&mentions), Some(&set));
         warnings
     }
@@ -300,7 +303,7 @@ impl Session<'_> {
 
 impl Loader for Session<'_> {
     fn links(&self) -> Links {
-        Links::Ignore
+        self.links
     }
 
     fn tasks(&self, path: &Path) -> Result<Arc<Signatures>, Error> {

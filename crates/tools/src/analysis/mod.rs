@@ -1,6 +1,6 @@
 //! What an editor needs to know of a project: its mistakes, and where each name is declared and used.
 //!
-//! The analysis knows no file system and no protocol. It always returns, whatever the text. It has
+//! The analysis reads no file itself, and knows no protocol. It always returns, whatever the text. It has
 //! no rules of its own: the library's checker finds the mistakes and tells of the names.
 //!
 //! ```
@@ -18,6 +18,7 @@
 //! assert_eq!(analysis.uses(hp).map(|it| it.role).collect::<Vec<_>>(), [Role::Read]);
 //! ```
 
+mod aliases;
 mod answers;
 mod checked_file;
 mod document;
@@ -41,6 +42,12 @@ pub use checked_file::CheckedFile;
 use document::Document;
 pub use project::{Probed, Project};
 pub use symbol::{LeftOutPort, Occurrence, Symbol, SymbolKind};
+
+/// Whether a file is surely ours. `check` also takes one that may be another program's, but an editor
+/// and the formatter leave that alone.
+pub fn is_ours(path: &Path, contents: &[u8]) -> bool {
+    Document::of_bytes(path.into(), contents.into()).is_ours()
+}
 
 slotmap::new_key_type! {
     /// An open document. After it is closed, its id stands for nothing.
@@ -104,6 +111,6 @@ impl Workspace {
             Some(&document) => Ok(document.clone()),
             None => Document::read(path, read(path)),
         };
-        Analysis { files: loading::analyze(roots, &mut fetch, None).by_file() }
+        Analysis { files: loading::analyze(roots, &mut fetch, Links::Ignore, None).by_file() }
     }
 }

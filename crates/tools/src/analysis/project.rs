@@ -11,6 +11,7 @@ use std::sync::Arc;
 use ronwood::tools::{Links, Probe, TestFile, Wanted, is_trace, place_of};
 use ronwood::{Error, Signatures};
 
+use super::aliases::Aliases;
 use super::answers::{FileAnalysis, Problem};
 use super::checked_file::CheckedFile;
 use super::document::Document;
@@ -26,10 +27,11 @@ type Read = Rc<dyn Fn(&Path) -> io::Result<Vec<u8>>>;
 /// leads to, and again when one of those changes.
 ///
 /// A clone shares what has been checked, so an edit can be tried on one. In the paths that a
-/// project is given and gives, `.` and `..` are resolved as text.
+/// project is given and gives, `.` and `..` are resolved.
 #[derive(Clone)]
 pub struct Project {
     read: Read,
+    aliases: Aliases,
     open: HashMap<PathBuf, Rc<Document>>,
     stored: HashMap<PathBuf, Result<Rc<Document>, Error>>,
     listed: BTreeSet<PathBuf>,
@@ -61,8 +63,14 @@ pub struct Probed {
 impl Project {
     /// An empty project, which gets the files that are not open from `read`, and keeps them.
     pub fn new(read: impl Fn(&Path) -> io::Result<Vec<u8>> + 'static) -> Self {
-        let (open, stored, listed, checks, stale) = Default::default();
-        Self { read: Rc::new(read), open, stored, listed, checks, stale }
+        let (aliases, open, stored, listed, checks, stale) = Default::default();
+        Self { read: Rc::new(read), aliases, open, stored, listed, checks, stale }
+    }
+
+    /// Follows symbolic links on the disk, as `ronwood check` does. `resolve` gives a file's path
+    /// without links. An open document then stands in for its file at every path that leads there.
+    pub fn follow_links(&mut self, resolve: fn(&Path) -> Option<PathBuf>) {
+        self.aliases.resolve = Some(resolve);
     }
 
     /// Opens a document, or changes the one that is open at `path`.
@@ -70,17 +78,25 @@ impl Project {
         let path = Links::Ignore.normalize(path.as_ref());
         let document = match self.open.get(&path) {
             Some(old) => old.changed(text),
-            None => Document::of_text(path.clone(), text),
+            None => {
+                self.aliases.update(&path);
+                Document::of_text(path.clone(), text)
+            }
         };
         self.open.insert(path.clone(), Rc::new(document));
         self.invalidate(&path);
+        self.reread_aliases(&path);
     }
 
     /// Goes back to the document's file.
     pub fn close(&mut self, path: &Path) {
         self.open.remove(path);
-        self.stored.remove(path);
-        self.invalidate(path);
+        self.reread_aliases(path);
+    }
+
+    fn reread_aliases(&mut self, path: &Path) {
+        let all: Vec<PathBuf> = self.aliases.of(path).map(Into::into).collect();
+        all.iter().for_each(|path| self.reread(path));
     }
 
     /// Takes note that a file has been written, created or removed.
@@ -141,8 +157,8 @@ impl Project {
         let parse = &document.ron().ok()?.parse;
         let offset = parse.offsets().in_source(offset) as u32;
         let probe = Probe { path: path.into(), offset, answers: Rc::default() };
-        let roots = self.roots_for(path);
-        let results = loading::analyze(roots, &mut |path| self.document(path), Some(&probe));
+        let (roots, links) = (self.roots_for(path), self.links());
+        let results = loading::analyze(roots, &mut |path| self.document(path), links, Some(&probe));
         let (text, files) = (document.text()?.into(), results.by_file());
         let wanted = probe.answers.take().into_iter().map(|(span, it)| (parse.range(span), it));
         let file = CheckedFile::of(text, parse.tree(), &[files.get(path)?])?;
@@ -171,8 +187,9 @@ impl Project {
             }
             return;
         }
+        let links = self.links();
         let mut results =
-            loading::analyze([root.into()].into(), &mut |path| self.document(path), None);
+            loading::analyze([root.into()].into(), &mut |path| self.document(path), links, None);
         let check = Check {
             files: results.by_file(),
             tests: results.tests.remove(root),
@@ -180,6 +197,10 @@ impl Project {
             inputs: results.contents.into_keys().collect(),
         };
         self.checks.insert(root.into(), Rc::new(check));
+    }
+
+    fn links(&self) -> Links {
+        if self.aliases.resolve.is_some() { Links::Follow } else { Links::Ignore }
     }
 
     fn is_ours(&mut self, path: &Path) -> bool {
@@ -192,7 +213,13 @@ impl Project {
         if let Some(open) = self.open.get(path) {
             return Ok(open.clone());
         }
-        let read = || Document::read(path, (self.read)(path));
+        let read = || {
+            self.aliases.update(path);
+            match self.aliases.of(path).find_map(|it| self.open.get(it)?.text()) {
+                Some(text) => Ok(Rc::new(Document::of_text(path.into(), &text))),
+                None => Document::read(path, (self.read)(path)),
+            }
+        };
         self.stored.entry(path.into()).or_insert_with(read).clone()
     }
 }
@@ -224,6 +251,16 @@ impl Project {
 
     fn known(&self, path: &Path) -> Option<&Rc<Document>> {
         self.open.get(path).or_else(|| self.stored.get(path)?.as_ref().ok())
+    }
+
+    /// The path by which to edit a file that links give several: the open one, or else the listed one.
+    pub fn main_path<'a>(&'a self, path: &'a Path) -> &'a Path {
+        let known = self.aliases.of(path).filter(|it| self.known(it).is_some());
+        let rank = |it: &&Path| {
+            let is_open = self.open.contains_key(*it);
+            (!is_open, !(is_open && *it == path), !self.listed.contains(*it))
+        };
+        known.min_by_key(rank).unwrap_or(path)
     }
 
     /// Each open or listed file that is ours.

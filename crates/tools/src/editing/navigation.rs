@@ -36,7 +36,7 @@ pub fn definitions(project: &mut Project, path: &Path, offset: usize) -> Vec<Loc
 /// Every declaration and use of the name at `offset` that a rename would take in, each place once.
 pub fn references(project: &mut Project, path: &Path, offset: usize) -> Vec<Occurrence> {
     let symbols = symbols_at(project, path, offset);
-    let mut all: Vec<_> = linked(project, symbols).into_iter().cloned().collect();
+    let mut all = linked(project, symbols);
     all.dedup_by(|a, b| (&a.path, &a.range) == (&b.path, &b.range));
     all
 }
@@ -105,9 +105,15 @@ enum Link<'a> {
 }
 
 /// The occurrences of `symbols`, and of all that must have the same name as one of them.
-pub(super) fn linked(project: &Project, mut symbols: BTreeSet<Symbol>) -> Vec<&Occurrence> {
+pub(super) fn linked(project: &Project, mut symbols: BTreeSet<Symbol>) -> Vec<Occurrence> {
     let names: BTreeSet<_> = symbols.iter().map(|symbol| symbol.name.clone()).collect();
-    let mut all = project.occurrences(|found| names.contains(&found.symbol.name));
+    let at_main_path = |found: &Occurrence| Occurrence {
+        path: project.main_path(&found.path).into(),
+        ..found.clone()
+    };
+    let named = project.occurrences(|found| names.contains(&found.symbol.name));
+    let mut all: Vec<_> = named.into_iter().map(at_main_path).collect();
+    all.sort_by_key(|it| (it.path.clone(), it.range.start, it.is_implied));
     let is_told = all.iter().any(|found| is_told(&found.symbol));
     let mut groups = HashMap::<_, BTreeSet<_>>::new();
     for found in &all {

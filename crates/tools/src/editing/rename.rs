@@ -16,7 +16,7 @@ use super::elements::{argument, token_at};
 use super::insert::{Argument, Inserter};
 use super::navigation::{linked, symbols_at};
 use crate::FileKind;
-use crate::analysis::{CheckedFile, LeftOutPort, Occurrence, Project, SymbolKind};
+use crate::analysis::{CheckedFile, LeftOutPort, Occurrence, Problem, Project, SymbolKind};
 use crate::syntax::SyntaxKind as Kind;
 
 /// Where the name at `offset` is written, and how it reads.
@@ -87,11 +87,12 @@ fn uses(
 ) -> Result<(Occurrence, Vec<Occurrence>), String> {
     let symbols = symbols_at(project, path, offset);
     let all = linked(project, symbols);
-    let is_here = |it: &&&Occurrence| {
+    let path = project.main_path(path);
+    let is_here = |it: &&Occurrence| {
         *it.path == *path && (it.range.start..=it.range.end).contains(&offset) && !it.is_implied
     };
     let here = all.iter().find(is_here).filter(|here| here.symbol.kind != SymbolKind::File);
-    let here = *here.ok_or("there is no key, branch, event, variant, task or port here")?;
+    let here = here.ok_or("there is no key, branch, event, variant, task or port here")?;
     let name = &here.symbol.name;
     if !all.iter().any(|found| found.is_declaration()) {
         return Err(format!("`{name}` is not declared in any file of this project"));
@@ -110,18 +111,32 @@ fn uses(
     let declaring: BTreeSet<_> =
         all.iter().filter(|it| it.is_declaration()).map(|it| &it.path).collect();
     let related: BTreeSet<_> = declaring.into_iter().flat_map(|it| project.related(it)).collect();
-    if let Some(broken) = related.into_iter().find(|path| may_hide_a_use(project, path, name)) {
+    let cut_off = project.files().map(|it| it.0).filter(|it| fails_to_reach(project, it, &related));
+    let mut doubtful = related.iter().copied().chain(cut_off);
+    if let Some(broken) = doubtful.find(|path| may_hide_a_use(project, path, name)) {
         let file = file_name(broken);
         return Err(format!("{file} has errors that may hide a use of `{name}`: mend those first"));
     }
-    Ok((here.clone(), all.into_iter().cloned().collect()))
+    Ok((here.clone(), all.clone()))
+}
+
+fn has_errors(project: &Project, path: &Path) -> bool {
+    project.problems(path).iter().any(|problem| problem.finding.is_error())
+}
+
+/// Whether a file with errors has the name of one of `files` in it, and yet does not lead there.
+fn fails_to_reach(project: &Project, path: &Path, files: &BTreeSet<&Path>) -> bool {
+    let Some(text) = project.text(path).filter(|_| has_errors(project, path)) else { return false };
+    let reached: HashSet<_> = project.related(path).into_iter().map(file_name).collect();
+    let is_written =
+        |name: &str| text.match_indices(name).any(|(at, _)| text[..at].ends_with(['"', '/', '\\']));
+    files.iter().map(|file| file_name(file)).any(|it| !reached.contains(&it) && is_written(&it))
 }
 
 /// Whether a file with errors has the word in a place where the checker has found no name.
 fn may_hide_a_use(project: &Project, path: &Path, name: &str) -> bool {
-    let has_errors = project.problems(path).iter().any(|problem| problem.finding.is_error());
     let read = || project.text(path).zip(project.syntax(path));
-    let Some((text, syntax)) = has_errors.then(read).flatten() else { return false };
+    let Some((text, syntax)) = has_errors(project, path).then(read).flatten() else { return false };
     let known = project.occurrences(|it| it.symbol.name == name && *it.path == *path);
     let known: HashSet<_> = known.iter().map(|found| found.range.start).collect();
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
@@ -187,7 +202,7 @@ fn verify(
     let mut trial = edited(project, edits);
     trial.check_all();
     let errors = |project: &Project| {
-        let errors = |(path, mut problems): (_, Vec<crate::analysis::Problem>)| {
+        let errors = |(path, mut problems): (_, Vec<Problem>)| {
             problems.retain(|problem| problem.finding.is_error());
             (path, problems.iter().map(|it| it.finding.message().to_owned()).collect::<Vec<_>>())
         };

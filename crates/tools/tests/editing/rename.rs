@@ -202,3 +202,12 @@ fn errors_stop_a_rename_only_where_they_may_hide_a_use() {
     let hidden = r#"Tree(blackboard: {"$hp": Int}, root: Race([Check(hp > 1)]))"#;
     assert!(renamed(&[("a.ron", hidden)], "life").unwrap_err().contains("may hide a use of `hp`"));
 }
+
+#[test]
+fn a_file_that_a_syntax_error_cuts_off_from_the_tree_stops_a_rename() {
+    let tree = ("a.ron", r#"Tree(blackboard: {"$hp": Int}, root: Wait("hp"))"#);
+    let test = r#"Tests(tree: "a.ron, cases: {"a": Case([Expect("hp == 0")])})"#;
+    let refusal = renamed(&[tree, ("a.test.ron", test)], "life").unwrap_err();
+    assert!(refusal.starts_with("a.test.ron has errors"), "{refusal}");
+    assert!(renamed(&[tree, ("b.test.ron", &test.replace("a.ron", "b.ron"))], "life").is_ok());
+}
