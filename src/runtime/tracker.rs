@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::keys::unreadable;
-use super::{KeyName, Mark, Runtime};
+use super::{KeyName, Mark, Runtime, slot_of};
 use crate::engine::AgentId;
 use crate::error::Result;
 use crate::task::Game;
@@ -41,6 +41,9 @@ impl<G: Game + ?Sized> Runtime<G> {
     /// value. A new agent is among them, and one whose tree lacks the key is not. It does not matter
     /// what made the change: a tick, the game, the group, a reload or a rollback.
     ///
+    /// A rollback frees ids for new agents. Call this after one, before the next spawn, so that the
+    /// tracker does not take a new agent for the old one with its id.
+    ///
     /// # Errors
     ///
     /// If a value is not a `T`. Then the tracker has seen nothing new.
@@ -55,7 +58,7 @@ impl<G: Game + ?Sized> Runtime<G> {
         values.clear();
         changes.reserve(store.len());
         values.reserve(store.len());
-        seen.resize(seen.len().max(store.slot_count()), None);
+        seen.resize(store.slot_count(), None);
         let mut last = None;
         for stored in store.agents.changed(*mark).filter(|stored| stored.is_alive()) {
             let (_, tree, key) = match last {
@@ -65,8 +68,11 @@ impl<G: Game + ?Sized> Runtime<G> {
                     *last.insert((stored.tree, tree, tree.public_key((name, *hash))))
                 }
             };
-            let (agent, Some(key)) = (&stored.agent, key) else { continue };
-            let before = &seen[super::slot_of(agent.id)];
+            let (agent, before) = (&stored.agent, &mut seen[slot_of(stored.agent.id)]);
+            let Some(key) = key else {
+                *before = None;
+                continue;
+            };
             if !before
                 .as_ref()
                 .is_some_and(|(id, value)| *id == agent.id && agent.holds(key, value))
@@ -79,8 +85,10 @@ impl<G: Game + ?Sized> Runtime<G> {
             }
         }
         for (&(id, _), value) in changes.iter().zip(values.drain(..)) {
-            seen[super::slot_of(id)] = Some((id, value));
+            seen[slot_of(id)] = Some((id, value));
         }
+        // An agent that is gone is new if a rollback brings it back.
+        store.globals.free.iter().for_each(|&id| seen[slot_of(id)] = None);
         *mark = store.agents.mark();
         Ok(changes)
     }

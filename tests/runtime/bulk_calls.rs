@@ -125,6 +125,22 @@ fn a_tracker_lists_each_change_once_whatever_made_it() {
 }
 
 #[test]
+fn an_agent_that_a_rollback_brings_back_or_lets_spawn_again_is_new_to_a_tracker() {
+    let (mut pack, mut moods) = (Pack::new(TREE, &[0; 2]), KeyTracker::new(Key::new("mood")));
+    let (two, dogs) = (pack.runtime.checkpoint().unwrap(), pack.dogs.clone());
+    pack.spawn(0);
+    assert_eq!(changes(&pack, &mut moods).len(), 3);
+    pack.despawn(1);
+    assert_eq!(changes(&pack, &mut moods), []);
+
+    pack.runtime.rollback(&two).unwrap();
+    pack.dogs = dogs;
+    assert_eq!(changes(&pack, &mut moods), [(1, Mood::Calm)]);
+    pack.spawn(0);
+    assert_eq!(changes(&pack, &mut moods), [(2, Mood::Calm)]);
+}
+
+#[test]
 fn a_value_that_does_not_fit_is_an_error_and_no_change_is_lost() {
     let mut pack = Pack::new(&TREE.replace(r#""Cross"])"#, r#""Cross", "Odd"])"#), &[0; 2]);
     let mut moods = KeyTracker::new(Key::new("mood"));
