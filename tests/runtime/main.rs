@@ -9,8 +9,11 @@ mod cost;
 mod cost_checks;
 mod damaged_snapshots;
 mod deep_trees;
+#[path = "../reference/dice.rs"]
+mod dice;
 mod drifting;
 mod explanations;
+mod fast_paths;
 mod faults;
 mod formats;
 mod game_types;
