@@ -28,6 +28,8 @@ mod save;
 mod tag;
 #[cfg(feature = "tiled")]
 mod tmx;
+#[cfg(feature = "unstable-tools")]
+mod tools;
 mod track;
 mod write;
 
@@ -330,44 +332,6 @@ fn finite<const N: usize>(point: [f32; N]) -> Result<[f32; N]> {
         return Ok(point);
     }
     Err(Error::new(ErrorKind::WrongType, format!("the point {point:?} is not finite")))
-}
-
-/// Places in the file, for the command's messages. What was added since loading has an empty span.
-#[cfg(feature = "unstable-tools")]
-mod places {
-    use super::{Map, Outline, Source, Span, Track};
-
-    #[doc(hidden)]
-    impl Map {
-        pub fn source(&self) -> &Source {
-            &self.source
-        }
-
-        /// Whether all that is wrong is that the file has nothing of ours.
-        #[cfg(feature = "tiled")]
-        pub fn is_unmarked(error: &crate::Error) -> bool {
-            let messages = [super::tmx::UNMARKED, super::read::NOT_A_MAP];
-            matches!(error.diagnostics(), [only] if messages.contains(&only.message()))
-        }
-
-        pub fn rebirth_span(&self, id: usize) -> Span {
-            self.rebirths.span(id)
-        }
-    }
-
-    #[doc(hidden)]
-    impl Track {
-        pub fn waypoint_span(&self, id: usize) -> Span {
-            self.contents.waypoints.span(id)
-        }
-    }
-
-    #[doc(hidden)]
-    impl Outline {
-        pub fn span(&self) -> Span {
-            self.span
-        }
-    }
 }
 
 impl Default for Map {

@@ -22,6 +22,7 @@ mod declarations;
 mod describe;
 mod edit;
 mod forms;
+pub mod level;
 mod palette;
 mod suggest;
 mod text;

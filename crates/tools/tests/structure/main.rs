@@ -3,6 +3,7 @@
 mod declarations;
 mod description;
 mod fields;
+mod level;
 mod nodes;
 mod random;
 #[expect(dead_code, reason = "the tests of the analysis use the rest")]

@@ -3,6 +3,7 @@
 import { addActions } from "./actions.js";
 import { addBanners } from "./banners.js";
 import { addFiles } from "./files.js";
+import { addLevelEditor } from "./level/editor.js";
 import { addProblems } from "./problems.js";
 import { Shell } from "./shell.js";
 import { addTabs } from "./tabs.js";
@@ -16,6 +17,7 @@ for (const add of [
   addFiles,
   addBanners,
   addProblems,
+  addLevelEditor,
   addTextEditor,
 ]) add(shell);
 shell.connection.start();

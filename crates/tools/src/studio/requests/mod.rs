@@ -1,6 +1,7 @@
 //! What a page can ask for. Each file here has one group of requests.
 
 pub mod files;
+mod level;
 mod markup;
 mod request;
 mod text;
@@ -8,7 +9,7 @@ mod text;
 pub use request::Answer;
 use request::Handler;
 
-const GROUPS: &[&[(&str, Handler)]] = &[files::REQUESTS, text::REQUESTS];
+const GROUPS: &[&[(&str, Handler)]] = &[files::REQUESTS, level::REQUESTS, text::REQUESTS];
 
 pub fn find(method: &str) -> Result<Handler, String> {
     let found = GROUPS.iter().copied().flatten().find(|(name, _)| *name == method);

@@ -3,7 +3,7 @@
 import { clamp, sizeOf } from "./dom.js";
 
 /** How far the pointer may move, in pixels, in what still counts as a click. */
-const CLICK_SLACK = 4;
+export const CLICK_SLACK = 4;
 
 /** @type {Map<string, [number, number, number]>} Pixels to the right and down, and a zoom factor. */
 const VIEW_KEYS = new Map([
@@ -28,7 +28,8 @@ export class Camera {
     let dragged = 0;
     surface.addEventListener("pointerdown", () => (dragged = 0));
     surface.addEventListener("pointermove", (event) => {
-      if (!(event.buttons & 1)) return;
+      // The left button, or the middle one.
+      if (!(event.buttons & 5)) return;
       dragged += Math.hypot(event.movementX, event.movementY);
       if (dragged < CLICK_SLACK) return;
       surface.setPointerCapture(event.pointerId);

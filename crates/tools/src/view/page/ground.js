@@ -9,9 +9,11 @@ export class Pen {
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {LevelCamera} camera
+   * @param {string} background What captions stand out from.
    */
-  constructor(context, camera) {
+  constructor(context, camera, background = INK.page) {
     this.context = context;
+    this.background = background;
     this.camera = camera;
     /** @type {Box[]} Where there is text already. */
     this.taken = [];
@@ -97,14 +99,15 @@ export class Pen {
     if (!free) return;
     this.taken.push(free);
     context.setLineDash([]);
-    Object.assign(context, { globalAlpha: 0.8, strokeStyle: INK.page, lineWidth: 3 }).strokeText(text, free.left, free.top + 11);
+    Object.assign(context, { globalAlpha: 0.8, strokeStyle: this.background, lineWidth: 3 }).strokeText(text, free.left, free.top + 11);
     Object.assign(context, { globalAlpha: 1, fillStyle: colour }).fillText(text, free.left, free.top + 11);
   }
 }
 
 /** @type {Point[]} */
-const DIAMOND = [[0, -4], [4, 0], [0, 4], [-4, 0]];
+export const DIAMOND = [[0, -4], [4, 0], [0, 4], [-4, 0]];
 const TRACK = "#7f93b2";
+const ZONE_INK = { floor: "#222c3a", blocked: "#3e4b5f", wall: "#66778f" };
 
 /** Beyond this many corners, sight cones are not cut at the walls. */
 const MOST_CORNERS = 4000;
@@ -123,12 +126,9 @@ export class Ground {
   /** @param {Pen} pen */
   draw(pen) {
     const { floors, blocked, tracks, rebirths } = this.data;
-    if (!floors.length) drawGrid(pen);
-    // Filling after stroking hides the edges that two rooms share.
-    pen.path(floors, true).stroke("#66778f", 4);
-    for (const floor of floors) pen.path([floor], true).fill("#222c3a").stroke("#222c3a");
-    for (const zone of blocked) pen.path([zone], true).stroke("#66778f", 2);
-    for (const zone of blocked) pen.path([zone], true).fill("#3e4b5f");
+    // A grid stands in for a floor.
+    if (!floors.length) drawGrid(pen, 5 ** Math.ceil(Math.log(16 / pen.camera.scale) / Math.log(5)), ZONE_INK.floor);
+    drawZones(pen, floors, blocked, ZONE_INK);
     for (const { points } of tracks) {
       pen.path([points], true).stroke(TRACK, 1, 0.5, [2, 4]);
       for (const point of points) pen.circle(point, 2).fill(TRACK, 0.9);
@@ -150,16 +150,8 @@ export class Ground {
   }
 
   /** @param {Point} point */
-  isOpen([x, y]) {
-    /** @param {Point[]} outline */
-    const holds = (outline) => {
-      let inside = false;
-      outline.forEach(([ax, ay], index) => {
-        const [bx, by] = outline[(index + 1) % outline.length];
-        if (ay > y !== by > y && x < ax + ((y - ay) / (by - ay)) * (bx - ax)) inside = !inside;
-      });
-      return inside;
-    };
+  isOpen(point) {
+    const holds = (/** @type {Point[]} */ outline) => isInside(outline, point);
     return (!this.data.floors.length || this.data.floors.some(holds)) && !this.data.blocked.some(holds);
   }
 
@@ -188,14 +180,40 @@ export class Ground {
 }
 
 /**
- * Stands in for a floor.
- * @param {Pen} pen
+ * @param {Point[]} outline
+ * @param {Point} point
  */
-function drawGrid(pen) {
-  const { x, y, scale, surface } = pen.camera;
-  const gap = scale * 5 ** Math.ceil(Math.log(16 / scale) / Math.log(5));
-  const { context } = pen;
-  Object.assign(context, { fillStyle: "#222c3a", globalAlpha: 1 });
+export function isInside(outline, [x, y]) {
+  let inside = false;
+  outline.forEach(([ax, ay], index) => {
+    const [bx, by] = outline[(index + 1) % outline.length];
+    if (ay > y !== by > y && x < ax + ((y - ay) / (by - ay)) * (bx - ax)) inside = !inside;
+  });
+  return inside;
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Point[][]} floors
+ * @param {Point[][]} blocked
+ * @param {{floor: string, blocked: string, wall: string}} ink
+ */
+export function drawZones(pen, floors, blocked, ink) {
+  // Filling after stroking hides the edges that two rooms share.
+  pen.path(floors, true).stroke(ink.wall, 4);
+  for (const floor of floors) pen.path([floor], true).fill(ink.floor).stroke(ink.floor);
+  for (const zone of blocked) pen.path([zone], true).stroke(ink.wall, 2);
+  for (const zone of blocked) pen.path([zone], true).fill(ink.blocked);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {number} metres Between its lines.
+ * @param {string} colour
+ */
+export function drawGrid({ camera, context }, metres, colour) {
+  const [{ x, y, surface }, gap] = [camera, metres * camera.scale];
+  Object.assign(context, { fillStyle: colour, globalAlpha: 1 });
   for (let at = x % gap; at < sizeOf(surface).width; at += gap) context.fillRect(Math.round(at), 0, 1, sizeOf(surface).height);
   for (let at = y % gap; at < sizeOf(surface).height; at += gap) context.fillRect(0, Math.round(at), sizeOf(surface).width, 1);
 }
