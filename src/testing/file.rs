@@ -13,7 +13,7 @@ use super::known_tasks::{KnownTasks, Loader};
 use super::property::{Property, read_properties};
 use super::read_step::StepReader;
 use super::read_task::{all, nanos};
-use super::step::Step;
+use super::step::{Action, Step};
 use crate::error::{Error, Result};
 use crate::expr::{Expr, KeyId};
 use crate::load::is_identifier;
@@ -151,6 +151,14 @@ fn read(reader: &mut Reader<'_>, file: &Syntax, loader: &dyn Loader) -> Option<T
     let mut steps = StepReader::new(reader, &tree, &known, map.is_some());
     let with = with.map(|with| read_with(&mut steps, &tree, with)).unwrap_or_default();
     let setup = setup.map_or(Some(Vec::new()), |setup| steps.steps(setup));
+    for step in setup.iter().flatten().filter(|_| is_explorable) {
+        // A search does not watch it, so it would fail the cases that are found for other causes.
+        if matches!(step.action, Action::ExpectEventually(_)) {
+            let message = "a file that is explored cannot have `ExpectEventually` in `setup`";
+            let help = "make it an `Eventually` in `properties`, or move it into the cases";
+            steps.reader.error(step.span, message, Some(help.into()));
+        }
+    }
     let dt = dt.and_then(|dt| read_dt(&mut steps, dt)).unwrap_or(DEFAULT_DT);
     let inputs = inputs.map_or(Some(Vec::new()), |it| read_inputs(&mut steps, &tree, it));
     let properties =

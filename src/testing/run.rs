@@ -8,7 +8,7 @@ use super::file::TestFile;
 use super::find::is_trace;
 use super::known_tasks::KnownTasks;
 use crate::error::{Error, ErrorKind, Result};
-use crate::{Observation, Tree};
+use crate::{Diagnostic, Observation, Tree};
 
 /// How many runs a test gives a file's properties.
 const RUNS: u64 = 256;
@@ -22,6 +22,9 @@ pub struct TestResults {
     pub failures: Vec<CaseFailure>,
     /// The report on a trace that diverged.
     pub divergence: Option<Error>,
+    /// The properties that passed without having been tried.
+    #[cfg_attr(not(feature = "unstable-tools"), allow(dead_code, reason = "only tools print it"))]
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl TestResults {
@@ -50,12 +53,13 @@ pub fn run_file(
             }
         }
         file.properties.retain(|property| property.name.contains(filter));
-        match try_properties(&file, &|| false) {
-            Ok(failures) => {
+        match search_briefly(&file, &|| false) {
+            Ok((failures, warnings)) => {
+                ran.warnings = warnings;
                 ran.passed += file.properties.len() - failures.len();
                 ran.failures.extend(failures);
             }
-            // A `setup` that fails has failed the cases too.
+            // The cases have failed for the same cause, such as their `setup`.
             Err(_) if !ran.failures.is_empty() => {}
             Err(error) => return Err(error),
         }
@@ -70,11 +74,20 @@ pub fn run_file(
 }
 
 /// The properties that a short search breaks, before `should_stop` answers true.
+#[cfg(feature = "unstable-tools")]
 pub fn try_properties(file: &TestFile, should_stop: &dyn Fn() -> bool) -> Result<Vec<CaseFailure>> {
+    Ok(search_briefly(file, should_stop)?.0)
+}
+
+/// The broken properties, and a warning for each that was not tried.
+fn search_briefly(
+    file: &TestFile,
+    should_stop: &dyn Fn() -> bool,
+) -> Result<(Vec<CaseFailure>, Vec<Diagnostic>)> {
     if file.properties.is_empty() {
-        return Ok(Vec::new());
+        return Ok(Default::default());
     }
     let mut search = Search::new(file, 0, Strategy::Guided)?;
     search.run_to(RUNS, should_stop)?;
-    search.failures(should_stop)
+    Ok((search.failures(should_stop)?, search.untried()))
 }

@@ -60,6 +60,12 @@ fn a_setup_that_fails_is_reported_without_any_case() {
 }
 
 #[test]
+fn setup_cannot_watch_what_the_search_does_not() {
+    let fields = r#"setup: [ExpectEventually(true, "on", 1)], properties: {"p": Always(true)}"#;
+    says(&file("Idle", fields), &["cannot have `ExpectEventually` in `setup`"]);
+}
+
+#[test]
 fn each_mistake_is_an_error_at_its_place() {
     let input = |entry| format!("inputs: {{\n{entry}}}");
     let property = |rule| format!("properties: {{\"p\":\n{rule}}}");

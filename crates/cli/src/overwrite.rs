@@ -25,7 +25,7 @@ pub fn output_path(text: &str) -> Result<PathBuf, &'static str> {
 }
 
 /// Whether a path, or the file that it links to, is named as the user's own files are.
-pub fn may_be_work(path: &Path) -> bool {
+fn may_be_work(path: &Path) -> bool {
     // Where `/dev/stdout` leads was the shell's choice.
     FileKind::may_be_ours(path)
         || !path.starts_with("/dev") && FileKind::may_be_ours(&identity(path))

@@ -29,6 +29,8 @@ pub struct Explorer<'a> {
     /// Any thread may call it at any time. Once it answers true, the search ends at once with what
     /// it has, and cases are shrunk no further.
     pub is_cancelled: &'a (dyn Fn() -> bool + Sync),
+    /// As `is_cancelled`, but the search ends as if its time were up, and cases are shrunk in full.
+    pub is_interrupted: &'a (dyn Fn() -> bool + Sync),
     /// Called now and then with the share of the budget that is spent, from 0 to 1.
     pub on_progress: &'a dyn Fn(f64),
 }
@@ -61,6 +63,7 @@ impl Default for Explorer<'_> {
             seed: 0,
             strategy: Strategy::Guided,
             is_cancelled,
+            is_interrupted: &|| false,
             on_progress,
         }
     }
@@ -96,7 +99,8 @@ impl Explorer<'_> {
         is_done: impl Fn(&Search<'_>) -> bool,
     ) -> Result<Search<'f>, Error> {
         let (start, time, is_cancelled) = (Instant::now(), self.time, self.is_cancelled);
-        let is_late = || time.is_some_and(|time| start.elapsed() >= time);
+        let is_interrupted = self.is_interrupted;
+        let is_late = || time.is_some_and(|time| start.elapsed() >= time) || is_interrupted();
         let most_runs = self.runs.unwrap_or(u64::MAX);
         let mut search = Search::new(file, self.seed, self.strategy)?;
         while search.runs() < most_runs && !is_cancelled() && !is_done(&search) {

@@ -1,5 +1,6 @@
 //! Playing moves as a case would, but faster, and with a way back.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -7,7 +8,7 @@ use super::script::{Move, Script, append};
 use super::steady::Halts;
 use super::survey::Survey;
 use crate::engine::{AgentView, EngineEvent, LATEST, NEVER, Nanos, TOLERANCE, nanos, reached};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::expr::Scope;
 use crate::model::NodeId;
 use crate::runtime::{AgentRef, Moment};
@@ -34,6 +35,15 @@ pub(super) enum Fault {
     Problem,
     Restart(NodeId),
     Flicker(NodeId),
+}
+
+/// What some runs gave the properties to judge.
+#[derive(Default)]
+pub(super) struct Checked {
+    /// Some tick ended without a problem.
+    pub any_tick: bool,
+    /// The index of each `Eventually` whose `whenever` held after such a tick.
+    pub applied: BTreeSet<usize>,
 }
 
 /// Moves, and those before them.
@@ -65,7 +75,8 @@ impl State {
         let case = Case { name: "setup".into(), dt: file.dt, seed, steps: Vec::new() };
         let mut run = CaseRun::start(file, (0, &case), survey.tasks.clone(), &mut *observer)?;
         if let Some(failure) = run.run() {
-            return Err(Error::new(ErrorKind::Mismatch, failure.to_string()));
+            let help = format!("expected: {}; happened: {}", failure.expected, failure.happened);
+            return Err(Error::invalid(vec![failure.step.with_help(help)]));
         }
         let time_left = LATEST - nanos(run.runtime.now());
         let ticks = MOST_TICKS.min(time_left / survey.dt);
@@ -103,6 +114,7 @@ pub(super) struct Player<'a> {
     pub problem: Option<Error>,
     /// The ticks of all its runs, without those that it skipped.
     pub ticks_played: u64,
+    pub checked: Checked,
 }
 
 impl<'a> Player<'a> {
@@ -130,6 +142,7 @@ impl<'a> Player<'a> {
             faults: Vec::new(),
             problem: None,
             ticks_played: 0,
+            checked: Checked::default(),
         })
     }
 
@@ -247,6 +260,7 @@ impl<'a> Player<'a> {
             (self.problem, self.is_over) = (Some(problem), true);
             return;
         }
+        self.checked.any_tick = true;
         self.is_quiet = self.events.is_empty();
         self.is_over = self.ticks_played.is_multiple_of(STOP_INTERVAL) && (self.should_stop)();
         let agent = self.runtime.core.agent_ref(self.id).expect("it has just been ticked");
@@ -255,7 +269,13 @@ impl<'a> Player<'a> {
         for (index, (property, since)) in properties.enumerate() {
             let is_broken = match &property.rule {
                 Rule::Always(cond) => !Scope::holds(&view, cond),
-                Rule::Eventually(rule) => rule.is_broken(since, &view, now.time),
+                Rule::Eventually(rule) => {
+                    let applied = &mut self.checked.applied;
+                    if !applied.contains(&index) && Scope::holds(&view, &rule.whenever.expr) {
+                        applied.insert(index);
+                    }
+                    rule.is_broken(since, &view, now.time)
+                }
             };
             self.faults.extend(is_broken.then_some(Fault::Broken(index)));
         }

@@ -12,15 +12,16 @@ use crate::model::{Node, NodeId};
 use crate::source::{Diagnostic, Span};
 use crate::syntax::is_word;
 use crate::testing::failure::{CaseFailure, FoundCase};
+use crate::testing::property::{Property, Rule};
 
 /// Something suspect that breaks no property.
 #[derive(Clone, Debug)]
 pub struct Notice {
     /// What it is.
     pub kind: NoticeKind,
-    /// A warning at its node. For a problem, that is the root.
+    /// A warning at its node or its property. For a problem, that is the root.
     pub warning: Diagnostic,
-    /// The fewest steps that show it. None for a node that was not reached.
+    /// The fewest steps that show it. None for what no run did.
     pub steps: Vec<String>,
     /// The agent's seed for those steps.
     pub seed: u64,
@@ -37,12 +38,25 @@ pub enum NoticeKind {
     Restart,
     /// The runtime reported a problem, which ends a run as it fails a case.
     Problem,
+    /// The `whenever` of an `Eventually` held in no run, so nothing could have broken it.
+    Untried,
 }
 
 impl Search<'_> {
     /// For each broken property, the failure of a case from which no step can go. If `should_stop`
-    /// answers true, the cases are right but may be longer.
+    /// answers true, the cases are right but may be longer. It is an error if problems kept all
+    /// the runs from checking the properties.
     pub fn failures(&self, should_stop: &dyn Fn() -> bool) -> Result<Vec<CaseFailure>> {
+        if let Some(script) = self.faults.get(&Fault::Problem).filter(|_| !self.checked.any_tick)
+            && let Some(property) = self.survey.file.properties.first()
+        {
+            let problem = self.shrink(Fault::Problem, script, &|| false)?.player.problem;
+            let cause = problem.as_ref().map_or("", Error::message);
+            let message =
+                format!("no property was checked: every run began with a problem: {cause}");
+            let error = Diagnostic::error(&self.survey.file.source, property.span, message);
+            return Err(Error::invalid(vec![error]));
+        }
         let broken = self.faults.iter().filter_map(|(&fault, script)| match fault {
             Fault::Broken(property) => Some((property, self.shrink(fault, script, should_stop))),
             _ => None,
@@ -50,10 +64,27 @@ impl Search<'_> {
         broken.map(|(property, shrunk)| self.replay(property, &shrunk?.script)).collect()
     }
 
-    /// The nodes that misbehaved, and then those that were not reached.
+    /// A warning for each `Eventually` that no run could have broken.
+    pub(crate) fn untried(&self) -> Vec<Diagnostic> {
+        let file = self.survey.file;
+        let untried = file.properties.iter().enumerate().filter(|(index, property)| {
+            matches!(property.rule, Rule::Eventually(_)) && !self.checked.applied.contains(index)
+        });
+        let warning = |(_, property): (_, &Property)| {
+            let message = format!("no run tried `{}`: its `whenever` never held", property.name);
+            Diagnostic::warning(&file.source, property.span, message)
+                .with_help("`inputs` may lack a key or an event that leads there")
+        };
+        untried.map(warning).collect()
+    }
+
+    /// The properties that were not tried, the nodes that misbehaved, and those that were not reached.
     pub fn notices(&self, should_stop: &dyn Fn() -> bool) -> Result<Vec<Notice>> {
         let model = self.survey.file.tree.model();
-        let (mut notices, mut places) = (Vec::new(), BTreeSet::new());
+        let stepless = |kind, warning| Notice { kind, warning, steps: Vec::new(), seed: 0 };
+        let mut notices: Vec<_> =
+            self.untried().into_iter().map(|it| stepless(NoticeKind::Untried, it)).collect();
+        let mut places = BTreeSet::new();
         for (&fault, script) in self.faults.range(Fault::Problem..) {
             let (kind, node) = match fault {
                 Fault::Restart(node) => (NoticeKind::Restart, node),
@@ -87,13 +118,7 @@ impl Search<'_> {
         for node in self.unreached() {
             let written = &model.nodes[node as usize];
             let message = format!("no run reached `{}`", name(written));
-            let warning = self.warning(node, message);
-            notices.push(Notice {
-                kind: NoticeKind::Unreached,
-                warning,
-                steps: Vec::new(),
-                seed: 0,
-            });
+            notices.push(stepless(NoticeKind::Unreached, self.warning(node, message)));
         }
         Ok(notices)
     }

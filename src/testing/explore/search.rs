@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::corpus::{Corpus, Entry, Novelty};
 use super::features::{self, FeatureSet, Features, Rank};
 use super::generate::Generator;
-use super::player::{Fault, Player, State};
+use super::player::{Checked, Fault, Player, State};
 use super::random::Random;
 use super::script::{Move, Script};
 use super::survey::Survey;
@@ -44,6 +44,7 @@ pub struct Search<'a> {
     pub(super) corpus: Corpus,
     /// The shortest script so far for each fault.
     pub(super) faults: BTreeMap<Fault, Script>,
+    pub(super) checked: Checked,
     free: Vec<NodeId>,
     seed: u64,
     strategy: Strategy,
@@ -56,6 +57,7 @@ pub struct Search<'a> {
 pub struct Batch {
     entries: Vec<Novelty>,
     seen: FeatureSet,
+    checked: Checked,
     faults: BTreeMap<Fault, Script>,
     runs: u64,
     ticks: u64,
@@ -78,8 +80,8 @@ impl<'a> Search<'a> {
             let task = &model.nodes[node as usize].name;
             !start.game.stubs.iter().any(|stub| stub.task == *task && stub.when.is_empty())
         });
-        let faults = BTreeMap::new();
-        Ok(Self { survey, start, corpus, faults, free, seed, strategy, runs: 0, ticks: 0 })
+        let (faults, checked) = Default::default();
+        Ok(Self { survey, start, corpus, faults, checked, free, seed, strategy, runs: 0, ticks: 0 })
     }
 
     /// How many runs have been merged.
@@ -121,13 +123,15 @@ impl<'a> Search<'a> {
             Generator { random, player: &mut player, after_tick, fixed, free, is_guided }.run();
             batch.runs += 1;
         }
-        Ok(Batch { ticks: player.ticks_played, ..batch })
+        Ok(Batch { ticks: player.ticks_played, checked: player.checked, ..batch })
     }
 
     /// Takes in what a batch found.
     pub fn merge(&mut self, batch: Batch) {
         self.runs += batch.runs;
         self.ticks += batch.ticks;
+        self.checked.any_tick |= batch.checked.any_tick;
+        self.checked.applied.extend(batch.checked.applied);
         batch.entries.into_iter().for_each(|novelty| self.corpus.offer(novelty));
         for (fault, script) in batch.faults {
             if self.is_wanted(fault, script.moves.len()) {

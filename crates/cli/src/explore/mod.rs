@@ -1,14 +1,16 @@
 //! `ronwood explore`.
 
+mod interrupt;
 mod report;
+mod save;
 
 use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use ronwood::tools::{FoundFiles, KnownTasks, TestFile, TestResults, is_test};
+use ronwood::tools::{FoundFiles, KnownTasks, TestFile, TestResults, identity, is_test};
 use ronwood_tools::check::Findings;
-use ronwood_tools::explore::{Exploration, Explorer, is_replaceable};
+use ronwood_tools::explore::{Exploration, Explorer};
 use ronwood_tools::view::failed_tests;
 
 use crate::exit::{Outcome, Stop, Verdict};
@@ -17,6 +19,8 @@ use crate::overwrite;
 use crate::progress::Progress;
 use crate::search::search;
 use crate::view;
+use interrupt::Interrupt;
+use report::Explored;
 
 const USUAL_TIME: Duration = Duration::from_secs(10);
 const LONGEST_SECONDS: f64 = 1_000_000.0;
@@ -42,7 +46,7 @@ pub struct Args {
     /// Decides the runs
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// If a property breaks, write a test file with a case that shows it
+    /// If a property breaks, write a test file with a case that shows it. Further files are numbered
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Print one JSON object
@@ -62,13 +66,19 @@ fn seconds(text: &str) -> Result<Duration, String> {
 pub fn run(args: Args, out: &mut Output) -> Outcome {
     let tasks = KnownTasks::new(args.tasks.as_deref())?;
     let FoundFiles { files: paths, errors: unread } = search(&args.paths, is_test)?;
-    overwrite::declare_inputs(paths.iter().chain(&args.tasks));
+    overwrite::declare_inputs(&args.tasks);
     let mut errors = Findings::default();
     unread.iter().for_each(|error| errors.add_error(None, error));
     let load = |path: &PathBuf| {
-        TestFile::load(path, &tasks).inspect_err(|error| errors.add_error(Some(path), error)).ok()
+        let file = TestFile::load(path, &tasks);
+        // A file that is passed over is no input, so `--save` can replace its own in a PATH.
+        if file.as_ref().is_ok_and(|file| !file.is_explorable()) {
+            return None;
+        }
+        overwrite::declare_inputs([path]);
+        file.inspect_err(|error| errors.add_error(Some(path), error)).ok()
     };
-    let files: Vec<_> = paths.iter().filter_map(load).filter(TestFile::is_explorable).collect();
+    let files: Vec<_> = paths.iter().filter_map(load).collect();
     if files.is_empty() && errors.all().is_empty() {
         let message = "found nothing to explore: give a *.test.ron file `inputs` and `properties`";
         return Err(Stop::Problem(message.into()));
@@ -76,7 +86,8 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     // Before the search, so that a refusal loses nothing.
     check_outputs(&args)?;
 
-    let explored = explore(&args, &files, &mut errors);
+    let interrupt = Interrupt::catch()?;
+    let explored = explore(&args, &files, &interrupt, &mut errors);
     let broken: Vec<_> = explored.iter().filter(|(_, found)| !found.failures.is_empty()).collect();
     let well = broken.is_empty() && errors.all().is_empty();
     let printed = if args.json {
@@ -85,44 +96,46 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
         report::print(&explored, &errors, well, out)
     };
     let verdict = Verdict::well_if(well).after(printed.and_then(|()| out.flush()));
-    if let Some(path) = &args.save {
-        save(&broken, path)?;
-    }
-    if let Some(page) = &args.view {
-        let results = |found: &Exploration| TestResults {
-            failures: found.failures.clone(),
-            ..TestResults::default()
-        };
-        let results: Vec<_> =
-            broken.iter().map(|(file, found)| (file.path(), results(found))).collect();
-        let failed = failed_tests(results.iter().map(|(path, ran)| (*path, ran)), &tasks)?;
-        view::save_failures(&failed, page)?;
-    }
+    // One output that cannot be written does not cost the other.
+    let saved = args.save.as_ref().map_or(Ok(()), |path| save::write(&broken, path));
+    let viewed = args.view.as_ref().map_or(Ok(()), |page| write_page(&broken, &tasks, page));
+    saved.and(viewed)?;
+    interrupt.exit_if_pressed();
     verdict
 }
 
 fn check_outputs(args: &Args) -> Result<(), Stop> {
-    args.save.iter().chain(&args.view).try_for_each(|output| overwrite::check(output))?;
-    match &args.save {
-        Some(path) if args.view.as_ref() == Some(path) => {
-            Err(Stop::Usage("--save and --view name the same file".into()))
-        }
-        Some(path) if path.is_file() && overwrite::may_be_work(path) && !is_replaceable(path) => {
-            Err(Stop::Usage(format!(
-                "cannot write {}: --save replaces only a file that it wrote",
-                path.display()
-            )))
-        }
-        _ => Ok(()),
+    args.view.iter().try_for_each(|page| overwrite::check(page))?;
+    let Some(path) = &args.save else { return Ok(()) };
+    // Neither file need exist yet.
+    let place = |path: &Path| {
+        let path = std::path::absolute(identity(path)).ok()?;
+        Some(identity(path.parent()?).join(path.file_name()?))
+    };
+    if args.view.as_deref().is_some_and(|page| place(page) == place(path)) {
+        return Err(Stop::Usage("--save and --view name the same file".into()));
     }
+    save::check(path)
+}
+
+fn write_page(broken: &[&Explored<'_>], tasks: &KnownTasks, page: &Path) -> Result<(), Stop> {
+    let results = |found: &Exploration| TestResults {
+        failures: found.failures.clone(),
+        ..TestResults::default()
+    };
+    let results: Vec<_> =
+        broken.iter().map(|(file, found)| (file.path(), results(found))).collect();
+    let failed = failed_tests(results.iter().map(|(path, ran)| (*path, ran)), tasks)?;
+    view::save_failures(&failed, page)
 }
 
 /// Each file gets an equal share of the time that is left.
 fn explore<'a>(
     args: &Args,
     files: &'a [TestFile],
+    interrupt: &Interrupt,
     errors: &mut Findings,
-) -> Vec<(&'a TestFile, Exploration)> {
+) -> Vec<Explored<'a>> {
     let (start, time) =
         (Instant::now(), args.seconds.or(args.runs.is_none().then_some(USUAL_TIME)));
     let progress = Progress::new("exploring", STEPS * files.len() as u64);
@@ -134,8 +147,14 @@ fn explore<'a>(
             progress.advance(steps.saturating_sub(shown.replace(steps)));
         };
         let time = time.map(|it| it.saturating_sub(start.elapsed()) / (files.len() - index) as u32);
-        let explorer =
-            Explorer { runs: args.runs, time, seed: args.seed, on_progress, ..Explorer::default() };
+        let explorer = Explorer {
+            runs: args.runs,
+            time,
+            seed: args.seed,
+            is_interrupted: &|| interrupt.is_pressed(),
+            on_progress,
+            ..Explorer::default()
+        };
         match explorer.explore(file) {
             Ok(found) => explored.push((file, found)),
             Err(error) => errors.add_error(Some(file.path()), &error),
@@ -143,19 +162,4 @@ fn explore<'a>(
         on_progress(1.0);
     }
     explored
-}
-
-/// A test file has one tree, so it takes the cases of the first file that has any.
-fn save(broken: &[&(&TestFile, Exploration)], path: &Path) -> Result<(), Stop> {
-    let Some(((file, found), others)) = broken.split_first() else {
-        return view::say(format_args!("no property broke, so {} was not written", path.display()));
-    };
-    found.save(file, path)?;
-    view::say(format_args!("wrote {}", path.display()))?;
-    others.iter().try_for_each(|(other, _)| {
-        view::say(format_args!(
-            "it lacks the cases for {}: explore that file alone to save them",
-            other.path().display()
-        ))
-    })
 }

@@ -12,8 +12,11 @@ use crate::output::{Output, count};
 /// How many of a file's notices are printed as text.
 const SHOWN: usize = 30;
 
+/// A file, and what was found in it.
+pub type Explored<'a> = (&'a TestFile, Exploration);
+
 pub fn print(
-    explored: &[(&TestFile, Exploration)],
+    explored: &[Explored<'_>],
     errors: &Findings,
     well: bool,
     out: &mut Output,
@@ -42,7 +45,7 @@ pub fn print(
     let mut summary =
         format!("{broken} of {properties} {noun} broke in {}", count(runs as usize, "run"));
     match errors.all().len() {
-        0 if well => summary += ". Other runs might break one",
+        0 if well && properties > 0 => summary += ". Other runs might break one",
         0 => {}
         errors => {
             summary += &format!(", and {} kept files from being explored", count(errors, "error"))
@@ -63,15 +66,15 @@ fn print_notice(notice: &Notice, out: &mut Output) -> Result<(), Stop> {
 }
 
 /// The properties, those that broke, and the runs.
-fn totals(explored: &[(&TestFile, Exploration)]) -> (usize, usize, u64) {
+fn totals(explored: &[Explored<'_>]) -> (usize, usize, u64) {
     explored.iter().fold((0, 0, 0), |(all, broken, runs), (file, found)| {
         (all + file.properties().len(), broken + found.failures.len(), runs + found.runs)
     })
 }
 
 /// It holds no time, so that one search always prints the same.
-pub fn json(explored: &[(&TestFile, Exploration)], errors: &Findings, seed: u64) -> Value {
-    let file = |(file, found): &(&TestFile, Exploration)| {
+pub fn json(explored: &[Explored<'_>], errors: &Findings, seed: u64) -> Value {
+    let file = |(file, found): &Explored<'_>| {
         json!({
             "file": file.path().to_string_lossy(),
             "properties": file.properties().collect::<Vec<_>>(),

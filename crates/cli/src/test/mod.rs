@@ -118,6 +118,7 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
         scenes.print_list(out)?;
         out.line("")?;
         findings::print(&errors, out)?;
+        ran().flat_map(|ran| &ran.warnings).try_for_each(|warning| out.diagnostic(warning))?;
         for failure in ran().flat_map(|ran| &ran.failures) {
             out.excerpt(&failure.step)?;
             out.line(format_args!("{}\n", failure.details()))?;

@@ -65,12 +65,15 @@ fn json_is_the_same_on_any_number_of_cores() {
 fn save_replaces_no_input_and_no_work_of_the_users() {
     let project = gun();
     project.write("dog.ron", DOG);
+    project.write("notes.txt", "mine");
     for (output, refusal) in [
         ("--save ai/gun.test.ron", "it is the input"),
         ("--save ai/gun.ron", "it is the input"),
         ("--save dog.ron", "only a file that it wrote"),
         ("--view dog.ron", "never replaced"),
+        ("--save notes.txt", "only a file that it wrote"),
         ("--save out --view out", "the same file"),
+        ("--save ./out --view ai/../out", "the same file"),
     ] {
         project.exits(2, &format!("explore ai --runs 50 {output}")).says(refusal);
     }
@@ -79,17 +82,65 @@ fn save_replaces_no_input_and_no_work_of_the_users() {
         [DOG, GUN, TESTS]
     );
     project
-        .exits(1, "explore ai --runs 50 --save no/such.test.ron")
+        .exits(1, "explore ai --runs 50 --save no/such.test.ron --view page.html")
+        .says("wrote page.html")
         .says("is broken")
         .says("cannot write");
 }
 
 #[test]
-fn of_two_trees_the_first_is_saved_and_the_other_is_named() {
+fn each_broken_file_is_saved_beside_the_first_also_inside_the_searched_folder() {
     let project = gun();
     project.write("ai/other.test.ron", TESTS);
-    let said = project.exits(1, "explore ai --runs 50 --save found.test.ron");
-    said.says("2 of 4 properties broke").says("lacks the cases for ai/other.test.ron");
+    project.write("found-2.test.ron", tests("ai/gun.ron", "Expect(true)"));
+    for _ in 0..2 {
+        let said = project.exits(1, "explore . --runs 50 --save found.test.ron");
+        said.says("2 of 4 properties broke").says("wrote found-3.test.ron");
+    }
+    assert!(!project.path("found-4.test.ron").exists());
+    let said = project.exits(1, "test found.test.ron found-2.test.ron found-3.test.ron");
+    said.says("1 passed, 2 failed");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_ends_the_search_and_keeps_its_findings() {
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::{Command, Stdio};
+
+    const SIGINT: i32 = 2;
+    let project = gun();
+    let mut command = project.command("explore ai --seconds 600 --save found.test.ron");
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let id = child.id().to_string();
+    let is_catching = || {
+        let status = std::fs::read_to_string(format!("/proc/{id}/status")).unwrap();
+        let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
+        u64::from_str_radix(caught.trim(), 16).unwrap() >> (SIGINT - 1) & 1 == 1
+    };
+    // A signal that comes between the two registrations is missed, so wait for the search's threads.
+    let has_threads = || std::fs::read_dir(format!("/proc/{id}/task")).unwrap().count() > 1;
+    while !(is_catching() && has_threads()) {
+        assert_eq!(child.try_wait().unwrap(), None);
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    assert!(
+        Command::new("sh").args(["-c", &format!("kill -INT {id}")]).status().unwrap().success()
+    );
+    assert_eq!(child.wait().unwrap().signal(), Some(SIGINT));
+    project.exits(1, "test found.test.ron").says("the case `never fires blind` failed");
+}
+
+#[test]
+fn a_property_that_nothing_tried_is_named() {
+    let project = gun();
+    let rules = r#"{"a": Eventually("jammed", "!firing", 1), "b": Eventually("sees", "sees", 1)}"#;
+    let text = format!(r#"Tests(tree: "gun.ron", inputs: {{"sees": Any}}, properties: {rules})"#);
+    project.write("ai/gun.test.ron", text);
+    project.exits(0, "test ai").says("no run tried `a`: its `whenever` never held");
+    let json = project.exits(0, "explore ai --runs 50 --json").json();
+    let warnings = json["files"][0]["warnings"].as_array().unwrap();
+    assert_eq!(warnings.iter().map(|it| &it["kind"]).collect::<Vec<_>>(), ["untried", "unreached"]);
 }
 
 #[test]

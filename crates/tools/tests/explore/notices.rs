@@ -51,6 +51,17 @@ fn a_problem_is_reported_with_its_steps() {
 }
 
 #[test]
+fn properties_do_not_pass_if_problems_kept_them_from_being_checked() {
+    let tree = r#"blackboard: {"n": Int}, root: Shift("n")"#;
+    let project = Project::new(tree, r#"properties: {"p": Always("n == 1")}"#);
+    let report = ronwood::testing::run(project.0.path()).unwrap_err().to_string();
+    assert!(
+        report.contains("no property was checked") && report.contains("from 1 to 5"),
+        "{report}"
+    );
+}
+
+#[test]
 fn right_trees_get_no_notice() {
     for root in [
         // These follow the inputs or the tasks' answers, however fast those come.
