@@ -72,6 +72,8 @@ test("a request needs the token, the studio's own host, and no other origin", ()
 test("only the project's own kinds of file, inside its folder, are read or written", () => {
   const files = { "a.ron": 'Tree(root: Subtree("../outside.ron"))', "notes.txt": "private", "config.ron": "Config(volume: 3)", ".git/b.ron": TREE };
   return Studio.visit(bench, files, "a.ron", async (page, studio) => {
+    await page.locator("#files .count").waitFor();
+    assert.match((await send(page, [["open", { path: "config.ron" }]]))[0].error, /another program's file/);
     writeFileSync(studio.path("../outside.ron"), "Tree(root: Private)");
     symlinkSync(studio.path(".."), studio.path("up"));
     symlinkSync(studio.path("../outside.ron"), studio.path("link.ron"));

@@ -46,6 +46,11 @@ test("a mistake is marked as it is typed, and has a fix", () =>
     await showsText(page, TESTS);
   }));
 
+test("a file with a syntax error opens at the place", () =>
+  Studio.visit(bench, { ...FILES, "dog.test.ron": "\n".repeat(200) + TESTS.replace('.ron",', '.ron"') }, "dog.test.ron", async (page) => {
+    assert.match(await page.locator(".numbers .error").first().textContent(), /^20[34]$/);
+  }));
+
 test("a rename changes every file, and one undo takes it all back", () =>
   Studio.visit(bench, FILES, "dog.test.ron", async (page, studio) => {
     await cursorAfter(page, "hun");

@@ -97,3 +97,15 @@ export function cursorAfter(page, text) {
 }
 
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).last().click();
+
+/** Presses keys, each once the page has the answers to the last. */
+export async function keys(page, ...all) {
+  for (const key of all) {
+    await page.keyboard.press(key);
+    await page.waitForFunction(() => document.body.ariaBusy !== "true", null, { polling: 5 });
+  }
+}
+
+/** The row of the tree that has these words. */
+export const node = (page, words) => page.locator(".node", { hasText: new RegExp(words.replace(/[$()*+.?[\]^|]/g, "\\$&").replace(" ", " ?")) }).first();
+export const selects = (page, name) => page.locator('.node[aria-selected="true"]', { hasText: name }).waitFor();

@@ -6,6 +6,7 @@ use ronwood::tools::{TASKS_FILE, has_ending, is_test};
 use serde::Deserialize;
 
 use crate::FileKind;
+use crate::structure::new_tree;
 
 /// The trees and maps are named as the page names files.
 #[derive(Deserialize)]
@@ -24,14 +25,14 @@ impl Template {
         let path = Path::new(name);
         let is_plain = has_ending(path, ".ron") && !is_test(path) && !path.ends_with(TASKS_FILE);
         let (kind, fits, rule, text) = match self {
-            Self::Tree => (FileKind::Tree, is_plain, PLAIN, "Tree(\n    root: Idle,\n)\n".into()),
+            Self::Tree => (FileKind::Tree, is_plain, PLAIN, new_tree()),
             Self::Tests { tree } => {
-                let text = TESTS.replace("TREE", &reference(name, tree));
+                let text = TESTS.replace("TREE", &quoted(name, tree));
                 (FileKind::Tests, is_test(path), "must end in `.test.ron`", text)
             }
             Self::Scene { tree, map } => {
-                let map = map.as_ref().map(|map| format!("    map: {},\n", reference(name, map)));
-                let (map, tree) = (map.unwrap_or_default(), reference(name, tree));
+                let map = map.as_ref().map(|map| format!("    map: {},\n", quoted(name, map)));
+                let (map, tree) = (map.unwrap_or_default(), quoted(name, tree));
                 let text = format!(
                     "Scene(\n{map}    seconds: 30,\n    actors: [\n        \
                      Bot(tree: {tree}, at: (5, 0, 5)),\n    ],\n)\n"
@@ -63,11 +64,14 @@ const TESTS: &str = r#"Tests(
 )
 "#;
 
-/// The string by which the file `from` names the file `to`.
-fn reference(from: &str, to: &str) -> String {
+fn quoted(from: &str, to: &str) -> String {
+    format!("{:?}", reference(from, to))
+}
+
+/// The path by which the file `from` names the file `to`.
+pub fn reference(from: &str, to: &str) -> String {
     let (from, to): (Vec<_>, Vec<_>) = (from.split('/').collect(), to.split('/').collect());
     let (from, folders) = (&from[..from.len() - 1], &to[..to.len() - 1]);
     let shared = from.iter().zip(folders).take_while(|(a, b)| a == b).count();
-    let path = "../".repeat(from.len() - shared) + &to[shared..].join("/");
-    format!("{path:?}")
+    "../".repeat(from.len() - shared) + &to[shared..].join("/")
 }

@@ -89,7 +89,7 @@ impl Workspace {
             let mut trial = self.project.clone();
             trial.list([path.clone()]);
             trial.check(&path);
-            let kind = trial.files().next().map(|(_, kind)| kind);
+            let kind = trial.files().find(|(found, _)| *found == path).map(|(_, kind)| kind);
             let kind = kind.ok_or_else(|| format!("`{name}` is another program's file"))?;
             self.documents.insert(name.into(), Document::new(path, kind, disk));
             self.renew(name);
@@ -125,15 +125,18 @@ impl Workspace {
 impl Workspace {
     /// Gives a document a new text, as one step of its history.
     pub fn change(&mut self, name: &str, text: String, label: Label) -> Result<(), String> {
-        self.change_all(vec![(name.into(), text)], label)
+        self.change_all([(self.document(name)?.path.clone(), text)], label)
     }
 
     /// Changes all of the documents or none, and opens those that need it. They are undone together.
     pub fn change_all(
         &mut self,
-        texts: Vec<(String, String)>,
+        texts: impl IntoIterator<Item = (PathBuf, String)>,
         mut label: Label,
     ) -> Result<(), String> {
+        let named = texts.into_iter().map(|(path, text)| Some((self.folder.name(&path)?, text)));
+        let texts: Vec<_> =
+            named.collect::<Option<_>>().ok_or("that would change a file outside the project")?;
         for (name, text) in &texts {
             if let Some(why) = self.open(name)?.read_only() {
                 return Err(format!("`{name}` cannot be edited: {why}"));

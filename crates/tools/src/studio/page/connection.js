@@ -20,6 +20,7 @@ export class Connection {
       this.isOpen = false;
       for (const { reject } of this.#waiting.values()) reject(stopped());
       this.#waiting.clear();
+      document.body.ariaBusy = "false";
       this.#take({ event: "lost" });
       setTimeout(() => this.start(), RETRY_MS);
     });
@@ -43,6 +44,7 @@ export class Connection {
     return new Promise((resolve, reject) => {
       if (!this.isOpen) return reject(stopped());
       this.#waiting.set(++this.#lastId, { resolve, reject });
+      document.body.ariaBusy = "true";
       // Half of a surrogate pair is no text, and the server would refuse the whole message.
       this.#socket?.send(JSON.stringify({ id: this.#lastId, method, params }, (_, it) => (typeof it === "string" ? it.replace(/\p{Surrogate}/gu, "\ufffd") : it)));
     });
@@ -56,6 +58,8 @@ export class Connection {
     this.#waiting.delete(id);
     if (error === undefined) waiting?.resolve(result);
     else waiting?.reject(new Error(error));
+    // An answer often leads straight to the next request.
+    setTimeout(() => (document.body.ariaBusy = `${this.#waiting.size > 0}`));
   }
 }
 

@@ -2,6 +2,7 @@
 
 import { button, clamp, element } from "../../view/page/dom.js";
 import { keyLabel } from "./keys.js";
+import { holdingKeys } from "./typeahead.js";
 import { addArrowKeys, sentence } from "./widgets.js";
 
 /**
@@ -46,7 +47,7 @@ export function question(title, content, actions, className = "") {
       if (isBusy) return;
       isBusy = true;
       try {
-        await actions[Math.max(0, buttons.findIndex((it) => it === event.submitter))][1]();
+        await holdingKeys(async () => actions[Math.max(0, buttons.findIndex((it) => it === event.submitter))][1]());
         resolve(true);
         dialog.close();
       } catch (cause) {

@@ -18,8 +18,8 @@ export function keyName(event) {
 }
 
 /** @param {Command} command */
-export function keyLabel({ keys }) {
-  return keys?.[0].replace(/\w+/g, (part) => LABELS[part] ?? part) ?? "";
+export function keyLabel({ keys, shownKey }) {
+  return (shownKey ?? keys?.[0])?.replace(/\w+/g, (part) => LABELS[part] ?? part) ?? "";
 }
 
 /**
@@ -27,5 +27,5 @@ export function keyLabel({ keys }) {
  * @param {Command} command
  */
 export function tooltip(command) {
-  return command.keys ? `${command.title} (${keyLabel(command)})` : command.title;
+  return keyLabel(command) ? `${command.title} (${keyLabel(command)})` : command.title;
 }

@@ -8,6 +8,7 @@ import { addProblems } from "./problems.js";
 import { Shell } from "./shell.js";
 import { addTabs } from "./tabs.js";
 import { addTextEditor } from "./text/editor.js";
+import { addTreeEditor } from "./tree/editor.js";
 
 const shell = new Shell();
 // The text editor fits every file, so it comes after the other editors.
@@ -17,6 +18,7 @@ for (const add of [
   addFiles,
   addBanners,
   addProblems,
+  addTreeEditor,
   addLevelEditor,
   addTextEditor,
 ]) add(shell);

@@ -7,6 +7,8 @@ interface Command {
   title: string;
   /** Such as `Mod+Shift+Z`, where `Mod` is Ctrl or ⌘. The first is the one that is shown. */
   keys?: string[];
+  /** A key that is shown, and that the browser handles. */
+  shownKey?: string;
   /** What it throws is shown to the user. */
   run(): unknown;
   isEnabled?(): boolean;

@@ -2,6 +2,7 @@
 
 import { element } from "../../view/page/dom.js";
 import { modal } from "./dialogs.js";
+import { holdingKeys } from "./typeahead.js";
 import { textInput } from "./widgets.js";
 
 /**
@@ -100,7 +101,7 @@ export function pick(title, coming) {
     input.addEventListener("keydown", (event) => {
       const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
       if (step) highlight((at + step + shown.length) % shown.length || 0);
-      else if (event.key === "Enter") ready.then(accept);
+      else if (event.key === "Enter") holdingKeys(() => ready.then(accept));
       else return;
       event.preventDefault();
     });

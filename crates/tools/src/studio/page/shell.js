@@ -27,6 +27,8 @@ export class Shell {
   commands = [];
   /** @type {(() => void)[]} Called after any change. */
   painters = [];
+  /** @type {((document: OpenDocument, node: WrittenNode) => NodeMark | undefined)[]} The first that has a mark for a node gives it. */
+  nodeMarkers = [];
   /** What shows while no file is open. */
   welcome = element("div", "welcome");
 

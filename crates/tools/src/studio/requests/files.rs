@@ -7,7 +7,7 @@ use super::request::{Handler, Reply, Target, now, parse};
 use crate::studio::document::{Document, OnDisk};
 use crate::studio::history::Direction;
 use crate::studio::problems::kind_name;
-use crate::studio::templates::Template;
+use crate::studio::templates::{Template, reference};
 use crate::studio::workspace::Workspace;
 
 pub const REQUESTS: &[(&str, Handler)] = &[
@@ -18,6 +18,7 @@ pub const REQUESTS: &[(&str, Handler)] = &[
     ("redo", |workspace, params| now(workspace.step(&name(&params)?, Direction::Redo)?)),
     ("save", |workspace, params| now(workspace.save(&name(&params)?)?)),
     ("revert", |workspace, params| now(workspace.revert(&name(&params)?)?)),
+    ("reference", |_, params| now(reference(&name(&params)?, &parse::<String>(&params["to"])?))),
     ("compare", compare),
     ("resolve", resolve),
 ];

@@ -5,11 +5,13 @@ mod level;
 mod markup;
 mod request;
 mod text;
+mod tree;
 
 pub use request::Answer;
 use request::Handler;
 
-const GROUPS: &[&[(&str, Handler)]] = &[files::REQUESTS, level::REQUESTS, text::REQUESTS];
+const GROUPS: &[&[(&str, Handler)]] =
+    &[files::REQUESTS, level::REQUESTS, text::REQUESTS, tree::REQUESTS];
 
 pub fn find(method: &str) -> Result<Handler, String> {
     let found = GROUPS.iter().copied().flatten().find(|(name, _)| *name == method);

@@ -147,13 +147,11 @@ fn fix(workspace: &mut Workspace, params: Value) -> Reply {
 fn apply(workspace: &mut Workspace, target: &Target, edits: &[Edit]) -> Reply {
     let mut by_file = BTreeMap::<_, Vec<_>>::new();
     edits.iter().for_each(|edit| by_file.entry(&edit.path).or_default().push(edit));
-    let mut texts = Vec::new();
-    for (path, edits) in by_file {
-        let name =
-            workspace.folder.name(path).ok_or("that would change a file outside the project")?;
-        let before = workspace.project.text(path).unwrap_or_default();
-        texts.push((name, editing::apply(&before, edits)));
-    }
+    let text_of = |path| workspace.project.text(path).unwrap_or_default();
+    let edited = by_file
+        .into_iter()
+        .map(|(path, edits)| (path.clone(), editing::apply(&text_of(path), edits)));
+    let texts: Vec<_> = edited.collect();
     now(workspace.change_all(texts, target.label())?)
 }
 

@@ -25,6 +25,8 @@ export class Camera {
    */
   constructor(surface, scales, moved) {
     this.surface = surface;
+    this.scales = scales;
+    this.moved = moved;
     let dragged = 0;
     surface.addEventListener("pointerdown", () => (dragged = 0));
     surface.addEventListener("pointermove", (event) => {
@@ -37,22 +39,23 @@ export class Camera {
       moved();
     });
     surface.addEventListener("click", (event) => dragged >= CLICK_SLACK && event.stopImmediatePropagation(), true);
-    /** @type {(wanted: number, x: number, y: number) => void} The point on screen stays put. */
-    const zoom = (wanted, x, y) => {
-      const factor = clamp(this.scale * wanted, ...scales) / this.scale;
-      [this.x, this.y] = [x + (this.x - x) * factor, y + (this.y - y) * factor];
-      [this.scale, this.isPanned] = [this.scale * factor, true];
-      moved();
-    };
     surface.addEventListener("wheel", (event) => {
       event.preventDefault();
       const { left, top } = surface.getBoundingClientRect();
-      zoom(wheelFactor(event), event.clientX - left, event.clientY - top);
+      this.zoom(wheelFactor(event), event.clientX - left, event.clientY - top);
     });
     onViewKeys(surface, (right, down, factor) => {
       [this.x, this.y] = [this.x - right, this.y - down];
-      zoom(factor, sizeOf(surface).width / 2, sizeOf(surface).height / 2);
+      this.zoom(factor, sizeOf(surface).width / 2, sizeOf(surface).height / 2);
     });
+  }
+
+  /** @type {(wanted: number, x: number, y: number) => void} The point on screen stays put. */
+  zoom(wanted, x, y) {
+    const factor = clamp(this.scale * wanted, ...this.scales) / this.scale;
+    [this.x, this.y] = [x + (this.x - x) * factor, y + (this.y - y) * factor];
+    [this.scale, this.isPanned] = [this.scale * factor, true];
+    this.moved();
   }
 
   /**

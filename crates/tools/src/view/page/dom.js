@@ -153,7 +153,11 @@ export function addTip(target, describe) {
     tip.style.top = `${Math.max(0, top + y - tip.offsetHeight - 8)}px`;
   };
   for (const leaving of ["pointerleave", "blur"]) target.addEventListener(leaving, () => (tip.hidden = true));
-  target.addEventListener("pointermove", ({ buttons, offsetX: x, offsetY: y }) => show(buttons ? "" : describe(x, y), x, y));
+  target.addEventListener("pointermove", ({ buttons, clientX, clientY }) => {
+    const { left, top } = target.getBoundingClientRect();
+    const [x, y] = [clientX - left, clientY - top];
+    show(buttons ? "" : describe(x, y), x, y);
+  });
   return (x, y) => target.matches(":focus-visible:not(:hover)") && show(describe(x, y), x, y);
 }
 

@@ -7,18 +7,23 @@
 /** @typedef {{top: number[], bottom: number[]}} Outline By column of `CELL` pixels, from the left. */
 
 export const ROW = 20;
-const [COLUMN_GAP, ROW_GAP, ROOT_GAP] = [26, 5, 14];
+const COLUMN_GAP = 26;
+export const BAND_GAP = 32;
 /** Room for the count on a folded stack. */
 const BADGE = 32;
 const CELL = 8;
 
 /**
  * Returns every stack, parents first.
- * @param {import("./period.js").TreeShape} shape
- * @param {(node: number) => boolean} isOpen Asked of the nodes that have several children.
+ * @param {{roots: number[], children: number[][]}} shape
+ * @param {(node: number) => boolean} isOpen Asked of the nodes that end a stack.
  * @param {(node: number) => number} width
+ * @param {object} [options]
+ * @param {(node: number) => boolean} [options.isStacked] Whether a node sits on top of its one child.
+ * @param {boolean} [options.isSpacious] Whether to leave room for drops between stacks, and give each root a band of its own.
  */
-export function layOut(shape, isOpen, width) {
+export function layOut(shape, isOpen, width, { isStacked = (node) => shape.children[node].length === 1, isSpacious = false } = {}) {
+  const [rowGap, rootGap] = isSpacious ? [8, BAND_GAP] : [5, 14];
   /** @type {Stack[]} */
   const stacks = [];
 
@@ -30,7 +35,7 @@ export function layOut(shape, isOpen, width) {
    */
   function place(node, left) {
     const rows = [node];
-    while (shape.children[node].length === 1) rows.push((node = shape.children[node][0]));
+    while (isStacked(node)) rows.push((node = shape.children[node][0]));
     const right = left + Math.max(...rows.map(width));
     /** @type {Stack} */
     const stack = { rows, children: [], left, right, top: 0, bottom: rows.length * ROW };
@@ -38,7 +43,7 @@ export function layOut(shape, isOpen, width) {
     /** @type {Outline} */
     const outline = { top: [], bottom: [] };
     const children = shape.children[node].length && isOpen(node) ? shape.children[node] : [];
-    stack.children = pile(children, right + COLUMN_GAP, ROW_GAP, outline);
+    stack.children = pile(children, right + COLUMN_GAP, rowGap, outline);
     if (children.length) {
       const [first, last] = [stack.children[0].top, stack.children[children.length - 1].top];
       const shift = Math.round(stack.bottom - ROW - (first + last) / 2);
@@ -60,6 +65,7 @@ export function layOut(shape, isOpen, width) {
   function pile(nodes, left, gap, outline) {
     return nodes.map((node) => {
       const [stack, own] = place(node, left);
+      if (isSpacious && nodes === shape.roots) cover(own, 0, 0, Math.min(...Object.values(own.top)), Math.max(...Object.values(own.bottom)));
       const shift = own.top.reduce((most, top, cell) => Math.max(most, (outline.bottom[cell] ?? -Infinity) + gap - top), 0);
       move(stack, shift);
       own.top.forEach((top, cell) => widen(outline, cell, top + shift, own.bottom[cell] + shift));
@@ -67,7 +73,7 @@ export function layOut(shape, isOpen, width) {
     });
   }
 
-  pile(shape.roots, 0, ROOT_GAP, { top: [], bottom: [] });
+  pile(shape.roots, 0, rootGap, { top: [], bottom: [] });
   for (const stack of stacks) for (const child of stack.children) move(child, stack.top);
   return stacks;
 }

@@ -80,6 +80,9 @@ class TextEditor {
     this.#marked = { version, files: this.shell.files, isWaiting: true };
     this.#query("text/marks").then((found) => {
       if (found) sheet.setMarks(found);
+      // A file opens at its first error, unless the user has gone somewhere already.
+      const first = marked.files === null && this.input.selectionEnd === 0 && sheet.problems.find(({ error }) => error);
+      if (first) sheet.select(first.start, first.start);
       Object.assign(this.#marked, { isWaiting: false, version: found === undefined && this.shell.connection.isOpen ? 0 : version });
       if (found || document.state.version !== version) this.shell.changed();
     });

@@ -1,0 +1,78 @@
+//! What the tree editor asks of [`structure`].
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::markup::runs;
+use super::request::{Handler, Reply, Target, now, parse};
+use crate::reference;
+use crate::structure::{self, Edited};
+use crate::studio::workspace::Workspace;
+
+pub const REQUESTS: &[(&str, Handler)] = &[
+    ("tree/describe", describe),
+    ("tree/palette", palette),
+    ("tree/edit", edit),
+    ("tree/copy", copy),
+    ("tree/suggest", suggest),
+];
+
+/// Of the newest text, whichever the page has.
+fn describe(workspace: &mut Workspace, params: Value) -> Reply {
+    let document = workspace.document(&parse::<String>(&params["path"])?)?;
+    let (path, version) = (document.path.clone(), document.version);
+    let mut file = structure::describe(&mut workspace.project, &path).ok_or("it is not a tree")?;
+    let folder = &workspace.folder;
+    let sections = [&mut file.keys, &mut file.events, &mut file.params, &mut file.branches];
+    let declared = sections.into_iter().flatten().filter_map(|it| it.file.as_mut());
+    let linked = file.nodes.iter_mut().filter_map(|it| it.link.as_mut()?.file.as_mut());
+    for path in declared.chain(linked).chain(file.includes.iter_mut().map(|it| &mut it.file)) {
+        *path = folder.name(path).map_or(path.clone(), PathBuf::from);
+    }
+    for problem in &mut file.problems {
+        problem.message = folder.shorten(&problem.message);
+    }
+    now((file, version))
+}
+
+fn palette(workspace: &mut Workspace, params: Value) -> Reply {
+    let path = workspace.document(&parse::<String>(&params["path"])?)?.path.clone();
+    let items = structure::palette(&mut workspace.project, &path);
+    let tasks = workspace.project.tasks(&path);
+    let docs = reference::nodes(&tasks);
+    let with_ports = |item: &structure::PaletteItem| {
+        let doc = docs.iter().find(|it| it.name == item.ron);
+        let mut item = json!(item);
+        item["ports"] = json!(doc.map_or(&[][..], |it| &it.ports));
+        item
+    };
+    now(
+        json!({"items": items.iter().map(with_ports).collect::<Value>(), "types": structure::TYPES}),
+    )
+}
+
+/// Gives the id of what to select.
+fn edit(workspace: &mut Workspace, params: Value) -> Reply {
+    let (target, path) = Target::of(workspace, &params)?;
+    let Edited { text, select, others } =
+        structure::apply(&mut workspace.project, &path, &parse(&params["edit"])?)?;
+    workspace.change_all(others.into_iter().chain([(path, text)]), target.label())?;
+    now(select)
+}
+
+fn copy(workspace: &mut Workspace, params: Value) -> Reply {
+    let (_, path) = Target::of(workspace, &params)?;
+    now(structure::copy(&mut workspace.project, &path, &parse::<Vec<_>>(&params["nodes"])?)?)
+}
+
+fn suggest(workspace: &mut Workspace, params: Value) -> Reply {
+    let (_, path) = Target::of(workspace, &params)?;
+    let found = structure::suggest(&mut workspace.project, &path, &parse(&params["field"])?);
+    let with_runs = |found: &structure::Suggestion| {
+        let mut all = json!(found);
+        all["doc"] = json!(runs(&workspace.folder.shorten(&found.doc)));
+        all
+    };
+    now(found.iter().map(with_runs).collect::<Value>())
+}
