@@ -28,12 +28,12 @@ namespace Ronwood
         /// </summary>
         public void SetEach<T>(Key<T> key, IReadOnlyList<Agent> agents, IReadOnlyList<T> values)
         {
+            using var call = host.Enter();
             int count = Argument.NotNull(agents, nameof(agents)).Count;
             if (Argument.NotNull(values, nameof(values)).Count != count)
             {
                 throw new ArgumentException($"There are {count} agents and {values.Count} values.", nameof(values));
             }
-            using var call = host.Enter();
             using var scratch = Scratch.Open();
             fixed (byte* name = NameOf(key))
             {
@@ -53,9 +53,9 @@ namespace Ronwood
         /// <exception cref="RonwoodException">A value has another type. The next call lists every agent.</exception>
         public List<(Agent Agent, T Value)> GetChanges<T>(KeyTracker<T> tracker, List<(Agent Agent, T Value)> into)
         {
+            using var call = host.Enter();
             Key<T> key = Argument.NotNull(tracker, nameof(tracker)).Key;
             Argument.NotNull(into, nameof(into)).Clear();
-            using var call = host.Enter();
             using var lease = tracker.Handle.Borrow();
             rw_agent_value* changes;
             nuint count;
