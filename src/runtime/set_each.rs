@@ -64,7 +64,7 @@ impl RuntimeCore {
             let (store, value) = (&self.store, value.into());
             if let Some((_, stored)) = store.slots.find(&store.agents, id) {
                 if stored.tree != tree {
-                    (tree, test) = store.inline_test(id, name).unwrap_or_default();
+                    (tree, test) = (stored.tree, store.inline_test(id, name).unwrap_or_default().1);
                 }
                 if stored.agent.was_given_inline(test, &value) {
                     continue;

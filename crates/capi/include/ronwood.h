@@ -1005,6 +1005,7 @@ rw_result rw_tracker_create(const char *key, struct rw_tracker *tracker);
 
 // Lists the agents whose value of the key is not what `tracker` last saw, in spawn order. A new agent
 // is among them, and one whose tree lacks the key is not. The list lasts until the tracker's next use.
+// After a rollback, call it before the next spawn, which may reuse an id.
 rw_result rw_changes(struct rw_runtime runtime,
                      struct rw_tracker tracker,
                      const struct rw_agent_value **changes,

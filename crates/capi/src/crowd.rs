@@ -81,6 +81,7 @@ pub unsafe extern "C" fn rw_tracker_create(
 
 /// Lists the agents whose value of the key is not what `tracker` last saw, in spawn order. A new agent
 /// is among them, and one whose tree lacks the key is not. The list lasts until the tracker's next use.
+/// After a rollback, call it before the next spawn, which may reuse an id.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rw_changes(
     runtime: rw_runtime,

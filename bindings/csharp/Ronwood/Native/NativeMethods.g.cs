@@ -290,6 +290,7 @@ namespace Ronwood.Native
         /// <summary>
         ///  Lists the agents whose value of the key is not what `tracker` last saw, in spawn order. A new agent
         ///  is among them, and one whose tree lacks the key is not. The list lasts until the tracker's next use.
+        ///  After a rollback, call it before the next spawn, which may reuse an id.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rw_changes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern rw_result rw_changes(rw_runtime runtime, rw_tracker tracker, rw_agent_value** changes, nuint* count);

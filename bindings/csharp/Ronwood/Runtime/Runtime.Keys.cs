@@ -49,6 +49,7 @@ namespace Ronwood
         /// <summary>
         /// Lists the agents whose value of a key is not what the tracker last saw, in spawn order, in
         /// <paramref name="into"/>, which is cleared first and returned. A new agent is among them.
+        /// After a rollback, call it before the next spawn, which may reuse an id.
         /// </summary>
         /// <exception cref="RonwoodException">A value has another type. The next call lists every agent.</exception>
         public List<(Agent Agent, T Value)> GetChanges<T>(KeyTracker<T> tracker, List<(Agent Agent, T Value)> into)
