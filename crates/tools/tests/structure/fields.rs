@@ -68,6 +68,7 @@ fn a_subtrees_parameters_are_arguments_and_slots() {
 fn a_comment_stays_where_it_was_written_and_cannot_become_code() {
     let comment = |text| json!({"op": "set_comment", "target": "root/children/0", "text": text});
     assert_edit("Race([\n    Idle, // a\n])", comment("b"), "Race([\n    Idle, // b\n])");
+    assert_edit("Race([\n    Idle /* a */,\n])", comment("b"), "Race([\n    Idle, // b\n])");
     assert_edit("Race([\n    /* a */ Idle,\n])", comment(""), "Race([\n    Idle,\n])");
     assert_edit(
         "Race([Idle, Yield])",

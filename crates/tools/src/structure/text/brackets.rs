@@ -203,8 +203,10 @@ pub fn set_comments(draft: &mut Draft, element: &SyntaxNode, comments: Comments)
     let line_break = draft.line_break(extent.range.start);
     let above = comments.above.iter().map(|comment| comment.clone() + &line_break).collect();
     let after = match (&extent.after[..], comments.after) {
-        // It keeps its column.
-        ([old], Some(new)) => (bytes(old.text_range()), new),
+        // It keeps its column, unless the comma is after it.
+        ([old], Some(new)) if bytes(old.text_range()).end == extent.range.end => {
+            (bytes(old.text_range()), new)
+        }
         (_, new) => {
             let comma = if extent.has_comma { "," } else { "" };
             (code.end..extent.range.end, new.map_or(comma.into(), |new| format!("{comma} {new}")))
