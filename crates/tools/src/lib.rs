@@ -18,6 +18,7 @@ mod kind;
 pub mod reference;
 pub mod sim;
 pub mod starter;
+mod stop;
 pub mod structure;
 pub mod studio;
 pub mod syntax;

@@ -10,10 +10,10 @@ use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::extract::{Path, Request, State};
 use axum::http::{HeaderValue, StatusCode, Uri, header};
 use axum::middleware::{self, Next};
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::get;
 use ronwood_tools::studio::{Inbox, Input, asset};
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, oneshot};
 
 use super::access::Access;
 
@@ -24,6 +24,8 @@ const MOST_UNSENT: usize = 1024;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; \
     connect-src 'self'; frame-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+/// The viewer's page states the rest of its policy itself.
+const VIEW_POLICY: &str = "frame-ancestors 'self'";
 const REFUSAL: &str =
     "Open the address that `ronwood studio` has printed. It is new at each start.\n";
 
@@ -33,6 +35,7 @@ pub fn serve(listener: TcpListener, access: Access, inbox: Inbox) -> io::Result<
         .route("/{token}", get(async |uri: Uri| Redirect::temporary(&format!("{}/", uri.path()))))
         .route("/{token}/", get(async || file("")))
         .route("/{token}/socket", get(socket))
+        .route("/{token}/views/{number}", get(view))
         .route("/{token}/{*path}", get(async |Path((_, path)): Path<(String, String)>| file(&path)))
         .layer(middleware::from_fn_with_state(Arc::new(access), guard))
         .with_state(inbox);
@@ -65,6 +68,17 @@ async fn guard(State(access): State<Arc<Access>>, request: Request, next: Next) 
 fn file(path: &str) -> Response {
     match asset(path) {
         Some((media, text)) => ([(header::CONTENT_TYPE, media)], text).into_response(),
+        None => StatusCode::NOT_FOUND.into_response(),
+    }
+}
+
+async fn view(State(inbox): State<Inbox>, Path((_, number)): Path<(String, u64)>) -> Response {
+    let (sender, page) = oneshot::channel();
+    let _ = inbox.send(Input::View(number, Box::new(|page| drop(sender.send(page)))));
+    match page.await.ok().flatten() {
+        Some(page) => {
+            ([(header::CONTENT_SECURITY_POLICY, VIEW_POLICY)], Html(page)).into_response()
+        }
         None => StatusCode::NOT_FOUND.into_response(),
     }
 }

@@ -42,6 +42,8 @@ struct Session<'a> {
     probe: Option<&'a Probe>,
     /// The test files that can be run.
     tests: Cache<PathBuf, Arc<TestFile>>,
+    /// And the scenes.
+    scenes: Cache<PathBuf, Scene>,
     standard: Signatures,
 }
 
@@ -90,6 +92,7 @@ pub(super) fn analyze<'a>(
         kinds,
         mentions,
         tests,
+        scenes: Cache::default(),
         standard,
     };
     let (mut outcomes, mut incomplete) = (Vec::new(), HashSet::new());
@@ -120,6 +123,7 @@ pub(super) fn analyze<'a>(
         broken_tasks: sets.iter().flat_map(|set| set.broken()).collect(),
         tasks: sets.iter().map(|set| (set.file.clone(), set.signatures.clone())).collect(),
         tests: session.tests.take(),
+        scenes: session.scenes.take(),
         standard: session.standard,
     }
 }
@@ -206,7 +210,11 @@ impl Session<'_> {
                 let file = self.open(path, kind, &mut report)?;
                 let scene = Scene::check(&file.source, &file.syntax, self, report);
                 self.keep_of_scene(self.take(&mentions));
-                scene?.warnings().into()
+                let scene = scene?;
+                if !self.met_broken_tree.get() {
+                    self.scenes.borrow_mut().insert(path.into(), scene.clone());
+                }
+                scene.warnings().into()
             }
             FileKind::Trace => Vec::new(),
         })

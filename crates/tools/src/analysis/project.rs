@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use ronwood::tools::{Links, Probe, TestFile, Wanted, is_trace, place_of};
 use ronwood::{Error, Signatures};
+use ronwood_arena::Scene;
 
 use super::aliases::Aliases;
 use super::answers::{FileAnalysis, Problem};
@@ -49,6 +50,7 @@ struct Check {
     files: BTreeMap<PathBuf, FileAnalysis>,
     tasks: BTreeMap<Option<Rc<Path>>, Arc<Signatures>>,
     tests: Option<Arc<TestFile>>,
+    scene: Option<Scene>,
 }
 
 /// What the checker has said of one place.
@@ -193,6 +195,7 @@ impl Project {
         let check = Check {
             files: results.by_file(),
             tests: results.tests.remove(root),
+            scene: results.scenes.remove(root),
             tasks: results.tasks,
             inputs: results.contents.into_keys().collect(),
         };
@@ -321,6 +324,12 @@ impl Project {
     pub fn tests(&mut self, path: &Path) -> Option<Arc<TestFile>> {
         self.check(path);
         self.checks.get(path)?.tests.clone()
+    }
+
+    /// The same for a scene.
+    pub fn scene(&mut self, path: &Path) -> Option<Scene> {
+        self.check(path);
+        self.checks.get(path)?.scene.clone()
     }
 }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use ronwood::tools::{Source, Span, TestFile, place_of};
 use ronwood::{Diagnostic, Error, Port, Signatures};
+use ronwood_arena::Scene;
 
 use super::document::{Document, RonFile};
 use super::symbol::{LeftOutPort, Note, OwnedMention};
@@ -31,6 +32,8 @@ pub(super) struct Results {
     pub tasks: BTreeMap<Option<Rc<Path>>, Arc<Signatures>>,
     /// The test files that can be run.
     pub tests: HashMap<PathBuf, Arc<TestFile>>,
+    /// And the scenes.
+    pub scenes: HashMap<PathBuf, Scene>,
     pub standard: Signatures,
 }
 

@@ -2,16 +2,16 @@
 //! property counts as a case.
 
 use std::ops::Range;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::Path;
 
-use ronwood::Error;
 use ronwood::tools::{CaseFailure, Report, TestFile, place_of, try_properties};
+use ronwood::{Error, Observation, Tree};
 
 use super::elements::{argument, bytes, elements, label, named, top};
 use crate::FileKind;
 use crate::analysis::{Problem, Project};
 use crate::check::Finding;
+use crate::stop::stoppable;
 use crate::syntax::OffsetMap;
 
 /// A case of a test file.
@@ -53,28 +53,29 @@ pub fn run_cases(
     name: Option<&str>,
     must_stop: impl Fn() -> bool,
 ) -> Result<CaseResults, Error> {
-    /// Unwinds out of a case, whose observer has no other way to end it.
-    struct Stop;
+    run_observed_cases(file, name, must_stop, |_, _| {})
+}
 
+/// As [`run_cases`]. `observer` gets the tree that runs, and what its agents do in the cases.
+pub(crate) fn run_observed_cases(
+    file: &TestFile,
+    name: Option<&str>,
+    must_stop: impl Fn() -> bool,
+    mut observer: impl FnMut(&Tree, &[Observation]),
+) -> Result<CaseResults, Error> {
     let is_meant = |it: &str| name.is_none_or(|name| name == it);
     let mut results = CaseResults::default();
     for (index, case) in file.cases().enumerate().filter(|it| is_meant(it.1)) {
-        let run = || {
-            file.run_watched(index, &mut |_, _| {
-                if must_stop() {
-                    resume_unwind(Box::new(Stop))
-                }
+        let outcome = stoppable(&must_stop, |check| {
+            file.run_watched(index, &mut |current, seen| {
+                check();
+                observer(current.tree, seen);
             })
-        };
-        match catch_unwind(AssertUnwindSafe(run)) {
-            Ok(outcome) => match outcome? {
-                Some(failure) => results.failures.push(failure),
-                None => results.passed += 1,
-            },
-            Err(cause) if cause.is::<Stop>() => {
-                return Ok(CaseResults { stopped: Some(case.into()), ..results });
-            }
-            Err(cause) => resume_unwind(cause),
+        });
+        match outcome.transpose()? {
+            Some(Some(failure)) => results.failures.push(failure),
+            Some(None) => results.passed += 1,
+            None => return Ok(CaseResults { stopped: Some(case.into()), ..results }),
         }
     }
     let properties: Vec<_> = file.properties().filter(|it| is_meant(it)).collect();

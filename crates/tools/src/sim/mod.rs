@@ -9,5 +9,6 @@ mod trace_names;
 pub use runner::{FinishedMatch, SceneRunner, hash_text};
 pub use summary::{BrokenShare, ExpectationShare, MatchResult, StateShare, Summary, Unstubbed};
 pub use tested::{TestedScene, has_expect, test_scene, view_failures};
+pub(crate) use tested::{play_scene, scene_view};
 
 pub use crate::expectations::seconds;

@@ -54,7 +54,7 @@ pub fn has_expect(path: &Path) -> Option<bool> {
 pub fn test_scene(
     path: &Path,
     tasks: &KnownTasks,
-    mut observer: Option<Observer<'_>>,
+    observer: Option<Observer<'_>>,
 ) -> Result<TestedScene, Error> {
     let scene = Scene::load_with(path, tasks)?;
     if scene.expectations().is_empty() {
@@ -64,6 +64,15 @@ pub fn test_scene(
         report.error(&Source::read(path)?, Span::default(), message, Some(help));
         report.finish()?;
     }
+    play_scene(scene, observer, &|| {})
+}
+
+/// Runs a scene that has been loaded, whether it expects anything or not.
+pub(crate) fn play_scene(
+    scene: Scene,
+    mut observer: Option<Observer<'_>>,
+    after_step: &dyn Fn(),
+) -> Result<TestedScene, Error> {
     let mut simulation = Simulation::new(&scene, scene.seed())?;
     for actor in (0..scene.actors()).filter(|_| observer.is_some()) {
         if let Some(agent) = simulation.agent(actor) {
@@ -72,6 +81,7 @@ pub fn test_scene(
     }
     while simulation.outcome().is_none() {
         simulation.step()?;
+        after_step();
         if let Some(observer) = &mut observer {
             let observations = all_observations(simulation.runtime_mut());
             for seen in observations.chunk_by(|a, b| a.agent() == b.agent()) {
@@ -88,17 +98,23 @@ pub fn test_scene(
 /// scene that is the sole failure is shown whole. Otherwise each gives the actors that failed.
 pub fn view_failures(mut others: View, failed: &[(&Path, &Scene)]) -> Result<View, Error> {
     for &(path, scene) in failed {
-        let mut simulation = Simulation::new(scene, scene.seed())?;
-        let mut builder = SceneViewBuilder::new(path, scene.seed(), &mut simulation)?;
-        while simulation.outcome().is_none() {
-            simulation.step()?;
-            builder.add_step(&mut simulation);
-        }
-        let view = builder.finish(&simulation);
+        let view = scene_view(path, scene, &|| {})?;
         if others.is_empty() && failed.len() == 1 {
             return Ok(view);
         }
         others.add_failures_of(path, view);
     }
     Ok(others)
+}
+
+/// Runs a scene with its own seed and time limit, for a view.
+pub(crate) fn scene_view(path: &Path, scene: &Scene, after_step: &dyn Fn()) -> Result<View, Error> {
+    let mut simulation = Simulation::new(scene, scene.seed())?;
+    let mut builder = SceneViewBuilder::new(path, scene.seed(), &mut simulation)?;
+    while simulation.outcome().is_none() {
+        simulation.step()?;
+        after_step();
+        builder.add_step(&mut simulation);
+    }
+    Ok(builder.finish(&simulation))
 }

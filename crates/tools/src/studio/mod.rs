@@ -15,6 +15,7 @@ mod problems;
 mod requests;
 mod server;
 mod templates;
+mod trying;
 mod workspace;
 
 pub use assets::asset;

@@ -29,6 +29,8 @@ pub enum Input {
     Left(u64),
     /// The files that are in the folder now.
     Found(Vec<PathBuf>),
+    /// A browser wants the viewer's page of this number. The function gets it, if it is still kept.
+    View(u64, Box<dyn FnOnce(Option<Vec<u8>>) + Send>),
 }
 
 /// The way to a [`Server`] from another thread.
@@ -115,6 +117,7 @@ impl Server {
                 Err(_) => self.workspace.outbox.remove(page),
             },
             Input::Left(page) => self.workspace.outbox.remove(page),
+            Input::View(number, give) => give(self.workspace.runs.page(number)),
             Input::Found(files) => {
                 self.workspace.list(files);
                 self.is_listed = false;

@@ -13,6 +13,7 @@ use super::drafts::{self, Draft};
 use super::folder::Folder;
 use super::history::{Direction, Label};
 use super::outbox::Outbox;
+use super::trying::Runs;
 use crate::FileKind;
 use crate::analysis::Project;
 use crate::disk::Disk;
@@ -22,6 +23,7 @@ pub struct Workspace {
     /// It has each document's unsaved text.
     pub project: Project,
     pub outbox: Outbox,
+    pub runs: Runs,
     disk: Disk,
     documents: BTreeMap<String, Document>,
     /// The documents that the pages have yet to hear of.
@@ -36,7 +38,16 @@ impl Workspace {
             Default::default();
         let reader = (folder.clone(), disk.clone());
         let project = Project::new(move |path| reader.0.read(&reader.1, path));
-        Self { folder, project, outbox, disk, documents, changed, last_version }
+        Self {
+            folder,
+            project,
+            outbox,
+            runs: Runs::default(),
+            disk,
+            documents,
+            changed,
+            last_version,
+        }
     }
 
     /// Opens the documents that an earlier server has left unsaved, and gives what went wrong.

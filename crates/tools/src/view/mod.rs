@@ -11,5 +11,6 @@ mod timeline;
 mod title;
 
 pub use html::View;
+pub(crate) use runs::case_view;
 pub use runs::{ViewBuilder, failed_replays, failed_tests};
 pub use scene::SceneViewBuilder;

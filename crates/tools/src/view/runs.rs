@@ -78,18 +78,27 @@ pub fn failed_tests<'a>(
         for failure in &results.failures {
             let line = failure.step.line();
             if let Some(found) = &failure.found {
-                view.timelines.push(tested(
-                    (path, line),
-                    &file.with_case(found)?,
-                    0,
-                    &found.property,
-                )?);
+                let file = file.with_case(found)?;
+                view.timelines.push(tested((path, line), &file, 0, &found.property, &|| {})?);
             } else if let Some(name) = names.get(failure.case) {
-                view.timelines.push(tested((path, line), &file, failure.case, name)?);
+                view.timelines.push(tested((path, line), &file, failure.case, name, &|| {})?);
             }
         }
     }
     view.timelines.retain(AgentTimeline::has_run);
+    Ok(view)
+}
+
+/// A view of one case, whether it passes or not. A failure is said to be at `place`.
+pub(crate) fn case_view(
+    place: (&Path, usize),
+    file: &TestFile,
+    case: usize,
+    after_tick: &dyn Fn(),
+) -> Result<View, Error> {
+    let name = file.cases().nth(case).unwrap_or_default();
+    let mut view = View::new(name.into());
+    view.timelines.push(tested(place, file, case, name, after_tick)?);
     Ok(view)
 }
 
@@ -115,9 +124,13 @@ fn tested(
     file: &TestFile,
     case: usize,
     name: &str,
+    after_tick: &dyn Fn(),
 ) -> Result<AgentTimeline, Error> {
     let mut timeline = AgentTimeline::new(format!("{}: {name}", stem(path)));
-    let failure = Explainer::default().test(file, case, &mut |report| timeline.add(report))?;
+    let failure = Explainer::default().test(file, case, &mut |report| {
+        after_tick();
+        timeline.add(report);
+    })?;
     timeline.failure = failure.map(|failure| FailurePoint {
         tick: failure.tick,
         node: None,

@@ -9,6 +9,7 @@ import { Shell } from "./shell.js";
 import { addTabs } from "./tabs.js";
 import { addTextEditor } from "./text/editor.js";
 import { addTreeEditor } from "./tree/editor.js";
+import { addTrying } from "./trying/trying.js";
 
 const shell = new Shell();
 // The text editor fits every file, so it comes after the other editors.
@@ -18,6 +19,7 @@ for (const add of [
   addFiles,
   addBanners,
   addProblems,
+  addTrying,
   addTreeEditor,
   addLevelEditor,
   addTextEditor,

@@ -4,14 +4,22 @@ pub mod files;
 mod level;
 mod markup;
 mod request;
+mod run;
+mod sandbox;
 mod text;
 mod tree;
 
 pub use request::Answer;
 use request::Handler;
 
-const GROUPS: &[&[(&str, Handler)]] =
-    &[files::REQUESTS, level::REQUESTS, text::REQUESTS, tree::REQUESTS];
+const GROUPS: &[&[(&str, Handler)]] = &[
+    files::REQUESTS,
+    level::REQUESTS,
+    run::REQUESTS,
+    sandbox::REQUESTS,
+    text::REQUESTS,
+    tree::REQUESTS,
+];
 
 pub fn find(method: &str) -> Result<Handler, String> {
     let found = GROUPS.iter().copied().flatten().find(|(name, _)| *name == method);

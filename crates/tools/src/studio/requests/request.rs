@@ -16,7 +16,6 @@ pub type Handler = fn(&mut Workspace, Value) -> Reply;
 pub enum Answer {
     Now(Value),
     /// Slow work, which gets a thread of its own so that editing goes on.
-    #[allow(dead_code, reason = "no request is slow yet")]
     Later(Box<dyn FnOnce() -> Result<Value, String> + Send>),
 }
 
