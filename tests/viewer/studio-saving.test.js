@@ -79,6 +79,16 @@ for (const [choice, kept, undone] of [["Keep mine", MINE, THEIRS], ["Take the di
     }));
 }
 
+test("a conflict still waits for a choice once the edits are undone", () =>
+  withEdit(async (page, studio) => {
+    studio.write("tasks.ron", THEIRS);
+    await page.locator(".banner").waitFor();
+    await page.keyboard.press("Control+z");
+    await showsText(page, TASKS);
+    await press(page, "Take the disk's");
+    await showsText(page, THEIRS);
+  }));
+
 test("a file that is deleted under unsaved edits can be written again", () =>
   withEdit(async (page, studio) => {
     rmSync(studio.path("tasks.ron"));

@@ -113,8 +113,9 @@ impl Document {
         self.fault.is_none()
     }
 
+    /// In a conflict it is, even with every edit undone: the file has another text by then.
     pub fn is_unsaved(&self) -> bool {
-        self.is_text() && self.saved() != Some(&self.text)
+        self.is_text() && (self.conflict.is_some() || self.saved() != Some(&self.text))
     }
 
     /// Why it cannot be edited.
