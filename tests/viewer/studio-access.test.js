@@ -79,8 +79,9 @@ test("only the project's own kinds of file, inside its folder, are read or writt
     symlinkSync(studio.path("../outside.ron"), studio.path("link.ron"));
     symlinkSync(studio.path("../absent.ron"), studio.path("dangling.ron"));
     symlinkSync(studio.path("notes.txt"), studio.path("notes.ron"));
-    const read = ["../outside.ron", studio.path("../outside.ron"), "up/outside.ron", "link.ron", "notes.txt", "notes.ron", "config.ron", ".git/b.ron", ""];
-    const written = ["../new.ron", "up/new.ron", "dangling.ron", "new.sh", ".git/new.ron", "a.ron", "config.ron", "new.trace.ron"];
+    symlinkSync(studio.path(".git"), studio.path("git"));
+    const read = ["git/b.ron", "../outside.ron", studio.path("../outside.ron"), "up/outside.ron", "link.ron", "notes.txt", "notes.ron", "config.ron", ".git/b.ron", ""];
+    const written = ["git/new.ron", "../new.ron", "up/new.ron", "dangling.ron", "new.sh", ".git/new.ron", "a.ron", "config.ron", "new.trace.ron"];
     const messages = [...read.map((path) => ["open", { path }]), ...written.map((path) => ["create", { path, kind: "tree" }])];
     (await send(page, messages)).forEach((reply, index) => assert.ok(reply.error, JSON.stringify(messages[index])));
     assert.deepEqual(readdirSync(studio.path("..")).sort(), ["game", "outside.ron"]);
@@ -104,8 +105,9 @@ test("a malformed message ends only its own connection, and any offset is answer
     for (const reply of await send(page, asked)) assert.equal(reply.error, undefined);
   }));
 
-test("a folder that is not there, or a port that is taken, is a clear error", () =>
+test("a folder that is not there or has a studio already, or a port that is taken, is a clear error", () =>
   Studio.visit(bench, {}, "", async (_, { address, folder }) => {
     assert.equal(bench.exits(1, "studio", "nowhere", "--no-open"), "");
-    assert.equal(bench.exits(1, "studio", folder, "--no-open", "--port", new URL(address).port), "");
+    assert.equal(bench.exits(1, "studio", folder, "--no-open"), "");
+    assert.equal(bench.exits(1, "studio", new Studio(bench).folder, "--no-open", "--port", new URL(address).port), "");
   }));

@@ -3,8 +3,9 @@
 mod access;
 mod http;
 
+use std::fs::{File, TryLockError};
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use ronwood_tools::studio::Server;
 
@@ -30,6 +31,7 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     let (mut server, inbox) = Server::new(&args.folder).map_err(|cause| {
         Stop::Problem(format!("cannot open the folder {}: {cause}", args.folder.display()))
     })?;
+    let _lock = lock(&args.folder)?;
     let port = args.port.unwrap_or(0);
     let listen = || {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
@@ -53,4 +55,17 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     err.line("Stop the studio with Ctrl+C. Unsaved edits are kept for the next time.")?;
     err.flush()?;
     server.run()
+}
+
+/// Two studios in one folder would overwrite each other's record of the unsaved edits.
+/// Windows and some network drives cannot lock a folder.
+fn lock(folder: &Path) -> Result<Option<File>, Stop> {
+    let opened = File::open(folder).ok();
+    match opened.as_ref().map(File::try_lock) {
+        Some(Err(TryLockError::WouldBlock)) => Err(Stop::Problem(format!(
+            "a studio is running in {} already. Open the address that it has printed, or stop it",
+            folder.display()
+        ))),
+        _ => Ok(opened),
+    }
 }

@@ -35,7 +35,9 @@ impl Folder {
                 && !part.contains(|c: char| c.is_control() || cfg!(windows) && c == ':')
         };
         let path = name.split('/').fold(self.root.clone(), |path, part| path.join(part));
-        if !name.split('/').all(is_plain) || !self.holds(&path) {
+        let real = self.real(&path).and_then(|real| self.name(&real));
+        let is_hidden = |real: String| real.split('/').any(|part| part.starts_with('.'));
+        if !name.split('/').all(is_plain) || real.is_none_or(is_hidden) {
             return Err(format!("`{name}` is not inside the project's folder, or is hidden"));
         }
         if !is_editable(&path) || !fs::canonicalize(&path).ok().is_none_or(|it| is_editable(&it)) {
@@ -52,9 +54,14 @@ impl Folder {
 
     /// Whether `path` is inside once its links are followed. It need not exist.
     pub fn holds(&self, path: &Path) -> bool {
-        let existing = path.ancestors().find(|it| it.symlink_metadata().is_ok());
-        let real = existing.and_then(|it| fs::canonicalize(it).ok());
-        path.starts_with(&self.root) && real.is_some_and(|it| it.starts_with(&self.root))
+        self.real(path).is_some()
+    }
+
+    /// As much of `path` as exists, with its links followed, if that is inside.
+    fn real(&self, path: &Path) -> Option<PathBuf> {
+        let existing = path.ancestors().find(|it| it.symlink_metadata().is_ok())?;
+        let real = fs::canonicalize(existing).ok()?;
+        (path.starts_with(&self.root) && real.starts_with(&self.root)).then_some(real)
     }
 
     /// Reads a file that another one names.
