@@ -194,6 +194,22 @@ test("a fold stays with its node when an edit moves that", () =>
     assert.deepEqual(await page.locator(".node .name").allTextContents().then((it) => it.sort()), ["Idle", "Race", "Sequence", "Sequence", "Success"]);
   }));
 
+for (const [change, edited] of [
+  ["adds a like node before it", DOG.replace(WAIT, `        Wait(8),\n${WAIT}`)],
+  ["also changes lines around it", DOG.replace(WAIT, `        Wait(8),\n${WAIT}`).replace("A dog", "A pup").replace("Clear", "Emit")],
+]) {
+  test(`typing stays with its node when a change on disk ${change}`, () =>
+    withDog(async (page, studio) => {
+      await node(page, "Wait 2").dblclick();
+      await keys(page, "End");
+      studio.write("dog.ron", edited);
+      await node(page, "Wait 8").waitFor();
+      await keys(page, "5");
+      await save(page);
+      assert.equal(studio.read("dog.ron"), edited.replace("Wait(2)", "Wait(25)"));
+    }));
+}
+
 test("a tree with a syntax error opens as text at the place, and as a picture once it is repaired", () =>
   Studio.visit(bench, { "dog.ron": DOG.replace("Wait(2),", "Wait(2)") }, "dog.ron", async (page) => {
     await page.locator(".numbers .error").waitFor();
@@ -218,3 +234,9 @@ test("users' text stays text", () => {
     assert.equal(await page.locator("img").count(), 0);
   });
 });
+
+test("the fixes of two mistakes in one place are offered once", () =>
+  Studio.visit(bench, { "a.ron": "Tree(root: NextWaypoint)" }, "a.ron", async (page) => {
+    await page.locator(".faults > div:last-child .fixes button").first().waitFor();
+    assert.deepEqual([await page.locator(".faults .problem").count(), await page.locator(".fixes button").count()], [2, 2]);
+  }));

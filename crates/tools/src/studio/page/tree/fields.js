@@ -47,7 +47,7 @@ export function bind(session, control, label, show, edit) {
  * @returns {Part}
  */
 export function commentField(session, target, read) {
-  const area = Object.assign(document.createElement("textarea"), { className: "comment", placeholder: "Why it is here" });
+  const area = Object.assign(document.createElement("textarea"), { className: "comment", name: "//", placeholder: "Why it is here" });
   const bound = bind(session, area, "Edit the comment", () => (area.value = read()), () => ({ op: "set_comment", target, text: area.value }));
   return { element: element("div", "", labelled("Comment", area), bound.element), update: bound.update };
 }
@@ -60,16 +60,18 @@ export function commentField(session, target, read) {
  */
 export function problemList(session, read) {
   const list = element("div", "faults");
-  /** @param {TreeProblem} problem */
-  const item = (problem) => {
+  /** @type {(problem: TreeProblem, index: number, all: TreeProblem[]) => HTMLElement} */
+  const item = (problem, index, all) => {
     const [fixes, { range }, { document, shell }] = [element("div", "fixes"), problem, session];
     /** @param {string} title */
     const fix = (title) => button("", () => shell.run({
       run: () => session.enqueue(() => document.ask("text/fix", { version: session.model?.version, range, title, label: title.replaceAll("`", "") })),
     }), ...prose(title));
+    // Fixes are found by place, so those of several problems stand once, below the last.
+    const isLast = !all.slice(index + 1).some((it) => `${it.range}` === `${range}`);
     // Finding fixes takes several checks, so it waits for a pause in typing.
     setTimeout(async () => {
-      if (fixes.isConnected) fixes.append(...(await document.ask("text/fixes", { version: session.model?.version, range }).catch(() => [])).map(fix));
+      if (isLast && fixes.isConnected) fixes.append(...(await document.ask("text/fixes", { version: session.model?.version, range }).catch(() => [])).map(fix));
     }, 300);
     return element("div", "", element("p", "problem", ...problemText(problem)), fixes);
   };

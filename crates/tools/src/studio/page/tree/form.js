@@ -21,6 +21,7 @@ export class FormPanel {
   /** @type {Part[]} */
   #parts = [];
   #signature = "";
+  #shape = 0;
 
   /**
    * @param {import("./session.js").TreeSession} session
@@ -69,13 +70,18 @@ export class FormPanel {
       else this.#parts = node ? this.#node(node) : this.#file();
       this.element.replaceChildren(...this.#parts.map((part) => part.element));
       // The arguments of a subtree change while the name of its file is typed.
-      const same = focused?.name && [...this.element.querySelectorAll("input")].find(({ name }) => name === focused.name);
+      const same = focused?.name && /** @type {HTMLInputElement[]} */ ([...this.element.querySelectorAll("input, textarea")]).find(({ name }) => name === focused.name);
       if (same && session.isTyped) {
         same.value = focused.value;
         same.focus();
         if (same.value) same.dispatchEvent(new Event("input"));
+      } else if (same && focused.value === same.value && session.shape !== this.#shape) {
+        // A change from elsewhere has given the node another id.
+        same.focus();
+        if (focused.selectionStart !== null) same.setSelectionRange(focused.selectionStart, focused.selectionEnd);
       } else if (focused) session.picture.surface.focus();
     }
+    this.#shape = session.shape;
     this.element.toggleAttribute("disabled", !session.isEditable);
     for (const part of this.#parts) part.update();
   }

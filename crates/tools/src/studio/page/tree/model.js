@@ -126,14 +126,21 @@ export class TreeModel {
     const most = Math.min(before.length, after.length);
     let [head, tail] = [0, 0];
     while (head < most && before[head] === after[head]) head++;
-    while (tail < most - head && before[before.length - 1 - tail] === after[after.length - 1 - tail]) tail++;
+    while (tail < most && before[before.length - 1 - tail] === after[after.length - 1 - tail]) tail++;
     const byStart = new Map(this.file.nodes.map((node) => [node.range[0], node]));
     return [...ids].flatMap((id) => {
       const node = old.byId.get(id)?.node;
       if (!node) return this.has(id) ? [id] : [];
-      const [start] = node.range;
-      const moved = byStart.get(start < head ? start : start >= before.length - tail ? start + after.length - before.length : -1);
-      return [moved, this.byId.get(id)?.node].find((it) => it?.name === node.name)?.id ?? [];
+      const [start, end] = node.range;
+      // The head and the tail can overlap, as when a node is added before one that begins alike.
+      const isInTail = end > head && start >= before.length - tail;
+      const moved = byStart.get(isInTail ? start + after.length - before.length : start < head ? start : -1);
+      if (moved?.name === node.name) return moved.id;
+      const [atPath, isAlike] = [this.byId.get(id)?.node, (/** @type {WrittenNode} */ it) => it.name === node.name && it.summary === node.summary];
+      if (atPath && isAlike(atPath)) return id;
+      const alike = this.file.nodes.filter(isAlike);
+      if (alike.length === 1 && old.file.nodes.filter(isAlike).length === 1) return alike[0].id;
+      return atPath?.name === node.name ? id : [];
     });
   }
 }
