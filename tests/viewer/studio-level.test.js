@@ -66,7 +66,7 @@ test("each kind of shape is drawn with the mouse, on the grid", () => edit(`<Log
   assert.equal(await saved(), `<Logic>
 ${FLOOR}  <Blocked points="3 2, 8 2, 8 6, 3 6"/>
   <Blocked points="20 2, 26 2, 23 7"/>
-  <Track name="track">
+  <Track name="default">
     <Waypoint pos="5 0 10"/>
     <Waypoint pos="15 0 10"/>
     <Waypoint pos="15 0 15"/>
@@ -168,4 +168,12 @@ test("a Tiled map is shown in both themes, and not edited", () => Studio.visit(b
   const dark = await picture(page, ".level-editor canvas");
   await press(page, "Switch between light and dark");
   assert.notEqual(await picture(page, ".level-editor canvas"), dark);
+}));
+
+test("the keys that zoom a tree also zoom a level", () => edit(YARD, async ({ page, keys }) => {
+  const fitted = await picture(page, ".level-editor canvas");
+  await keys("+");
+  const closer = await picture(page, ".level-editor canvas");
+  await keys("- -");
+  assert.equal(new Set([fitted, closer, await picture(page, ".level-editor canvas")]).size, 3);
 }));

@@ -126,6 +126,7 @@ export function levelCommands(editor) {
       command("Select all", ["Mod+A"], hasShapes, () => (editor.choose("select"), editor.select(shapes.all))),
     ],
     fit: command("Fit the level in view", ["0"], () => true, () => editor.fit()),
+    zooms: [command("Zoom in", ["+", "="], () => true, () => editor.zoom(1.25)), command("Zoom out", ["-"], () => true, () => editor.zoom(0.8))],
     arrows,
   };
 }

@@ -154,6 +154,12 @@ export class LevelEditor {
     this.#isFitted &&= x === camera.x && y === camera.y;
   }
 
+  /** @param {number} factor */
+  zoom(factor) {
+    const { width, height } = sizeOf(this.canvas);
+    this.camera.zoom(factor, width / 2, height / 2);
+  }
+
   fit() {
     this.#isFitted = true;
     this.redraw();
@@ -210,8 +216,10 @@ export class LevelEditor {
     if (kind === "select" || !drawn.length) return;
     const points = isZone(kind) && drawn.length === 2 ? rectangle(drawn[0], drawn[1]) : drawn;
     if (isZone(kind) && !areaOf(points)) return this.shell.say("a zone needs some area: add a corner", true);
+    // The standard tasks follow the track `default` unless they are given another.
+    const name = kind === "track" ? this.shapes.freeName(this.shapes.byKind.track.length ? "track" : "default") : "";
     /** @type {Shape} */
-    const shape = { kind, name: kind === "track" ? this.shapes.freeName("track") : "", points: points.map(([x, z]) => [x, 0, z]), properties: [], ranges: [] };
+    const shape = { kind, name, points: points.map(([x, z]) => [x, 0, z]), properties: [], ranges: [] };
     this.change(`Draw a ${KINDS[kind].title.toLowerCase()}`, [{ op: "add", shape }]);
     this.drawn = [];
     this.select([shape]);
