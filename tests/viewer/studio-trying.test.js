@@ -222,3 +222,42 @@ test("the sandbox plays, goes back, and follows edits of the tree", () =>
     studio.write("sentry.ron", SENTRY.replace("Idle", "Wait(9)"));
     await shows(page, ".node.started", "Wait");
   }));
+
+test("a task is stubbed and any step is added, and the steps outlast a reload", () =>
+  visit({}, "sentry.ron", async (page) => {
+    await openSandbox(page);
+    await press(page, "Stub Ask");
+    await page.getByLabel("friend · Bool").selectOption("false");
+    await press(page, "Stub");
+    await atTick(page, 1);
+    for (const step of ['Send("Knock", Entity(7))', "Tick(2)"]) {
+      await press(page, "Add a step…");
+      await page.locator("dialog input").fill("Tock(2)");
+      await keys(page, "Enter");
+      await shows(page, "dialog .refusal", "Tock");
+      await page.locator("dialog input").fill(step);
+      await keys(page, "Enter");
+      await page.locator("dialog").waitFor({ state: "detached" });
+    }
+    await shows(page, ".happened", "emitted Alarm");
+    await page.reload();
+    await selects(page, "Priority");
+    await openSandbox(page, 3);
+    assert.deepEqual(await steps(page), ['Stub("Ask", Success, {"friend": false})', "Tick(1)", 'Send("Knock", Entity(7))', "Tick(2)"]);
+  }));
+
+test("the viewer opens at the sandbox's last tick, in the studio's theme", () =>
+  visit({}, "sentry.ron", async (page) => {
+    await openSandbox(page);
+    await keys(page, "Alt+t", "Alt+t", "Alt+t");
+    await atTick(page, 3);
+    const viewer = page.frameLocator(".viewer iframe");
+    for (const theme of ["dark", "light"]) {
+      await press(page, "View");
+      await viewer.locator("#tick", { hasText: "tick 3" }).waitFor();
+      assert.equal(await viewer.locator("html").evaluate((it) => getComputedStyle(it).colorScheme), theme);
+      assert.equal(await viewer.locator("#tree-file").textContent(), "sentry.ron");
+      await page.getByRole("button", { name: "Back to the studio" }).click();
+      await page.click("#theme");
+    }
+  }));

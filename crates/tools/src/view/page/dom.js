@@ -1,6 +1,15 @@
 // Building elements. Text only ever enters the page as text nodes.
 
-export const INK = { page: "#0d1117", text: "#e3e9f1", faint: "#97a4b6", accent: "#6cb6ff" };
+/**
+ * The viewer is dark, except in a frame of a light studio.
+ * @type {<T>(dark: T, light: T) => T}
+ */
+export const themed = (dark, light) => (frameElement?.getAttribute("data-theme") === "light" ? light : dark);
+
+export const INK = themed(
+  { page: "#0d1117", text: "#e3e9f1", faint: "#97a4b6", accent: "#6cb6ff", strong: "#fff", code: "#a5d6ff", good: "#63d68e" },
+  { page: "#ffffff", text: "#1b2430", faint: "#556274", accent: "#0b62c9", strong: "#000", code: "#0a4f9e", good: "#17753a" },
+);
 export const FONT = "system-ui, sans-serif";
 
 /**

@@ -1,6 +1,6 @@
 // The map, and the shapes that are drawn on it.
 
-import { FONT, INK, clamp, sizeOf } from "./dom.js";
+import { FONT, INK, clamp, sizeOf, themed } from "./dom.js";
 
 /** @typedef {import("./camera.js").Camera} LevelCamera */
 
@@ -106,8 +106,9 @@ export class Pen {
 
 /** @type {Point[]} */
 export const DIAMOND = [[0, -4], [4, 0], [0, 4], [-4, 0]];
-const TRACK = "#7f93b2";
-const ZONE_INK = { floor: "#222c3a", blocked: "#3e4b5f", wall: "#66778f" };
+const TRACK = themed("#7f93b2", "#556a8c");
+const REBIRTH = themed("#7fd1b9", "#0d8062");
+const ZONE_INK = { floor: themed("#222c3a", "#eef2f7"), blocked: themed("#3e4b5f", "#aab6c7"), wall: "#66778f" };
 
 /** Beyond this many corners, sight cones are not cut at the walls. */
 const MOST_CORNERS = 4000;
@@ -133,7 +134,7 @@ export class Ground {
       pen.path([points], true).stroke(TRACK, 1, 0.5, [2, 4]);
       for (const point of points) pen.circle(point, 2).fill(TRACK, 0.9);
     }
-    for (const point of rebirths) pen.symbol(point, DIAMOND).stroke("#7fd1b9", 1.2, 0.7);
+    for (const point of rebirths) pen.symbol(point, DIAMOND).stroke(REBIRTH, 1.2, 0.7);
   }
 
   /**
@@ -146,7 +147,7 @@ export class Ground {
       const named = points.slice(0, inFull ? few : 1);
       named.forEach((point, id) => pen.caption(point, id ? `${id}` : name, TRACK, 4));
     }
-    if (inFull) this.data.rebirths.slice(0, few).forEach((point, id) => pen.caption(point, `rebirth ${id}`, "#7fd1b9", 6));
+    if (inFull) this.data.rebirths.slice(0, few).forEach((point, id) => pen.caption(point, `rebirth ${id}`, REBIRTH, 6));
   }
 
   /** @param {Point} point */

@@ -1,15 +1,16 @@
 // The level from above.
 
 import { Camera, enclosing } from "./camera.js";
-import { FONT, INK, addTip, blankCanvas, byId, clamp, setText, sizeOf } from "./dom.js";
+import { FONT, INK, addTip, blankCanvas, byId, clamp, setText, sizeOf, themed } from "./dom.js";
 import { Ground, Pen } from "./ground.js";
 import { Table } from "./table.js";
 
 /** @typedef {import("./session.js").Session} LevelSession */
 /** @typedef {ReturnType<RecordedLevel["actors"]>[number]} Actor */
 
-const TEAM_COLOURS = ["#ff9d5c", "#5cc8ff", "#8fdc7a", "#e58cf0", "#f5dd6b", "#7ee0d0"];
-const NAMED_COLOURS = new Map([["red", "#ff7070"], ["blue", "#62a8ff"], ["green", "#72d67f"], ["yellow", "#f5dd6b"]]);
+const [BULLET, HEALTH, LAMP, AMMO] = themed(["#fff3b0", "#7be0a0", "#ffe9a8", "#e8c15a"], ["#8a5a00", "#17753a", "#c98a00", "#a87400"]);
+const TEAM_COLOURS = themed(["#ff9d5c", "#5cc8ff", "#8fdc7a", "#e58cf0", "#f5dd6b", "#7ee0d0"], ["#d9620f", "#0b84c9", "#3a9422", "#b13fc2", "#a88a00", "#14917d"]);
+const NAMED_COLOURS = new Map([["red", "#ff7070"], ["blue", "#62a8ff"], ["green", themed("#72d67f", "#2a9439")], ["yellow", TEAM_COLOURS[4]]]);
 /** With more actors than this, only the selected one has its cone, path and name drawn. */
 const CROWD = 24;
 const LEVEL_MARGIN = 14;
@@ -178,19 +179,19 @@ export class Level {
       this.drawBullets(pen, recorded);
       for (const { team, places } of recorded.flags) {
         const [, x, z] = places.along(session.tick);
-        if (places.find(session.tick) >= 0) pen.symbol(metres(x, z), PENNANT).stroke(INK.page, 3).fill(recorded.colour(team)).stroke("#fff", 0.7);
+        if (places.find(session.tick) >= 0) pen.symbol(metres(x, z), PENNANT).stroke(INK.page, 3).fill(recorded.colour(team)).stroke(INK.strong, 0.7);
       }
       setText(byId("score"), recorded.data.strings[recorded.score.at(session.tick)[1]]);
     }
     if (selected) {
       if (isCrowd) drawActor(pen, selected, radius + 1);
-      pen.circle(selected.at, radius + 4).stroke("#fff", 1.5);
+      pen.circle(selected.at, radius + 4).stroke(INK.strong, 1.5);
     }
     for (const actor of detailed.slice(0, CROWD)) pen.reserve(actor.at, radius);
-    if (selected) pen.caption(selected.at, this.caption(selected), "#fff", radius + 6, true);
+    if (selected) pen.caption(selected.at, this.caption(selected), INK.strong, radius + 6, true);
     for (const actor of detailed.slice(0, CROWD)) if (actor !== selected) pen.caption(actor.at, this.caption(actor), INK.text, radius + 4);
-    for (const { name, at } of pins) pen.circle(at, 3).stroke("#a5d6ff", 1.5).caption(at, name, "#a5d6ff", 5);
-    for (const [x, z] of recorded?.data.exits ?? []) pen.caption([x, z], "exit", "#63d68e", -5);
+    for (const { name, at } of pins) pen.circle(at, 3).stroke(INK.code, 1.5).caption(at, name, INK.code, 5);
+    for (const [x, z] of recorded?.data.exits ?? []) pen.caption([x, z], "exit", INK.good, -5);
     this.ground.label(pen, !session.hasRun);
     if (selected) this.showTip(...camera.project(selected.at));
   }
@@ -247,12 +248,12 @@ export class Level {
     const { scale } = this.camera;
     pen.context.save();
     if (this.ground.data.floors.length) pen.path(this.ground.data.floors, true).context.clip();
-    for (const [x, z, radius] of recorded.data.lights) pen.circle([x, z], radius * scale).fill("#ffe9a8", 0.06).circle([x, z], 1.5).fill("#ffe9a8", 0.7);
+    for (const [x, z, radius] of recorded.data.lights) pen.circle([x, z], radius * scale).fill(LAMP, 0.06).circle([x, z], 1.5).fill(LAMP, 0.7);
     pen.context.restore();
-    for (const [x, z, radius] of recorded.data.exits) pen.circle([x, z], radius * scale).fill("#63d68e", 0.15).stroke("#63d68e", 1, 0.8);
+    for (const [x, z, radius] of recorded.data.exits) pen.circle([x, z], radius * scale).fill(INK.good, 0.15).stroke(INK.good, 1, 0.8);
     for (const { team, stand } of recorded.flags) pen.circle(stand, 10).fill(recorded.colour(team), 0.15).stroke(recorded.colour(team), 1, 0.8);
     for (const { name, at, stock } of recorded.pickups) {
-      const [shape, colour] = name === "health" ? [CROSS, "#7be0a0"] : [CARTRIDGE, "#e8c15a"];
+      const [shape, colour] = name === "health" ? [CROSS, HEALTH] : [CARTRIDGE, AMMO];
       if (stock.at(this.session.tick)[1]) pen.symbol(at, shape).fill(colour, 0.9);
       else pen.symbol(at, shape).stroke(colour, 1, 0.35);
     }
@@ -274,7 +275,7 @@ export class Level {
       pen.path([cone < 6.28 ? [at, ...rim] : rim], true).fill(colour, isSelected ? 0.2 : 0.07);
       if (isSelected) pen.stroke(colour, 1, 0.45);
     }
-    pen.path([recorded.path(actor, this.session.tick)]).stroke(isSelected ? "#fff" : colour, isSelected ? 1.5 : 1, isSelected ? 0.9 : 0.5, [4, 4]);
+    pen.path([recorded.path(actor, this.session.tick)]).stroke(isSelected ? INK.strong : colour, isSelected ? 1.5 : 1, isSelected ? 0.9 : 0.5, [4, 4]);
   }
 
   /**
@@ -289,8 +290,8 @@ export class Level {
     const heard = [...recorded.sounds.between(since, tick)].slice(-CROWD);
     for (const [at, x, z, radius] of heard) {
       const strength = (at - since + 1) / (tick - since + 1) / Math.sqrt(heard.length);
-      pen.circle(metres(x, z), (radius / 100) * this.camera.scale).stroke("#fff", 1, 0.55 * strength, [1, 4]);
-      pen.circle(metres(x, z), 5 + 2 * Math.min(tick - at, 6)).stroke("#fff", 1, 0.8 * strength);
+      pen.circle(metres(x, z), (radius / 100) * this.camera.scale).stroke(INK.strong, 1, 0.55 * strength, [1, 4]);
+      pen.circle(metres(x, z), 5 + 2 * Math.min(tick - at, 6)).stroke(INK.strong, 1, 0.8 * strength);
     }
   }
 
@@ -306,7 +307,7 @@ export class Level {
         const share = Math.min(1, (steps * step) / (Math.hypot(x1 - x0, z1 - z0) || 1) || 0);
         return metres(x0 + (x1 - x0) * share, z0 + (z1 - z0) * share);
       });
-      pen.path([[tail, head]]).stroke("#fff3b0", 1.5, 0.8).circle(head, 1.8).fill("#fff3b0");
+      pen.path([[tail, head]]).stroke(BULLET, 1.5, 0.8).circle(head, 1.8).fill(BULLET);
     }
   }
 }
@@ -331,6 +332,6 @@ function drawActor(pen, actor, r) {
   if (health < 100 && r > 3) {
     /** @type {(share: number) => Point[]} */
     const bar = (share) => [[-r, r + 2.5], [r * (2 * share - 1), r + 2.5]];
-    pen.symbol(at, bar(1)).stroke(INK.page, 3).symbol(at, bar(health / 100)).stroke("#7be0a0", 2);
+    pen.symbol(at, bar(1)).stroke(INK.page, 3).symbol(at, bar(health / 100)).stroke(HEALTH, 2);
   }
 }

@@ -3,7 +3,7 @@
 import { Address } from "./address.js";
 import { Blackboard } from "./blackboard.js";
 import { Controls } from "./controls.js";
-import { byId, watchSizes } from "./dom.js";
+import { byId, themed, watchSizes } from "./dom.js";
 import { Inspector } from "./inspector.js";
 import { Level } from "./level.js";
 import { Session } from "./session.js";
@@ -12,6 +12,7 @@ import { Timeline } from "./timeline.js";
 import { TreePanel } from "./tree.js";
 
 async function openView() {
+  document.documentElement.dataset.theme = themed("dark", "light");
   /** @type {Manifest} */
   const manifest = JSON.parse(byId("data").textContent ?? "");
   const [bands, recorded] = await Promise.all([unpack(manifest.bands), manifest.level && unpack(manifest.level)]);

@@ -1,7 +1,7 @@
 // What the page is looking at: an agent, a tick, and perhaps a node and a key.
 
 import { Period, TreeShape } from "./period.js";
-import { ASIDE, clamp } from "./dom.js";
+import { ASIDE, clamp, themed } from "./dom.js";
 import { Table, lastUpTo, unpack } from "./table.js";
 
 const STATE_COLOURS = ["#5fa8e8", "#62c992", "#e8c15a", "#b595f0", "#f0955c", "#ee7fb0", "#f06f6f", "#5ccfcf", "#aecb62", "#c7a98c"];
@@ -174,7 +174,7 @@ export class Session {
   /** @param {string} state */
   colour(state) {
     const number = this.stateNumbers.get(state);
-    return number === undefined ? "#4a5668" : STATE_COLOURS[number % STATE_COLOURS.length];
+    return number === undefined ? themed("#4a5668", "#aab6c7") : STATE_COLOURS[number % STATE_COLOURS.length];
   }
 
   /**

@@ -1,7 +1,7 @@
 // A band of states for each agent, with its events.
 
 import { onViewKeys, wheelFactor } from "./camera.js";
-import { FONT, INK, addTip, blankCanvas, byId, clamp, sizeOf } from "./dom.js";
+import { FONT, INK, addTip, blankCanvas, byId, clamp, sizeOf, themed } from "./dom.js";
 import { hatch, hatchingLegend, hatchingsOf } from "./hatching.js";
 
 /** @typedef {import("./session.js").Band} LaneBand */
@@ -189,8 +189,8 @@ export class Timeline {
     const isSelected = lane === session.lane;
     /** @param {number} tick */
     const place = (tick) => NAMES + (clamp(tick, this.from, this.to) - this.from) * scale;
-    if (isSelected) Object.assign(context, { fillStyle: "#2b3a50" }).fillRect(0, y, sizeOf(this.canvas).width, this.height + 1);
-    Object.assign(context, { font: `${isSelected ? 600 : 400} 12px ${FONT}`, fillStyle: isSelected ? "#fff" : INK.faint });
+    if (isSelected) Object.assign(context, { fillStyle: themed("#2b3a50", "#dceafc") }).fillRect(0, y, sizeOf(this.canvas).width, this.height + 1);
+    Object.assign(context, { font: `${isSelected ? 600 : 400} 12px ${FONT}`, fillStyle: isSelected ? INK.strong : INK.faint });
     context.fillText(shortened(context, name, NAMES - 16), 10, y + LANE / 2 + 1);
 
     context.font = `12px ${FONT}`;
@@ -199,9 +199,9 @@ export class Timeline {
       const [left, right] = [place(ticks[index]), place(ticks[index + 1] ?? band.last + 1)];
       const state = band.strings[states[index]];
       const isKnown = session.stateNumbers.has(state);
-      context.fillStyle = state ? session.colour(state) : "#303c4d";
+      context.fillStyle = state ? session.colour(state) : themed("#303c4d", "#c5ceda");
       context.fillRect(left, y + STRIP, Math.max(right - left - (right - left > 4 ? 1 : 0), 0.7), LANE - STRIP - 1);
-      context.fillStyle = isKnown ? INK.page : INK.text;
+      context.fillStyle = isKnown ? "#0d1117" : INK.text;
       if (right - left > 20) context.fillText(shortened(context, state, right - left - 5, "."), left + 3, y + (LANE + STRIP) / 2);
     }
     const [since, stances] = band.stances.columns;
@@ -210,7 +210,7 @@ export class Timeline {
     }
     for (const [tick, kind] of band.marks.between(this.from, this.to)) {
       const x = place(tick);
-      context.fillStyle = minor.has(kind) ? "#6b7a90" : "#fff";
+      context.fillStyle = minor.has(kind) ? "#6b7a90" : INK.strong;
       if (minor.has(kind)) context.fillRect(x, y + 2, 1, STRIP - 3);
       else context.fill(new Path2D(`M${x - 3} ${y + 1}h6l-3 ${STRIP}z`));
     }

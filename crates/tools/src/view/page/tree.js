@@ -103,7 +103,8 @@ export class TreePanel {
   paint() {
     const { period, tick, focus } = this.session;
     setText(byId("tree-note"), period ? "" : "This actor has no tree.");
-    setText(byId("tree-file"), period?.shape.files[0].path ?? "");
+    // Of an absolute path, only the start would fit.
+    setText(byId("tree-file"), period?.shape.files[0].path.replace(/^(\w:)?(?=[\\/]).*[\\/]/, "") ?? "");
     byId("tree-sheet").hidden = !period;
     if (!period) return;
     const { shape } = period;

@@ -39,7 +39,11 @@ export class SandboxPanels {
       back: command("Sandbox: take back the last step", "Alt+Z", (it) => it.changeSteps((steps) => steps.slice(0, -1)), true),
       restart: command("Sandbox: restart", "", (it) => it.changeSteps(() => []), true),
       write: command("Sandbox: add any step", "", writeStep),
-      view: command("Sandbox: open in the viewer", "", (it) => ((it.playing = null), showViewer(shell, it.tree, "sandbox/view", it.params)), true),
+      view: command("Sandbox: open in the viewer", "", async (it) => {
+        it.playing = null;
+        await it.inTurn();
+        await showViewer(shell, it.tree, "sandbox/view", it.params, it.error ? undefined : it.state?.tick);
+      }, true),
       save: command("Sandbox: save as a test case", "Alt+K", saveCase, true),
       close: command("Sandbox: close", "Alt+Shift+S", (it) => ((it.playing = null), (this.sandbox = undefined), shell.show(shell.document))),
     };

@@ -38,7 +38,15 @@ export class Sandbox {
     this.shell = shell;
     this.tree = tree;
     this.testFiles = testFiles;
-    this.tests = testFiles[0];
+    /** @type {{tests: string, steps: string[]}} */
+    const { tests, steps } = JSON.parse(sessionStorage.getItem(this.#storedAs) ?? "null") ?? { tests: testFiles[0], steps: [] };
+    this.tests = tests;
+    this.steps = steps;
+  }
+
+  /** The steps outlast a reload of the page. */
+  get #storedAs() {
+    return `sandbox ${location.pathname} ${this.tree}`;
   }
 
   get params() {
@@ -50,7 +58,10 @@ export class Sandbox {
    * @param {() => unknown} work
    */
   inTurn(work = () => {}) {
-    const done = this.#queue.then(() => settle(this.shell)).then(work).finally(() => this.shell.changed());
+    const done = this.#queue.then(() => settle(this.shell)).then(work).finally(() => {
+      sessionStorage.setItem(this.#storedAs, JSON.stringify(this.params));
+      this.shell.changed();
+    });
     this.#queue = done.catch(() => {});
     return done;
   }

@@ -10,8 +10,9 @@ import { Job } from "./job.js";
  * @param {string} title
  * @param {string} method
  * @param {object} params
+ * @param {number} [tick] Without one, it opens at the failure, or else at the start.
  */
-export async function showViewer(shell, title, method, params) {
+export async function showViewer(shell, title, method, params, tick) {
   const [job, waiting] = [new Job(shell), element("p", "nothing", "Running it again for the viewer…")];
   const close = button("", () => dialog.close(), "Back to the studio ", element("kbd", "", "Esc"));
   const dialog = modal("viewer", "Viewer", element("div", "bar", element("h2", "", "Viewer"), element("span", "", title), close), waiting);
@@ -21,7 +22,8 @@ export async function showViewer(shell, title, method, params) {
     throw error;
   });
   if (number === null || !dialog.open) return;
-  const frame = Object.assign(document.createElement("iframe"), { title, src: `views/${number}` });
+  const frame = Object.assign(document.createElement("iframe"), { title, src: `views/${number}${tick ? `#tick=${tick}` : ""}` });
+  frame.dataset.theme = document.documentElement.dataset.theme;
   frame.addEventListener("load", () => {
     frame.contentWindow?.focus();
     frame.contentWindow?.addEventListener("keydown", ({ key }) => key === "Escape" && !frame.contentDocument?.querySelector("dialog[open]") && dialog.close());
