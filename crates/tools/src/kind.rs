@@ -140,7 +140,8 @@ fn format_of(source: &Source) -> Option<FileKind> {
     let Ok(file) = Syntax::parse(source) else {
         let is_unnamed = !opening[name.len()..].trim_start().starts_with('(') || name.is_empty();
         return match opening.chars().next() {
-            Some('<') => Some(FileKind::Map),
+            // `<<` begins the marker of a merge conflict.
+            Some('<') if !opening.starts_with("<<") => Some(FileKind::Map),
             Some('[' | '{') => None,
             _ if is_unnamed && opening.contains("actors") => Some(FileKind::Scene),
             _ => like(name).or(is_unnamed.then_some(FileKind::Tree)),

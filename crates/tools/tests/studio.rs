@@ -1,4 +1,4 @@
-//! Trying a tree in the studio, by the messages that its page sends.
+//! The studio's server, by the messages that its page sends.
 
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
@@ -141,4 +141,15 @@ fn saving_a_case_writes_neither_a_failing_one_nor_other_edits() {
     studio.ask("save", json!({"path": "sentry.test.ron"})).unwrap();
     let saved = studio.read("sentry.test.ron").unwrap();
     assert!(saved.contains("greets") && saved.contains("waits"), "{saved}");
+}
+
+#[test]
+fn a_file_that_begins_with_a_merge_conflict_opens_as_its_kind() {
+    let conflict = "<<<<<<< HEAD\n// A.\n=======\n// B.\n>>>>>>> other\n";
+    let scene = r#"Scene(actors: [Bot(tree: "sentry.ron", at: (1, 0, 1))])"#;
+    for (text, kind) in [(SENTRY, Some("tree")), (scene, Some("scene")), ("Sound(gain: 3)", None)] {
+        let studio = Studio::start(&[("a.ron", &format!("{conflict}{text}"))]);
+        let opened = studio.ask("open", json!({"path": "a.ron"})).ok();
+        assert_eq!(opened.map(|it| it["kind"].clone()), kind.map(Value::from));
+    }
 }
