@@ -177,3 +177,12 @@ test("the keys that zoom a tree also zoom a level", () => edit(YARD, async ({ pa
   await keys("- -");
   assert.equal(new Set([fitted, closer, await picture(page, ".level-editor canvas")]).size, 3);
 }));
+
+test("the selection stays with its shape when a change on disk renumbers that", () => edit(YARD, async ({ page, studio, keys, saved }) => {
+  await press(page, "Rebirth point 0");
+  const changed = YARD.replace("<Rebirth", '<Rebirth pos="9 0 9"/>\n  <Rebirth');
+  studio.write("yard.xml", changed);
+  await page.waitForSelector('.row:has-text("Rebirth point 1")');
+  await keys("F6 ArrowUp");
+  assert.equal(await saved(), changed.replace("1.5 18", "1.5 17"));
+}));

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import { Bench } from "./browser.js";
+import { Bench, drawn } from "./browser.js";
 import { Studio, cursorAfter, keys, node, press, save, selects } from "./studio.js";
 
 const TASKS = 'Tasks({\n    "Ask": Task(ports: [Out("friend", Bool)]),\n    "IsRaining": Task(instant: true),\n})\n';
@@ -107,7 +107,7 @@ test("a file with an error says so, and the others still run", () =>
 test("a scene opens in the viewer where its expectation broke", () =>
   visit({ "gate.ron": SCENE }, "gate.ron", async (page) => {
     await keys(page, "Alt+r");
-    await page.frameLocator(".viewer iframe").locator("#fault", { hasText: "gate.ron:4" }).waitFor();
+    await page.frameLocator(".viewer iframe").locator("#fault", { hasText: /^[^/]*gate\.ron:4/ }).waitFor();
   }));
 
 test("a long run leaves the page free, and can be stopped", () =>
@@ -261,3 +261,12 @@ test("the viewer opens at the sandbox's last tick, in the studio's theme", () =>
       await page.click("#theme");
     }
   }));
+
+test("on a small screen, the sandbox's panels leave the whole tree in view", () =>
+  Studio.visit(bench, { "tasks.ron": TASKS, "sentry.ron": SENTRY.replace(/ {4}events.*\n/, "") }, "sentry.ron", async (page) => {
+    await selects(page, "Priority");
+    await openSandbox(page);
+    await drawn(page);
+    const [last, surface] = [await node(page, "Clear").boundingBox(), await page.locator(".tree-surface").boundingBox()];
+    assert.ok(last.y + last.height <= surface.y + surface.height);
+  }, { viewport: { width: 1024, height: 640 } }));

@@ -77,6 +77,11 @@ impl View {
         }));
     }
 
+    /// The text of each failure.
+    pub(crate) fn failure_messages(&mut self) -> impl Iterator<Item = &mut String> {
+        self.timelines.iter_mut().filter_map(|it| Some(&mut it.failure.as_mut()?.message))
+    }
+
     /// Writes the page to a file, which is replaced only once the page is complete.
     pub fn save(&self, path: &Path) -> Result<(), Error> {
         replace_file(path, |out| self.write(out))

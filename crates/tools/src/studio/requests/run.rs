@@ -80,9 +80,9 @@ fn file(workspace: &mut Workspace, params: Value) -> Reply {
 
 /// Gives the number of the viewer's page, or null if the run was stopped.
 pub fn view(workspace: &Workspace, subject: Subject, params: &Value) -> Reply {
-    let runs = workspace.runs.clone();
+    let (folder, runs) = (workspace.folder.clone(), workspace.runs.clone());
     let must_stop = runs.begin(parse(&params["run"])?);
-    Ok(Answer::Later(Box::new(move || Ok(json!(runs.view(&subject, &must_stop)?)))))
+    Ok(Answer::Later(Box::new(move || Ok(json!(runs.view(&subject, &folder, &must_stop)?)))))
 }
 
 /// Adds a case that a search has found to its test file.

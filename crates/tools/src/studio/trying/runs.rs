@@ -10,6 +10,7 @@ use ronwood_arena::Scene;
 
 use crate::sim::scene_view;
 use crate::stop::stoppable;
+use crate::studio::folder::Folder;
 use crate::view::case_view;
 
 const MOST_SUBJECTS: usize = 10_000;
@@ -81,7 +82,12 @@ impl Runs {
     }
 
     /// Runs it again for the viewer, and gives the number of the page. `None` if it was stopped.
-    pub fn view(&self, of: &Subject, must_stop: &dyn Fn() -> bool) -> Result<Option<u64>, String> {
+    pub fn view(
+        &self,
+        of: &Subject,
+        folder: &Folder,
+        must_stop: &dyn Fn() -> bool,
+    ) -> Result<Option<u64>, String> {
         let view = stoppable(must_stop, |check| match of {
             Subject::Case { name, line, file, case } => {
                 case_view((name, *line), file, *case, check)
@@ -92,7 +98,8 @@ impl Runs {
             Subject::Scene { name, scene } => scene_view(name, scene, check),
         });
         let Some(view) = view else { return Ok(None) };
-        let (view, mut page) = (view.map_err(|error| error.message().to_owned())?, Vec::new());
+        let (mut view, mut page) = (view.map_err(|error| error.message().to_owned())?, Vec::new());
+        view.failure_messages().for_each(|message| *message = folder.shorten(message));
         view.write(&mut page).map_err(|cause| cause.to_string())?;
         let Kept { pages, last_number, .. } = &mut *self.kept();
         Ok(Some(push(pages, last_number, page, MOST_PAGES)))

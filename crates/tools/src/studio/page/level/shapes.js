@@ -14,8 +14,21 @@ export function isZone(kind) {
   return kind === "floor" || kind === "blocked";
 }
 
+/**
+ * The new shapes in the objects of the old ones, so that a selection stays with its shape.
+ * @param {Shape[]} old
+ * @param {Shape[]} shapes
+ */
+function carried(old, shapes) {
+  const [unused, byPoints] = [new Set(old), new Map(old.map((it) => [`${it.points}`, it]))];
+  /** @param {Shape | undefined} shape */
+  const take = (shape) => (shape && unused.delete(shape) ? shape : undefined);
+  const same = shapes.map(({ points }, id) => take(`${old[id]?.points}` === `${points}` ? old[id] : byPoints.get(`${points}`)));
+  return shapes.map((it, id) => Object.assign(same[id] ?? take(old[id]) ?? {}, it));
+}
+
 export class Shapes {
-  /** @type {Record<ShapeKind, Shape[]>} A shape stays the same object for as long as it keeps its id. */
+  /** @type {Record<ShapeKind, Shape[]>} A shape stays the same object while it keeps its points or its id. */
   byKind = { floor: [], blocked: [], track: [], rebirth: [] };
   /** That of the text which the shapes are from. It is 0 until they have come. */
   version = 0;
@@ -90,7 +103,7 @@ export class Shapes {
       if (version !== this.version || this.#isRefused) this.loads++;
       [this.version, this.isFromTiled, this.isBroken, this.#isRefused] = [version, is_from_tiled, !shapes, false];
       for (const kind of shapes ? KIND_NAMES : []) {
-        this.byKind[kind] = (shapes ?? []).filter((it) => it.kind === kind).map((it, id) => Object.assign(this.byKind[kind][id] ?? {}, it));
+        this.byKind[kind] = carried(this.byKind[kind], (shapes ?? []).filter((it) => it.kind === kind));
       }
     });
   }

@@ -48,11 +48,24 @@ export class Picture {
   #piles = new Map();
   #frame = 0;
   #isPlaced = false;
+  #height = 0;
 
   constructor() {
     this.sheet.firstElementChild?.append(this.rules, this.edges, this.litEdges);
-    watchSizes([this.surface], () => this.surface.isConnected && this.paint());
+    watchSizes([this.surface], () => this.surface.isConnected && this.#resized());
     addTip(this.surface, (x, y) => this.#tip(x, y));
+  }
+
+  /** A panel that opens below must not cover a tree for which there is still room. */
+  #resized() {
+    const [{ camera }, { height }] = [this, sizeOf(this.surface)];
+    if (this.#isPlaced && !camera.isPanned && height < this.#height) {
+      const whole = enclosing(this.stacks);
+      const [under, spare] = [camera.project([0, whole.bottom])[1] + MARGIN - height, camera.project([0, whole.top])[1] - MARGIN];
+      camera.y -= Math.max(0, Math.min(under, spare));
+    }
+    this.#height = height;
+    this.paint();
   }
 
   /**
