@@ -1,6 +1,7 @@
 // The studio's tree editor.
 
 import assert from "node:assert/strict";
+import { renameSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { Bench, drawn } from "./browser.js";
 import { Studio, keys, node, press, save, selects } from "./studio.js";
@@ -201,8 +202,11 @@ for (const [change, edited] of [
   test(`typing stays with its node when a change on disk ${change}`, () =>
     withDog(async (page, studio) => {
       await node(page, "Wait 2").dblclick();
+      await page.locator(".form input:focus").waitFor();
       await keys(page, "End");
-      studio.write("dog.ron", edited);
+      // In one step, so that the studio cannot find the file empty.
+      studio.write("dog.new", edited);
+      renameSync(studio.path("dog.new"), studio.path("dog.ron"));
       await node(page, "Wait 8").waitFor();
       await keys(page, "5");
       await save(page);
