@@ -168,6 +168,20 @@ test("keys, events and parameters are declared, changed and renamed", () =>
     bench.exits(0, "fmt", "--check", studio.path("dog.ron"));
   }, { "dog.test.ron": 'Tests(tree: "dog.ron", cases: {"fed": Case(steps: [Expect("hunger == 0")])})' }));
 
+test("far out, only the selected row has text, and a mistake still shows", () =>
+  withDog(async (page) => {
+    const colour = (name) => node(page, name).evaluate((it) => getComputedStyle(it).backgroundColor);
+    const words = (name) => node(page, name).locator(".name");
+    await keys(page, ..."--------");
+    await words("Idle").waitFor({ state: "hidden" });
+    assert.ok(await words("Priority").isVisible());
+    assert.notEqual(await colour("Wait"), await colour("Idle"));
+    await node(page, "Idle").click();
+    await selects(page, "Idle");
+    await keys(page, "0");
+    await words("Wait").waitFor();
+  }, { "dog.ron": DOG.replace("Wait(2)", 'Wait("nap")') }));
+
 test("it steps into a branch and a subtree and back, and a search unfolds what it finds", () =>
   withDog(async (page, studio) => {
     await keys(page, "ArrowRight", "ArrowDown", "g");

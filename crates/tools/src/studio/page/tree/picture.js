@@ -16,6 +16,8 @@ const [MARGIN, FAR] = [28, 50_000];
 const SCALES = [0.1, 2.5];
 /** A tree opens at a scale between these: no smaller than can be read. */
 const [LEAST_READABLE, ROOMY] = [0.9, 1.15];
+/** Below this scale no text can be made out, and hundreds of rows are in view. They are drawn as bars. */
+const LEAST_WITH_TEXT = 0.3;
 
 export class Picture {
   /** @type {TreeModel | undefined} */
@@ -86,7 +88,7 @@ export class Picture {
       own.forEach((at, index) => this.boxes.set(rows[at].id, { left, right, top: top + index * ROW, bottom: top + (index + 1) * ROW }));
     }
     const rules = model.roots.slice(1).map((root) => `M${-FAR} ${this.extent(root).top - BAND_GAP / 2}H${FAR}`);
-    this.rules.setAttribute("d", rules.join(""));
+    setPath(this.rules, rules);
     for (const id of anchors) {
       const [old, now] = [before.get(id), this.boxes.get(id)];
       if (!old || !now) continue;
@@ -158,8 +160,8 @@ export class Picture {
     if (!model || !width) return;
     if (!this.#isPlaced) this.#place(model);
     const [top, bottom, left, right] = [-camera.y, height - camera.y, -camera.x - 40, width - camera.x].map((it) => it / camera.scale);
-    /** @param {Box} box */
-    const isLevel = (box) => box.bottom >= top && box.top <= bottom;
+    /** @type {(one: Box, other?: Box) => boolean} Whether the view reaches them, or is between them. */
+    const isLevel = (one, other = one) => Math.max(one.bottom, other.bottom) >= top && Math.min(one.top, other.top) <= bottom;
     /** @param {Stack} stack */
     const shows = (stack) => isLevel(stack) && stack.right >= left && stack.left <= right;
     const active = model.byId.get(this.selection.at(-1) ?? "#");
@@ -170,15 +172,16 @@ export class Picture {
     for (const up of this.stacks) {
       up.children.forEach((down, index) => {
         // The edges to the first and the last child draw the trunk that the others share.
-        const isTrunk = (index === 0 || index === up.children.length - 1) && isLevel({ ...up, top: Math.min(up.top, down.top), bottom: Math.max(up.bottom, down.bottom) });
+        const isTrunk = (index === 0 || index === up.children.length - 1) && isLevel(up, down);
         if (isTrunk || isLevel(down)) edges.push(edge(up, down));
         if (path.has(down.rows[0])) lit.push(edge(up, down));
       });
     }
-    this.edges.setAttribute("d", edges.join(""));
-    this.litEdges.setAttribute("d", lit.join(""));
+    setPath(this.edges, edges);
+    setPath(this.litEdges, lit);
     this.surface.setAttribute("aria-activedescendant", active ? `row-${active.index}` : "");
     this.sheet.style.transform = `translate(${Math.round(camera.x)}px, ${Math.round(camera.y)}px) scale(${camera.scale})`;
+    this.sheet.classList.toggle("far", camera.scale < LEAST_WITH_TEXT);
   }
 
   /** @param {TreeModel} model */
@@ -196,7 +199,7 @@ export class Picture {
    * @param {Stack[]} stacks
    */
   #mount(model, stacks) {
-    const [old, selected] = [this.#piles, new Set(this.selection)];
+    const [old, selected, classes] = [this.#piles, new Set(this.selection), Object.entries(this.classes)];
     this.#piles = new Map();
     /** @type {HTMLElement | undefined} */
     let previous;
@@ -208,7 +211,7 @@ export class Picture {
       rows.forEach(({ id }, index) => {
         const row = pile.children[index];
         if (row.ariaSelected !== `${selected.has(id)}`) row.ariaSelected = `${selected.has(id)}`;
-        for (const [name, ids] of Object.entries(this.classes)) row.classList.toggle(name, ids.has(id));
+        for (const [name, ids] of classes) row.classList.toggle(name, ids.has(id));
       });
       if (!old.delete(rows[0].id)) this.nodes.insertBefore(pile, previous ? previous.nextSibling : this.nodes.firstChild);
       this.#piles.set(rows[0].id, kept);
@@ -246,4 +249,9 @@ export class Picture {
     const summary = row.node?.summary ?? "";
     return [...problems, row.comment, summary.length > 30 && summary, this.#faces[row.index].mark?.tip].filter(Boolean).join("\n");
   }
+}
+
+/** @type {(path: Element, parts: string[]) => void} The browser draws a path again even if it is set to what it was. */
+function setPath(path, parts) {
+  if (path.getAttribute("d") !== parts.join("")) path.setAttribute("d", parts.join(""));
 }
