@@ -76,6 +76,7 @@ pub struct Node {
     /// Its values, in one line.
     pub summary: String,
     /// Its case or its score.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
     /// The words of its comments.
     pub comment: String,
@@ -84,6 +85,7 @@ pub struct Node {
     /// Its first line, counted from 1.
     pub line: usize,
     /// The branch or the subtree that it stands for.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub link: Option<Link>,
     /// The parameters that hold nodes.
     pub slots: Vec<Slot>,
@@ -122,10 +124,12 @@ pub struct Argument {
     /// The parameter's name.
     pub name: String,
     /// As it is typed in a form. `None` if it is left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<String>,
     /// Whether that is an expression.
     pub is_expression: bool,
     /// Its text.
+    #[serde(skip)]
     pub range: Option<[usize; 2]>,
     /// Its entry in [`TreeFile::forms`].
     pub form: String,

@@ -25,7 +25,7 @@ impl Outbox {
         self.pages().remove(&page);
     }
 
-    pub(super) fn send(&self, page: u64, message: &Value) {
+    pub(super) fn send(&self, page: u64, message: impl ToString) {
         let mut pages = self.pages();
         if pages.get(&page).is_some_and(|send| !send(message.to_string())) {
             pages.remove(&page);

@@ -110,7 +110,7 @@ impl Server {
                     "unsaved": unsaved.map(|(name, it)| describe(name, it)).collect::<Vec<_>>(),
                 });
                 outbox.add(page, sender);
-                outbox.send(page, &json!({"event": "hello", "data": hello}));
+                outbox.send(page, json!({"event": "hello", "data": hello}));
             }
             Input::Message(page, text) => match serde_json::from_str(&text) {
                 Ok(request) => self.answer(page, request),
@@ -130,18 +130,15 @@ impl Server {
         // A page hears of a document's new text before it hears that its request is done.
         self.announce_changes();
         let (outbox, folder) = (self.workspace.outbox.clone(), self.workspace.folder.clone());
-        let reply = move |outcome: Result<Value, String>| {
-            outbox.send(
-                page,
-                &match outcome {
-                    Ok(result) => json!({"id": id, "result": result}),
-                    Err(error) => json!({"id": id, "error": folder.shorten(&error)}),
-                },
-            );
+        let reply = move |outcome: Result<String, String>| match outcome {
+            Ok(result) => outbox.send(page, format_args!(r#"{{"id":{id},"result":{result}}}"#)),
+            Err(error) => outbox.send(page, json!({"id": id, "error": folder.shorten(&error)})),
         };
         match answer {
             Ok(Answer::Now(result)) => reply(Ok(result)),
-            Ok(Answer::Later(work)) => drop(thread::spawn(move || reply(guarded(work)))),
+            Ok(Answer::Later(work)) => {
+                thread::spawn(move || reply(guarded(work).map(|result| result.to_string())));
+            }
             Err(error) => reply(Err(error)),
         }
     }

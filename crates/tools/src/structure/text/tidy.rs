@@ -12,9 +12,10 @@ use crate::syntax::{SyntaxKind as Kind, SyntaxNode};
 
 /// Formats `new` if `old` was formatted. If not, it formats each declaration that was.
 pub fn tidy(old: &str, new: String) -> String {
-    match (format("", old), format("", &new)) {
-        (Ok(tidy_old), Ok(tidy_new)) if tidy_old == old => tidy_new,
-        (Ok(tidy_old), Ok(tidy_new)) => {
+    let Some(tidy_new) = format("", &new).ok().filter(|it| *it != new) else { return new };
+    match format("", old) {
+        Ok(tidy_old) if tidy_old == old => tidy_new,
+        Ok(tidy_old) => {
             let [was, tidy_was, is, tidy_is] = [old, &tidy_old, &new, &tidy_new].map(declarations);
             let edit = |(name, node): (&Name, &SyntaxNode)| {
                 let was_tidy = was.get(name)?.text() == tidy_was.get(name)?.text();
@@ -25,7 +26,7 @@ pub fn tidy(old: &str, new: String) -> String {
             };
             apply(&new, &is.iter().filter_map(edit).collect::<Vec<_>>())
         }
-        _ => new,
+        Err(_) => new,
     }
 }
 

@@ -14,13 +14,14 @@ pub type Reply = Result<Answer, String>;
 pub type Handler = fn(&mut Workspace, Value) -> Reply;
 
 pub enum Answer {
-    Now(Value),
+    /// The result as JSON. Building a `Value` of a large tree costs more than describing it.
+    Now(String),
     /// Slow work, which gets a thread of its own so that editing goes on.
     Later(Box<dyn FnOnce() -> Result<Value, String> + Send>),
 }
 
 pub fn now(result: impl Serialize) -> Reply {
-    serde_json::to_value(result).map(Answer::Now).map_err(|cause| cause.to_string())
+    serde_json::to_string(&result).map(Answer::Now).map_err(|cause| cause.to_string())
 }
 
 pub fn parse<T: DeserializeOwned>(params: &Value) -> Result<T, String> {

@@ -31,13 +31,13 @@ interface WrittenNode {
   kind: "composite" | "decorator" | "leaf" | "task" | "unknown" | "empty";
   summary: string;
   /** Its case or its score. */
-  label: string | null;
+  label?: string;
   comment: string;
   range: ByteRange;
   line: number;
-  link: { branch?: string; node: string | null; file: string | null } | null;
+  link?: { branch?: string; node: string | null; file: string | null };
   slots: { name: string; many: boolean; required: boolean; children: string[] }[];
-  arguments: { name: string; value: string | null; is_expression: boolean; form: string }[];
+  arguments: { name: string; value?: string; is_expression: boolean; form: string }[];
 }
 
 interface ArgumentForm {
