@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { chmodSync, existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { Bench } from "./browser.js";
-import { Studio, cursorAfter, press, save, showsText } from "./studio.js";
+import { Studio, cursorAfter, holdMessages, press, save, showsText } from "./studio.js";
 
 const TASKS = 'Tasks({\n    "Bark": Task(),\n\n\n\n    "Sit": Task(),\n})\n';
 const MINE = TASKS.replace("Bark", "Barks");
@@ -101,19 +101,13 @@ test("a second tab has the same edits, and typing that crosses them waits for a 
   withEdit(async (first, studio) => {
     const second = await studio.open("tasks.ron");
     await showsText(second, MINE);
-    await second.evaluate(() => {
-      const { send } = WebSocket.prototype;
-      const released = new Promise((done) => (window.release = done));
-      WebSocket.prototype.send = function (message) {
-        released.then(() => send.call(this, message));
-      };
-    });
+    const release = await holdMessages(second);
     await cursorAfter(second, "Sit");
     await second.keyboard.type("2");
     await cursorAfter(first, "Sit");
     await first.keyboard.type("1");
     await save(first);
-    await second.evaluate(() => window.release());
+    await release();
     await second.getByText("changed elsewhere while you typed").waitFor();
     await showsText(second, MINE.replace("Sit", "Sit2"));
     await press(second, "Keep mine");

@@ -1,7 +1,6 @@
 // The studio's tree editor.
 
 import assert from "node:assert/strict";
-import { renameSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { Bench, drawn } from "./browser.js";
 import { Studio, keys, node, press, save, selects } from "./studio.js";
@@ -208,25 +207,6 @@ test("a fold stays with its node when an edit moves that", () =>
     await node(page, "Wait").waitFor({ state: "detached" });
     assert.deepEqual(await page.locator(".node .name").allTextContents().then((it) => it.sort()), ["Idle", "Race", "Sequence", "Sequence", "Success"]);
   }));
-
-for (const [change, edited] of [
-  ["adds a like node before it", DOG.replace(WAIT, `        Wait(8),\n${WAIT}`)],
-  ["also changes lines around it", DOG.replace(WAIT, `        Wait(8),\n${WAIT}`).replace("A dog", "A pup").replace("Clear", "Emit")],
-]) {
-  test(`typing stays with its node when a change on disk ${change}`, () =>
-    withDog(async (page, studio) => {
-      await node(page, "Wait 2").dblclick();
-      await page.locator(".form input:focus").waitFor();
-      await keys(page, "End");
-      // In one step, so that the studio cannot find the file empty.
-      studio.write("dog.new", edited);
-      renameSync(studio.path("dog.new"), studio.path("dog.ron"));
-      await node(page, "Wait 8").waitFor();
-      await keys(page, "5");
-      await save(page);
-      assert.equal(studio.read("dog.ron"), edited.replace("Wait(2)", "Wait(25)"));
-    }));
-}
 
 test("a tree with a syntax error opens as text at the place, and as a picture once it is repaired", () =>
   Studio.visit(bench, { "dog.ron": DOG.replace("Wait(2),", "Wait(2)") }, "dog.ron", async (page) => {

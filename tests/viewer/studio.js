@@ -85,6 +85,18 @@ export async function save(page) {
   await page.waitForSelector("#save:not(.main)");
 }
 
+/** Holds back what a page sends from now on. Gives the function that lets it all go. */
+export async function holdMessages(page) {
+  await page.evaluate(() => {
+    const { send } = WebSocket.prototype;
+    const released = new Promise((done) => (window.release = done));
+    WebSocket.prototype.send = function (message) {
+      released.then(() => send.call(this, message));
+    };
+  });
+  return () => page.evaluate(() => window.release());
+}
+
 /** Waits until the text editor shows a text. */
 export const showsText = (page, text) => page.waitForFunction((it) => document.querySelector(".sheet textarea")?.value === it, text);
 

@@ -55,6 +55,7 @@ const FILES: &[(&str, &str)] = files! {
         "tree/edits.js",
         "tree/fields.js",
         "tree/form.js",
+        "tree/matching.js",
         "tree/model.js",
         "tree/navigation.js",
         "tree/palette.js",

@@ -3,7 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use ronwood::tools::{has_ending, read_error};
+use ronwood::map::Map;
+use ronwood::tools::{Source, Syntax, has_ending, read_error};
 
 use super::history::{Direction, History, Label};
 use crate::FileKind;
@@ -37,6 +38,14 @@ impl OnDisk {
                 Self::Unreadable(read_error(path, &cause).message().into(), String::new())
             }
         }
+    }
+
+    /// False for all that a file can be while a program is writing it.
+    pub fn is_complete(&self, path: &Path) -> bool {
+        self.text().is_some_and(|text| match has_ending(path, ".ron") {
+            true => Syntax::parse(&Source::new(path, text)).is_ok(),
+            false => Map::parse(text).is_ok(),
+        })
     }
 
     pub fn text(&self) -> Option<&str> {

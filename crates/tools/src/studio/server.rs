@@ -92,7 +92,7 @@ impl Server {
                 Err(_) => {}
             }
             if looked.elapsed() >= LOOK {
-                self.is_listed &= !self.workspace.look_at_disk();
+                self.is_listed &= !self.workspace.look_at_disk(Instant::now());
                 looked = Instant::now();
             }
             self.announce_changes();

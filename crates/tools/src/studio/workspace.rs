@@ -5,6 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use ronwood::tools::{Source, has_ending, replace_file};
 
@@ -18,6 +19,9 @@ use crate::FileKind;
 use crate::analysis::Project;
 use crate::disk::Disk;
 
+/// How long another program gets to finish a file that it is saving.
+const SAVING: Duration = Duration::from_millis(500);
+
 pub struct Workspace {
     pub folder: Folder,
     /// It has each document's unsaved text.
@@ -28,6 +32,8 @@ pub struct Workspace {
     documents: BTreeMap<String, Document>,
     /// The documents that the pages have yet to hear of.
     changed: BTreeSet<String>,
+    /// Since when each of these documents' files has been missing, empty or cut short.
+    incomplete: BTreeMap<String, Instant>,
     last_version: u64,
 }
 
@@ -46,6 +52,7 @@ impl Workspace {
             disk,
             documents,
             changed,
+            incomplete: BTreeMap::new(),
             last_version,
         }
     }
@@ -241,7 +248,8 @@ impl Workspace {
 impl Workspace {
     /// Writes a document, unless its file has changed since the edits began.
     pub fn save(&mut self, name: &str) -> Result<(), String> {
-        self.notice(name);
+        let disk = self.read(&self.document(name)?.path);
+        self.notice(name, disk);
         let folder = self.folder.clone();
         let document = self.document_mut(name)?;
         if document.conflict.is_some() {
@@ -255,22 +263,28 @@ impl Workspace {
     }
 
     /// Takes in what has been written since the last look. Says whether there was anything.
-    pub fn look_at_disk(&mut self) -> bool {
+    pub fn look_at_disk(&mut self, now: Instant) -> bool {
         let changed = self.disk.take_changed();
+        let mut due = std::mem::take(&mut self.incomplete);
         for path in &changed {
             self.project.reread(path);
-            if let Some(name) = self.folder.name(path) {
-                self.notice(&name);
+            self.folder.name(path).map(|name| due.entry(name).or_insert(now));
+        }
+        for (name, since) in due {
+            let Some(Document { path, .. }) = self.documents.get(&name) else { continue };
+            let disk = self.read(path);
+            if now < since + SAVING && !disk.is_complete(path) {
+                self.incomplete.insert(name, since);
+            } else {
+                self.notice(&name, disk);
             }
         }
         !changed.is_empty()
     }
 
-    fn notice(&mut self, name: &str) {
-        let Ok(document) = self.document(name) else { return };
-        let (disk, before) = (self.read(&document.path), document.text().to_owned());
+    fn notice(&mut self, name: &str, disk: OnDisk) {
         let Some(document) = self.documents.get_mut(name) else { return };
-        let was_text = document.is_text();
+        let (before, was_text) = (document.text().to_owned(), document.is_text());
         if matches!(disk, OnDisk::Missing) && !document.is_unsaved() {
             self.close(name);
         } else if document.notice(disk) {
@@ -311,4 +325,45 @@ fn write(folder: &Folder, name: &str, document: &mut Document) -> Result<(), Str
         .map_err(|error| folder.shorten(error.message()))?;
     document.mark_saved();
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TREE: &str = "Tree(root: Wait(2)) // é";
+    const MAP: &str = r#"<Logic><Rebirth pos="2 0 1"/></Logic>"#;
+
+    #[test]
+    fn a_file_that_another_program_is_saving_is_taken_only_once_it_is_whole_or_stays_so() {
+        for (name, text) in [("dog.ron", TREE), ("yard.xml", MAP)] {
+            let cut = [0, 12, text.len() - 1].map(|length| Some(&text.as_bytes()[..length]));
+            for (meanwhile, has_edits) in cut.into_iter().chain([None]).zip([false, true].repeat(2))
+            {
+                let folder = tempfile::tempdir().unwrap();
+                let path = folder.path().join(name);
+                let spoil =
+                    || meanwhile.map_or_else(|| fs::remove_file(&path), |it| fs::write(&path, it));
+                fs::write(&path, text).unwrap();
+                let mut workspace = Workspace::new(Folder::new(folder.path()).unwrap());
+                workspace.open(name).unwrap();
+                if has_edits {
+                    workspace.change(name, text.replace('2', "3"), Label::default()).unwrap();
+                }
+                workspace.take_changed();
+                let start = Instant::now();
+                let mut is_noticed = |after| {
+                    workspace.look_at_disk(start + after);
+                    !workspace.take_changed().is_empty()
+                };
+
+                spoil().unwrap();
+                assert!(!is_noticed(Duration::ZERO) && !is_noticed(SAVING / 2));
+                fs::write(&path, text.replace('2', "44")).unwrap();
+                assert!(is_noticed(SAVING / 2));
+                spoil().unwrap();
+                assert!(!is_noticed(SAVING) && is_noticed(SAVING * 2));
+            }
+        }
+    }
 }

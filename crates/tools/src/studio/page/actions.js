@@ -3,6 +3,7 @@
 import { byId } from "../../view/page/dom.js";
 import { keyLabel, tooltip } from "./keys.js";
 import { pick } from "./picker.js";
+import { holdingKeys } from "./typeahead.js";
 import { icon } from "./widgets.js";
 
 const LIGHT = matchMedia("(prefers-color-scheme: light)");
@@ -19,9 +20,15 @@ export function addActions(shell) {
     keys,
     isEnabled: () => Boolean(shell.document?.state[method] ?? shell.document?.typed),
     async run() {
-      await shell.editor?.settle?.();
-      const [shown, range] = [shell.document, await shell.document?.ask(method)];
-      if (range && shown === shell.document) shell.editor?.reveal?.(range);
+      const { document: shown, editor } = shell;
+      const step = async () => {
+        await editor?.settle?.();
+        const range = await shown?.step(method);
+        if (range && editor === shell.editor) editor?.reveal?.(range);
+        await editor?.settle?.();
+      };
+      // A key that edits a picture before that is drawn again would conflict with the step.
+      await (editor?.settle ? holdingKeys(step) : step());
     },
   });
   const [undo, redo] = [stepper("undo", "Undo", ["Mod+Z"]), stepper("redo", "Redo", ["Mod+Shift+Z", "Mod+Y"])];

@@ -10,8 +10,8 @@ import { baseName } from "./widgets.js";
 export function addBanners(shell) {
   shell.painters.push(() => {
     if (!("ready" in document.body.dataset)) return;
-    const { unsaved } = shell.documents;
-    const banners = shell.connection.isOpen ? unsaved.flatMap(bannersOf) : [stopped(unsaved)];
+    const all = [...shell.documents.all.values()];
+    const banners = [...(shell.connection.isOpen ? shell.documents.unsaved.flatMap(bannersOf) : [stopped(all)]), ...all.flatMap(missed)];
     // With no server to check or to keep an edit, none is taken.
     for (const main of document.getElementsByTagName("main")) main.inert = !shell.connection.isOpen;
     fill(byId("banners"), banners, () => banners.map(([text, actions]) => (
@@ -21,14 +21,24 @@ export function addBanners(shell) {
 }
 
 /**
- * @param {OpenDocument[]} unsaved
+ * @param {OpenDocument[]} all
  * @returns {Banner}
  */
-function stopped(unsaved) {
-  const atRisk = unsaved.filter((it) => it.typed || it.state.draft_error);
-  const fate = atRisk.length ? " Some edits are only in this page, so download them first." : unsaved.length ? " Your unsaved edits are kept." : "";
+function stopped(all) {
+  const fate = all.some((it) => it.isAtRisk) ? " Some edits are only in this page, so keep them first." : all.some((it) => it.isUnsaved) ? " Your unsaved edits are kept." : "";
   const text = `The studio has stopped.${fate} Run \`ronwood studio\` again, and open its new address.`;
-  return [text, atRisk.map((it) => [`Download ${baseName(it.path)}`, () => download(it)])];
+  return [text, all.filter((it) => it.typed ?? it.state.draft_error).map((it) => [`Download ${baseName(it.path)}`, () => download(it)])];
+}
+
+/**
+ * @param {OpenDocument} it
+ * @returns {Banner[]}
+ */
+function missed(it) {
+  const notes = () => [...it.missed.values()];
+  const dismiss = () => (it.missed.clear(), it.changed());
+  const text = `The last edits to \`${it.path}\` may not have arrived. ${notes().join("; ")}`;
+  return it.missed.size ? [[text, [["Copy them", () => navigator.clipboard.writeText(notes().join("\n"))], ["Dismiss", dismiss]]]] : [];
 }
 
 /**

@@ -11,6 +11,7 @@
  * @property {string} label
  * @property {string | undefined} merge
  * @property {boolean} [isLate] Whether another tab or the disk has changed the document first.
+ * @property {boolean} [isFromPicture] Whether all of it comes from `edit`.
  */
 
 export class OpenDocument {
@@ -18,6 +19,10 @@ export class OpenDocument {
   typed = null;
   /** Why the last save has failed, or why the server has not taken `typed`. */
   error = "";
+  /** @type {Map<unknown, string>} In words, the edits of a picture that were on their way when the connection was lost. */
+  missed = new Map();
+  /** The version that this page's last undo or redo has made. */
+  steppedTo = 0;
   /** @type {Promise<void> | null} */
   #sending = null;
 
@@ -48,7 +53,7 @@ export class OpenDocument {
    * @param {string} [merge] Changes in a row with the same one are undone as one.
    */
   setText(text, label, merge) {
-    this.typed = { base: this.state.text, version: this.state.version, ...this.typed, text, label, merge };
+    this.typed = { base: this.state.text, version: this.state.version, ...this.typed, text, label, merge, isFromPicture: false };
     this.send();
     this.changed();
   }
@@ -83,6 +88,61 @@ export class OpenDocument {
     if (this.typed) await this.send();
     if (this.typed) throw new Error(this.error || "choose what to keep first");
     return this.connection.ask(method, { path: this.path, version: this.state.version, ...params });
+  }
+
+  /**
+   * An edit of a picture. If the document has changed since that was drawn, the edit is made to the
+   * picture's own text, which then waits for a choice as late typing does.
+   * @param {"tree" | "level"} kind
+   * @param {{text: string, version: number}} drawn
+   * @param {{label: string, merge?: string}} params
+   * @returns {Promise<any>} The server's answer, or nothing if it came too late.
+   */
+  async edit(kind, drawn, params) {
+    const held = this.typed?.isLate && this.typed.isFromPicture ? this.typed.text : undefined;
+    if (held === undefined) {
+      const version = drawn.text === this.state.text ? this.state.version : drawn.version;
+      try {
+        return await this.ask(`${kind}/edit`, { ...params, version });
+      } catch (error) {
+        if (this.typed || this.state.version === version) throw error;
+      }
+    }
+    const text = await this.connection.ask(`${kind}/try`, { ...params, path: this.path, text: held ?? drawn.text });
+    if (held === undefined && text === this.state.text) return;
+    this.typed = { text, base: drawn.text, version: drawn.version, label: params.label, merge: undefined, isLate: true, isFromPicture: true };
+    this.changed();
+  }
+
+  /**
+   * Keeps a note of an edit if the connection is lost before its answer.
+   * @template T
+   * @param {string} note What the user needs to make it again.
+   * @param {Promise<T>} sent
+   * @param {unknown} key A note replaces an earlier one with the same.
+   */
+  async noting(note, sent, key = Symbol()) {
+    try {
+      return await sent;
+    } catch (error) {
+      if (!this.connection.isOpen) this.missed.set(key, note);
+      throw error;
+    }
+  }
+
+  /**
+   * @param {"undo" | "redo"} method
+   * @returns {Promise<ByteRange | null>} What it has written.
+   */
+  async step(method) {
+    const range = await this.ask(method);
+    this.steppedTo = this.state.version;
+    return range;
+  }
+
+  /** Whether closing the page or stopping the studio would lose an edit. */
+  get isAtRisk() {
+    return Boolean(this.typed ?? this.state.draft_error) || this.missed.size > 0;
   }
 
   /** Says whether it is saved. If not, `error` or the conflict says why. */

@@ -62,7 +62,7 @@ export function addTabs(shell) {
   });
 
   // All else that is unsaved is with the server.
-  addEventListener("beforeunload", (event) => all().some((it) => it.typed || it.state.draft_error) && event.preventDefault());
+  addEventListener("beforeunload", (event) => all().some((it) => it.isAtRisk) && event.preventDefault());
 
   shell.painters.push(() => {
     if (!("ready" in document.body.dataset)) return;

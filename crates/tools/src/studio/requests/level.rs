@@ -9,7 +9,8 @@ use crate::disk::Disk;
 use crate::structure::level::{self, Change};
 use crate::studio::workspace::Workspace;
 
-pub const REQUESTS: &[(&str, Handler)] = &[("level/describe", describe), ("level/edit", edit)];
+pub const REQUESTS: &[(&str, Handler)] =
+    &[("level/describe", describe), ("level/edit", edit), ("level/try", try_edit)];
 
 /// The shapes of the present text, whatever its version. They are null if it does not load.
 fn describe(workspace: &mut Workspace, params: Value) -> Reply {
@@ -35,4 +36,10 @@ fn edit(workspace: &mut Workspace, params: Value) -> Reply {
     let text = level::apply(workspace.document(&target.path)?.text(), &changes)?;
     workspace.change(&target.path, text, target.label())?;
     now(workspace.document(&target.path)?.version)
+}
+
+/// Gives what the changes make of a text that only the page has.
+fn try_edit(_: &mut Workspace, params: Value) -> Reply {
+    let changes: Vec<Change> = parse(&params["changes"])?;
+    now(level::apply(&parse::<String>(&params["text"])?, &changes)?)
 }

@@ -2,24 +2,34 @@
 
 use std::path::PathBuf;
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::markup::runs;
 use super::request::{Handler, Reply, Target, now, parse};
 use crate::reference;
-use crate::structure::{self, Edited};
+use crate::structure::{self, Edited, TreeFile};
 use crate::studio::workspace::Workspace;
 
 pub const REQUESTS: &[(&str, Handler)] = &[
-    ("tree/describe", describe),
+    ("tree/describe", |workspace, params| describe(workspace, &params, None)),
     ("tree/palette", palette),
     ("tree/edit", edit),
+    ("tree/try", try_edit),
     ("tree/copy", copy),
     ("tree/suggest", suggest),
 ];
 
+/// page/tree/format.d.ts describes it.
+#[derive(Serialize)]
+struct Described {
+    file: TreeFile,
+    version: u64,
+    select: Option<String>,
+}
+
 /// Of the newest text, whichever the page has.
-fn describe(workspace: &mut Workspace, params: Value) -> Reply {
+fn describe(workspace: &mut Workspace, params: &Value, select: Option<String>) -> Reply {
     let document = workspace.document(&parse::<String>(&params["path"])?)?;
     let (path, version) = (document.path.clone(), document.version);
     let mut file = structure::describe(&mut workspace.project, &path).ok_or("it is not a tree")?;
@@ -33,7 +43,7 @@ fn describe(workspace: &mut Workspace, params: Value) -> Reply {
     for problem in &mut file.problems {
         problem.message = folder.shorten(&problem.message);
     }
-    now((file, version))
+    now(Described { file, version, select })
 }
 
 fn palette(workspace: &mut Workspace, params: Value) -> Reply {
@@ -52,13 +62,21 @@ fn palette(workspace: &mut Workspace, params: Value) -> Reply {
     )
 }
 
-/// Gives the id of what to select.
+/// Describes the result at once, before anything else can change it.
 fn edit(workspace: &mut Workspace, params: Value) -> Reply {
     let (target, path) = Target::of(workspace, &params)?;
     let Edited { text, select, others } =
         structure::apply(&mut workspace.project, &path, &parse(&params["edit"])?)?;
     workspace.change_all(others.into_iter().chain([(path, text)]), target.label())?;
-    now(select)
+    describe(workspace, &params, select)
+}
+
+/// Gives what an edit makes of a text that only the page has.
+fn try_edit(workspace: &mut Workspace, params: Value) -> Reply {
+    let path = &workspace.document(&parse::<String>(&params["path"])?)?.path;
+    let mut trial = workspace.project.clone();
+    trial.open(path, &parse::<String>(&params["text"])?);
+    now(structure::apply(&mut trial, path, &parse(&params["edit"])?)?.text)
 }
 
 fn copy(workspace: &mut Workspace, params: Value) -> Reply {

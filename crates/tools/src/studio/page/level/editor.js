@@ -84,6 +84,8 @@ export class LevelEditor {
 
   update() {
     const { shapes, shell, document } = this;
+    // What is typed in the form and not yet entered would otherwise be overwritten, or lost with the server.
+    if (shapes.isOutdated || !shell.connection.isOpen) this.form.commit();
     shapes.refresh();
     const all = new Set(shapes.all);
     this.selected = this.selected.filter((shape) => all.has(shape));

@@ -32,6 +32,7 @@ export class Shapes {
   byKind = { floor: [], blocked: [], track: [], rebirth: [] };
   /** That of the text which the shapes are from. It is 0 until they have come. */
   version = 0;
+  text = "";
   /** Whether that text does not load. The shapes are then the last that did. */
   isBroken = false;
   isFromTiled = false;
@@ -55,6 +56,11 @@ export class Shapes {
 
   get all() {
     return KIND_NAMES.flatMap((kind) => this.byKind[kind]);
+  }
+
+  /** Whether another tab or the disk has changed the text, and the shapes have yet to follow. */
+  get isOutdated() {
+    return !this.#waiting && !this.document.typed && this.version !== this.document.state.version;
   }
 
   /** @param {Shape} shape */
@@ -93,7 +99,7 @@ export class Shapes {
   refresh() {
     const now = { version: this.document.state.version, files: this.isFromTiled || this.isBroken ? this.shell.files : this.#described.files };
     const isCurrent = now.version === this.#described.version && now.files === this.#described.files;
-    if (this.#waiting || isCurrent || !this.shell.connection.isOpen) return;
+    if (this.#waiting || isCurrent || this.document.typed?.isLate || !this.shell.connection.isOpen) return;
     this.#described = now;
     this.#enqueue(async () => {
       /** @type {{version: number, is_from_tiled: boolean, shapes: Shape[] | null}} */
@@ -102,6 +108,7 @@ export class Shapes {
       if (this.#waiting > 1) return void (this.#described.version = 0);
       if (version !== this.version || this.#isRefused) this.loads++;
       [this.version, this.isFromTiled, this.isBroken, this.#isRefused] = [version, is_from_tiled, !shapes, false];
+      this.text = this.document.state.text;
       for (const kind of shapes ? KIND_NAMES : []) {
         this.byKind[kind] = carried(this.byKind[kind], (shapes ?? []).filter((it) => it.kind === kind));
       }
@@ -116,16 +123,26 @@ export class Shapes {
    */
   change(label, all, merge) {
     const changes = all.map((change) => this.#make(change));
+    const { document } = this;
+    const note = `${label}: ${[...new Set(all.map(({ shape }) => shape))].map((it) => this.#inWords(it)).join(", ")}`;
     this.#enqueue(async () => {
-      if (this.#isRefused) return;
+      if (this.#isRefused && document.connection.isOpen) return;
       try {
-        this.version = await this.document.ask("level/edit", { changes, label, merge, version: this.version });
+        const params = { changes, label, merge };
+        const version = await document.noting(note, document.edit("level", this, params), merge);
+        if (version) [this.version, this.text] = [version, document.state.text];
       } catch (error) {
         [this.#isRefused, this.#described.version] = [true, 0];
         throw error;
       }
     });
     this.shell.changed();
+  }
+
+  /** @param {Shape} shape */
+  #inWords(shape) {
+    const points = shape.points.map(([x, y, z]) => (isZone(shape.kind) ? `${x} ${z}` : `${x} ${y} ${z}`));
+    return `${this.idOf(shape) < 0 ? KINDS[shape.kind].title : this.titleOf(shape)} at \`${points.join(", ")}\``;
   }
 
   /**

@@ -4,9 +4,16 @@ import { button, element, fill, prose } from "../../../view/page/dom.js";
 import { fitting } from "../picker.js";
 import { Suggestions } from "../suggestions.js";
 import { labelled, problemText, sentence, textInput } from "../widgets.js";
+import { title } from "./model.js";
 
 /** @typedef {import("./session.js").TreeSession} TreeSession */
 /** @typedef {{element: HTMLElement, update(): void}} Part A piece of a form. */
+
+/** @param {HTMLElement} control What it holds, or those that show in it. */
+function valuesOf(control) {
+  const all = /** @type {HTMLInputElement[]} */ ([control, ...control.querySelectorAll("input, select")].filter((it) => "value" in it && !it.closest("[hidden]")));
+  return all.map((it) => (it.type === "checkbox" ? it.checked && it.parentElement?.textContent : it.value)).filter(Boolean).join(", ");
+}
 
 /**
  * Ties controls to the tree. While an edit is on its way, only the newest input waits.
@@ -23,8 +30,15 @@ export function bind(session, control, label, show, edit) {
   const write = () => {
     if (isWaiting) return;
     [isWaiting, unsent] = [true, unsent + 1];
-    const options = { merge, shape: session.shape };
-    session.enqueue(() => ((isWaiting = false), session.send(label, edit(), options)))
+    const { shape, active, declared } = session;
+    const owner = active?.node ? ` of ${title(active)} in line ${active.node.line}` : declared ? ` of ${declared.declaration.name}` : "";
+    const send = () => {
+      isWaiting = false;
+      session.waitingFields--;
+      return session.send(label, edit(), { merge, shape, note: `${label}${declared && label.endsWith(declared.declaration.name) ? "" : owner}: ${valuesOf(control)}` });
+    };
+    session.waitingFields++;
+    session.enqueue(send)
       .then(() => refusal.replaceChildren(), (error) => refusal.replaceChildren(...sentence(error.message)))
       .finally(() => (unsent--, session.shell.changed()));
   };

@@ -17,11 +17,12 @@ const still = (made) => ({ element: made, update() {} });
 export class FormPanel {
   title = "Details";
   place = /** @type {const} */ ("right");
-  element = element("fieldset", "form");
+  element = Object.assign(element("fieldset", "form"), { tabIndex: -1 });
   /** @type {Part[]} */
   #parts = [];
   #signature = "";
   #shape = 0;
+  #losses = 0;
 
   /**
    * @param {import("./session.js").TreeSession} session
@@ -60,7 +61,7 @@ export class FormPanel {
     const { model, declared, active, selection } = session;
     const node = active?.node;
     const slots = node?.slots.map(({ name, children }) => [name, children.length > 0]);
-    const signature = JSON.stringify([Boolean(model), selection, node?.name, node?.arguments.map(({ name }) => name), slots, declared?.declaration.file]);
+    const signature = JSON.stringify([Boolean(model), session.losses, selection, node?.name, node?.arguments.map(({ name }) => name), slots, declared?.declaration.file]);
     if (signature !== this.#signature) {
       const focused = this.element.contains(document.activeElement) ? /** @type {HTMLInputElement} */ (document.activeElement) : undefined;
       this.#signature = signature;
@@ -71,17 +72,20 @@ export class FormPanel {
       this.element.replaceChildren(...this.#parts.map((part) => part.element));
       // The arguments of a subtree change while the name of its file is typed.
       const same = focused?.name && /** @type {HTMLInputElement[]} */ ([...this.element.querySelectorAll("input, textarea")]).find(({ name }) => name === focused.name);
-      if (same && session.isTyped) {
+      if (focused && session.losses !== this.#losses) {
+        // What is typed next must be neither another node's value nor a command of the picture.
+        this.element.focus();
+      } else if (same && session.isTyped) {
         same.value = focused.value;
         same.focus();
         if (same.value) same.dispatchEvent(new Event("input"));
-      } else if (same && focused.value === same.value && session.shape !== this.#shape) {
+      } else if (same && session.shape !== this.#shape) {
         // A change from elsewhere has given the node another id.
         same.focus();
         if (focused.selectionStart !== null) same.setSelectionRange(focused.selectionStart, focused.selectionEnd);
       } else if (focused) session.picture.surface.focus();
     }
-    this.#shape = session.shape;
+    [this.#shape, this.#losses] = [session.shape, session.losses];
     this.element.toggleAttribute("disabled", !session.isEditable);
     for (const part of this.#parts) part.update();
   }

@@ -16,6 +16,13 @@ interface TreeFile {
   problems: TreeProblem[];
 }
 
+interface Described {
+  file: TreeFile;
+  version: number;
+  /** What an edit has made. */
+  select: string | null;
+}
+
 type Section = "keys" | "events" | "params" | "branches";
 
 interface TreeProblem extends Problem {

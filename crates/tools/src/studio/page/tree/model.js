@@ -115,34 +115,6 @@ export class TreeModel {
     const line = new TextEncoder().encode(this.text).subarray(0, (from + to) >> 1).filter((byte) => byte === 10).length + 1;
     return [...this.declarations].find(([, { declaration }]) => !declaration.file && declaration.line === line)?.[0];
   }
-
-  /**
-   * The ids that some nodes of an older version have now. An id is a path, which an edit can shift.
-   * @param {TreeModel} old
-   * @param {Iterable<string>} ids
-   */
-  carry(old, ids) {
-    const [before, after] = [old.text, this.text].map((text) => new TextEncoder().encode(text));
-    const most = Math.min(before.length, after.length);
-    let [head, tail] = [0, 0];
-    while (head < most && before[head] === after[head]) head++;
-    while (tail < most && before[before.length - 1 - tail] === after[after.length - 1 - tail]) tail++;
-    const byStart = new Map(this.file.nodes.map((node) => [node.range[0], node]));
-    return [...ids].flatMap((id) => {
-      const node = old.byId.get(id)?.node;
-      if (!node) return this.has(id) ? [id] : [];
-      const [start, end] = node.range;
-      // The head and the tail can overlap, as when a node is added before one that begins alike.
-      const isInTail = end > head && start >= before.length - tail;
-      const moved = byStart.get(isInTail ? start + after.length - before.length : start < head ? start : -1);
-      if (moved?.name === node.name) return moved.id;
-      const [atPath, isAlike] = [this.byId.get(id)?.node, (/** @type {WrittenNode} */ it) => it.name === node.name && it.summary === node.summary];
-      if (atPath && isAlike(atPath)) return id;
-      const alike = this.file.nodes.filter(isAlike);
-      if (alike.length === 1 && old.file.nodes.filter(isAlike).length === 1) return alike[0].id;
-      return atPath?.name === node.name ? id : [];
-    });
-  }
 }
 
 /** @param {Row | undefined} row It, and then each row above it. */

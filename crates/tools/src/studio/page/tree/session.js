@@ -1,6 +1,7 @@
 // A tree file while it is edited: its picture, what is selected, and the edits on their way.
 
-import { FILE, TreeModel, ancestry } from "./model.js";
+import { matchRows } from "./matching.js";
+import { FILE, TreeModel, ancestry, title } from "./model.js";
 import { Picture } from "./picture.js";
 
 /** @typedef {import("./model.js").Row} Row */
@@ -18,6 +19,10 @@ export class TreeSession {
   isTyped = false;
   /** Goes up whenever an id may have come to name another node. */
   shape = 0;
+  /** Goes up whenever what was selected has been removed by another tab or on disk. */
+  losses = 0;
+  /** How many fields have input that waits in the queue. Their ids are those of the present model. */
+  waitingFields = 0;
   /** @type {string[]} Where the user has stepped into a branch from. */
   trail = [];
   /** @type {string[]} The types that can be declared. */
@@ -88,7 +93,7 @@ export class TreeSession {
       const listed = files.find(({ path }) => path === this.document.path)?.problems;
       const isStale = version !== this.#asked.version || (files !== this.#asked.files && gist(listed) !== gist(this.model?.file.problems));
       this.#asked = { version, files };
-      if (isStale) this.enqueue(() => this.#load(this.isTyped && this.model?.version === this.document.state.version)).catch(() => {});
+      if (isStale) this.enqueue(() => this.#load()).catch(() => {});
     }
     if (!this.model) return;
     const { signature } = this.#marks;
@@ -106,22 +111,40 @@ export class TreeSession {
     return this.#marks.signature;
   }
 
-  /**
-   * @param {boolean} isTyped
-   * @param {string | null} [select]
-   */
-  async #load(isTyped, select) {
+  async #load() {
     if (!this.model) await this.#loadPalette();
-    /** @type {[TreeFile, number]} */
-    const [file, version] = await this.document.ask("tree/describe");
+    /** @type {Described} */
+    const described = await this.document.ask("tree/describe");
+    if (this.waitingFields) return void (this.#asked.version = 0);
+    const [before, { version }] = [this.active?.node ? title(this.active) : this.declared?.declaration.name, described];
+    const isKept = this.#take(described, this.isTyped && this.model?.version === version);
+    if (isKept || version === this.document.steppedTo) return;
+    this.losses++;
+    if (before && this.isEditable) this.shell.say(`\`${before}\` has been removed elsewhere. Undo brings it back`);
+  }
+
+  /**
+   * Draws a description. Says whether it still has what was selected.
+   * @param {Described} described
+   * @param {boolean} isTyped
+   */
+  #take({ file, version, select }, isTyped) {
     const [old, model] = [this.model, new TreeModel(file, this.document.state.text, version)];
     const anchors = old ? ancestry(this.active).map(({ id }) => id) : [];
     const { picture } = this;
+    let isKept = true;
     if (old && old.version !== version) {
       this.shape += Number(!isTyped);
-      picture.folded = new Set(model.carry(old, picture.folded));
-      const kept = isTyped ? this.selection.filter((id) => model.has(id)) : model.carry(old, this.selection);
-      this.selection = kept.length ? kept : [anchors.find((id) => model.has(id)) ?? FILE];
+      const matches = isTyped ? undefined : matchRows(old, model);
+      /** @type {(ids: Iterable<string>) => string[]} */
+      const carry = (ids) => [...ids].flatMap((id) => {
+        const row = old.byId.get(id);
+        return matches && row?.node ? (matches.get(row)?.id ?? []) : model.has(id) ? id : [];
+      });
+      picture.folded = new Set(carry(picture.folded));
+      const kept = carry(this.selection);
+      isKept = kept.length > 0;
+      this.selection = isKept ? kept : [carry(anchors)[0] ?? FILE];
     } else if (!old) {
       if (model.rows.length > MOST_UNFOLDED) picture.folded = new Set(model.rows.filter((row) => ancestry(row).filter((it) => it.children.length > 1).length > 1).map(({ id }) => id));
       this.selection = [file.root ?? FILE];
@@ -133,6 +156,7 @@ export class TreeSession {
     if (reveals) this.selection = [selected];
     this.#arrange(isTyped ? anchors : [...ancestry(this.active?.parent).map(({ id }) => id), ...anchors]);
     if (reveals) this.select(selected);
+    return isKept;
   }
 
   /** @param {string[]} anchors */
@@ -154,12 +178,17 @@ export class TreeSession {
    * As `edit`, for work that is in the queue already.
    * @param {string} label
    * @param {TreeEdit} edit
-   * @param {{shape?: number, merge?: string}} options `merge` is for what is typed in a form.
+   * @param {{shape?: number, merge?: string, note?: string}} options The last two are for what is typed in a form.
    */
-  async send(label, edit, { shape = this.shape, merge } = {}) {
-    if (shape !== this.shape) throw new Error("the tree has changed meanwhile, so try that again");
-    const select = await this.document.ask("tree/edit", { version: this.model?.version, edit, label, merge });
-    await this.#load(merge !== undefined, select);
+  async send(label, edit, { shape = this.shape, merge, note = label } = {}) {
+    const { document, model } = this;
+    if (!model || shape !== this.shape) throw new Error("the tree has changed meanwhile, so try that again");
+    const [isTyped, params] = [merge !== undefined, { edit, label, merge }];
+    // Only typing leaves the ids as they are, so that more of it can follow while a choice is due.
+    const sent = isTyped ? document.edit("tree", model, params) : document.ask("tree/edit", { ...params, version: model.version });
+    /** @type {Described | undefined} */
+    const described = await document.noting(note, sent, merge);
+    if (described) this.#take(described, isTyped);
   }
 
   palette() {

@@ -1,0 +1,140 @@
+// What is typed in a form or drawn in a level is not lost to the disk, another tab or a stopped server.
+
+import assert from "node:assert/strict";
+import { after, before, test } from "node:test";
+import { Bench } from "./browser.js";
+import { Studio, holdMessages, keys, node, press, save } from "./studio.js";
+
+const DOG = `// A dog.
+Tree(
+    root: Sequence([
+        Yield,
+        Wait(2),
+        Wait(3),
+    ]),
+)
+`;
+const WAIT = "        Wait(2),\n";
+const YARD = '<Logic>\n  <Rebirth pos="2 0 1"/>\n  <Rebirth pos="3 0 9"/>\n</Logic>\n';
+
+let bench;
+before(async () => (bench = await Bench.start()));
+after(() => bench.stop());
+
+async function enterWait(page) {
+  await node(page, "Wait 2").dblclick();
+  await page.locator(".form input:focus").waitFor();
+  await keys(page, "End");
+}
+
+async function enterPoint(page) {
+  await page.waitForSelector(".shape-list .row");
+  await keys(page, "n", "Enter", "End");
+}
+
+const inWait = (use, options) => Studio.visit(bench, { "dog.ron": DOG }, "dog.ron", (page, studio) => enterWait(page).then(() => use(page, studio)), options);
+const inPoint = (use) => Studio.visit(bench, { "yard.xml": YARD }, "yard.xml", (page, studio) => enterPoint(page).then(() => use(page, studio)));
+
+for (const [change, edited, value = "2"] of [
+  ["adds a like node before it", DOG.replace(WAIT, `        Wait(8),\n${WAIT}`)],
+  ["also changes lines around it", DOG.replace(WAIT, `        Wait(8),\n${WAIT}`).replace("A dog", "A pup").replace("(3)", "(4)")],
+  ["wraps it", DOG.replace("Wait(2)", "Race([Wait(8), Wait(2)])")],
+  ["moves it and gives it another value", DOG.replace("Yield", "Yield, Idle").replace("(2)", "(8)"), "8"],
+]) {
+  test(`typing stays with its node when a change on disk ${change}`, () =>
+    inWait(async (page, studio) => {
+      studio.write("dog.ron", edited);
+      await node(page, "Wait 8").waitFor();
+      await keys(page, "5");
+      await save(page);
+      assert.equal(studio.read("dog.ron"), edited.replace(`Wait(${value})`, `Wait(${value}5)`));
+    }));
+}
+
+for (const [change, edited] of [["", DOG.replace(WAIT, "")], [", and its sibling is changed", DOG.replace(WAIT, "").replace("(3)", "(4)")]]) {
+  test(`typing goes nowhere once its node is deleted on disk${change}`, () =>
+    inWait(async (page, studio) => {
+      studio.write("dog.ron", edited);
+      await page.getByText("Wait has been removed elsewhere").waitFor();
+      await keys(page, "5", "Backspace", "u");
+      assert.equal(await page.textContent("#save"), "Saved");
+      await keys(page, "Control+z");
+      await save(page);
+      assert.equal(studio.read("dog.ron"), DOG);
+    }));
+}
+
+for (const [choice, kept, undone] of [["Keep mine", "256", "21"], ["Take the other", "21", "256"]]) {
+  test(`of two tabs that type in one node's form, the later chooses: ${choice}`, () =>
+    inWait(async (first, studio) => {
+      const second = await studio.open("dog.ron");
+      await enterWait(second);
+      const release = await holdMessages(second);
+      await second.keyboard.type("5");
+      await keys(first, "1");
+      await release();
+      await second.getByText("changed elsewhere while you typed").waitFor();
+      await keys(second, "6");
+      await press(second, choice);
+      await second.locator(".banner").waitFor({ state: "detached" });
+      for (const page of [first, second]) await node(page, `Wait ${kept}`).waitFor();
+      await keys(second, "Control+z");
+      await save(second);
+      assert.equal(studio.read("dog.ron"), DOG.replace("(2)", `(${undone})`));
+    }));
+}
+
+test("typing that crosses the deletion of its node can be kept", () =>
+  inWait(async (page, studio) => {
+    const release = await holdMessages(page);
+    await page.keyboard.type("5");
+    studio.write("dog.ron", DOG.replace(WAIT, ""));
+    await page.waitForSelector('#undo[title*="Change on disk"]');
+    await page.keyboard.type("6");
+    await release();
+    await page.getByText("changed elsewhere while you typed").waitFor();
+    await keys(page, "Shift");
+    await press(page, "Keep mine");
+    await node(page, "Wait 256").waitFor();
+    await save(page);
+    assert.equal(studio.read("dog.ron"), DOG.replace("(2)", "(256)"));
+  }));
+
+test("a number that is being typed in a level when its shape is deleted on disk waits for a choice", () =>
+  inPoint(async (page, studio) => {
+    await keys(page, "5");
+    studio.write("yard.xml", YARD.replace(/.*"2 0 1".*\n/, ""));
+    await page.getByText("changed elsewhere while you typed").waitFor();
+    await keys(page, "6", "Enter");
+    await press(page, "Keep mine");
+    await page.locator(".banner").waitFor({ state: "detached" });
+    await save(page);
+    assert.equal(studio.read("yard.xml"), YARD.replace("2 0 1", "256 0 1"));
+  }));
+
+test("a killed server has kept what it got from a form, and the page offers the rest", () =>
+  inWait(async (page, studio) => {
+    await keys(page, "5");
+    await holdMessages(page);
+    await page.keyboard.type("67");
+    await studio.stop();
+    await page.getByText("Some edits are only in this page").waitFor();
+    await press(page, "Copy them");
+    assert.equal(await page.evaluate(() => navigator.clipboard.readText()), "Set seconds of Wait in line 5: 2567");
+    await studio.start();
+    await node(await studio.open(), "Wait 25").waitFor();
+  }, { permissions: ["clipboard-read", "clipboard-write"] }));
+
+test("a killed server has kept what it got from a level, and the page shows the rest, entered or not", () =>
+  inPoint(async (page, studio) => {
+    await keys(page, "5", "Tab");
+    await holdMessages(page);
+    await page.keyboard.type("4");
+    await page.keyboard.press("Tab");
+    await page.keyboard.type("7");
+    await studio.stop();
+    await page.locator(".banner", { hasText: "at 25 4 1; Set a position: Rebirth point 0 at 25 4 7" }).waitFor();
+    await studio.start();
+    await save(await studio.open());
+    assert.equal(studio.read("yard.xml"), YARD.replace("2 0 1", "25 0 1"));
+  }));
