@@ -19,12 +19,14 @@
 //! | Save, roll back and reload | [`Snapshot`], [`Patch`], [`Checkpoint`], [`Runtime::reload`] |
 //! | Record and test | [`Runtime::record`], [`Replay`], [`testing`] |
 //!
-//! The feature `parallel` adds `Runtime::tick_parallel`, `watch` adds `Watcher`, and `tiled`
-//! reads Tiled's `.tmx` files as maps. `excerpts`, the only default, shows the line of the file in
-//! each printed error.
+//! The feature `parallel` adds `Runtime::tick_parallel`, `watch` adds `Watcher`, `debug-port` adds
+//! `DebugPort`, and `tiled` reads Tiled's `.tmx` files as maps. `excerpts`, the only default, shows
+//! the line of the file in each printed error.
 #![forbid(unsafe_code)]
 #![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
+#[cfg(feature = "debug-port")]
+mod debug;
 mod engine;
 mod error;
 #[allow(missing_docs, reason = "public only through `tools`")]
@@ -53,6 +55,8 @@ pub mod testing;
 #[doc(hidden)]
 pub mod tools;
 
+#[cfg(feature = "debug-port")]
+pub use debug::DebugPort;
 pub use engine::{AgentId, Context, Node, Output, Progress, Status, Ticket, Tree};
 pub use error::{Error, ErrorKind};
 pub use runtime::{

@@ -21,6 +21,12 @@ impl Listeners {
     /// No listener, but a mark on an agent that has a clock of its own. It is here so that one test
     /// finds every turn that is not plain.
     pub(super) const OWN_CLOCK: Self = Self(4);
+    /// Breakpoints want every node, as an observer does.
+    pub(crate) const BREAKPOINTS: Self = Self(if cfg!(feature = "debug-port") { 8 } else { 0 });
+    /// Those who want every node.
+    pub(crate) const OF_NODES: Self = Self(Self::OBSERVER.0 | Self::BREAKPOINTS.0);
+    /// Those who need more than this bit.
+    pub(crate) const ATTACHED: Self = Self(Self::RECORDER.0 | Self::BREAKPOINTS.0);
 
     #[inline]
     pub(crate) fn any(self) -> bool {
@@ -73,7 +79,7 @@ pub enum EngineEvent {
         by: Option<NodeId>,
     },
     /// A `Push` or a `Remove` changed a list. A recording holds this and not the whole list. At
-    /// `Listeners::OBSERVER` a `Wrote` follows at once, which is what an observer gets.
+    /// `Listeners::OF_NODES` a `Wrote` follows at once, which is what an observer gets.
     ListEdited {
         key: KeyId,
         edit: ListEdit,
@@ -167,7 +173,7 @@ pub enum EngineEvent {
         value: Value,
     },
 
-    // The rest only at `Listeners::OBSERVER`.
+    // The rest only at `Listeners::OF_NODES`.
     /// An event's handler is about to start. `payload` is unset if it has none.
     Handling {
         event: u32,

@@ -98,6 +98,17 @@ impl Tree {
         Arc::as_ptr(&self.0).addr()
     }
 
+    #[cfg(feature = "debug-port")]
+    pub(crate) fn has_clones(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
+    }
+
+    /// The text of each of its files.
+    #[cfg(feature = "debug-port")]
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
+        self.model().sources.iter().map(Source::text)
+    }
+
     /// The public key of that name, whose [`name_hash`] is `hash`.
     #[inline(always)]
     pub(crate) fn public_key(&self, (name, hash): (&str, u64)) -> Option<&PublicKey> {

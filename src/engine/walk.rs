@@ -98,7 +98,7 @@ impl<'a> Walk<'a> {
         now: Nanos,
     ) -> Self {
         Self {
-            inspected: agent.listeners.has(Listeners::OBSERVER) || !scratch.costs.is_empty(),
+            inspected: agent.listeners.has(Listeners::OF_NODES) || !scratch.costs.is_empty(),
             plan: bound.tree.plan(),
             nodes: &bound.tree.plan().nodes,
             bound,
@@ -481,7 +481,7 @@ impl<'a> Walk<'a> {
 
     #[inline(always)]
     pub(super) fn is_observed(&self) -> bool {
-        self.agent.listeners.has(Listeners::OBSERVER)
+        self.agent.listeners.has(Listeners::OF_NODES)
     }
 
     /// Fails a node, halting what it runs.

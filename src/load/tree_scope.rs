@@ -6,7 +6,7 @@ use crate::engine::Tree;
 use crate::expr::{Expr, KeyId};
 use crate::source::{Role, Span};
 use crate::syntax::{Reader, Syntax};
-use crate::value::Type;
+use crate::value::{Type, Value};
 
 /// Knows a tree's public keys and its events. A method that answers `None` has reported why.
 pub(crate) struct TreeScope(Names);
@@ -23,6 +23,32 @@ impl TreeScope {
             ));
         }
         Self(names)
+    }
+
+    /// Reads a text that is one RON value, and no file. The error is the first mistake, with its help.
+    #[cfg(feature = "debug-port")]
+    pub(crate) fn read(
+        tree: &Tree,
+        text: &str,
+        read: impl FnOnce(&Self, &mut Reader<'_>, &Syntax) -> Option<Expr>,
+    ) -> Result<Expr, String> {
+        use crate::source::{Report, Source};
+
+        const LIMIT: usize = 64 << 10;
+        if text.len() > LIMIT {
+            return Err(format!("the text is longer than the limit of {LIMIT} bytes"));
+        }
+        let (source, mut report) = (Source::new("", text), Report::default());
+        let expr = Syntax::parse(&source).and_then(|syntax| {
+            let expr = read(&Self::new(tree), &mut Reader::new(&source, &mut report), &syntax);
+            report.finish().map(|_| expr)
+        });
+        let first = |error: crate::Error| {
+            let first = error.diagnostics().first();
+            let parts = first.into_iter().flat_map(|it| [Some(it.message()), it.help()]);
+            parts.flatten().collect::<Vec<_>>().join("; ")
+        };
+        expr.map_err(first)?.ok_or_else(|| "the text is no value".into())
     }
 
     /// For a file that has no tree.
@@ -56,6 +82,25 @@ impl TreeScope {
         let narrowed =
             if let Type::EnumWith(some) = ty { Some(Type::Enum(some.clone())) } else { None };
         self.compile(reader, |compiler| compiler.argument(syntax, narrowed.as_ref().unwrap_or(ty)))
+    }
+
+    /// As `argument`, for a step of a test: a `Text` is never an expression, and `None` is unset.
+    pub(crate) fn argument_of_step(
+        &self,
+        reader: &mut Reader<'_>,
+        value: &Syntax,
+        ty: &Type,
+    ) -> Option<Expr> {
+        let quoted = value.as_text().and_then(|text| text.strip_prefix('\'')?.strip_suffix('\''));
+        match (value.as_text(), ty) {
+            (Some(text), Type::Text) => {
+                Some(Expr::constant(quoted.unwrap_or(text).into(), Type::Text))
+            }
+            (_, Type::Vec3 | Type::Entity | Type::Place) if value.is_none() => {
+                Some(Expr::constant(Value::Unset, ty.clone()))
+            }
+            _ => self.argument(reader, value, ty),
+        }
     }
 
     /// A value in which a string is an expression: of `ty`, or else of any type.

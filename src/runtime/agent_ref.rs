@@ -3,7 +3,7 @@
 use super::Moment;
 use crate::engine::{Agent, AgentCopy, AgentView, ClaimView, SavedAgent, Tree};
 use crate::model::{Node, NodeId, Op};
-use crate::value::Value;
+use crate::value::{Text, Value};
 
 /// An agent between ticks.
 #[derive(Clone, Copy)]
@@ -35,6 +35,10 @@ impl<'a> AgentRef<'a> {
         (0..)
             .zip(&self.tree.model().nodes)
             .filter(move |&(id, _)| view.is_running(id) && view.set_aside_by(id).is_none())
+    }
+
+    pub(crate) fn active_branches(self) -> Vec<Text> {
+        self.active_nodes().flat_map(|(_, node)| node.labels.iter().cloned()).collect()
     }
 
     /// For a report: a line for each pause, wind-down and queue that holds the agent up.

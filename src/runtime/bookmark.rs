@@ -97,7 +97,7 @@ impl RuntimeCore {
         let Some(tick_history) = &self.tick_history else { return };
         for index in indexes {
             let stored = &self.store.agents[index as usize];
-            if let Some(recorder) = &stored.recorder {
+            for recorder in stored.attached.iter().flat_map(|attached| attached.recorders()) {
                 let slept = (!self.store.schedule.is_awake(index)).then_some(tick_history);
                 let progress = recorder.progress(stored, bookmark.now, slept);
                 bookmark.recordings.push((recorder.serial, progress, Some(recorder.pin.clone())));

@@ -30,6 +30,8 @@ pub(crate) struct RuntimeCore {
     pub hashes: Mutex<AgentHashes>,
     /// Set while tasks run. If it is still set at the next call, one of them panicked.
     pub busy: bool,
+    #[cfg(feature = "debug-port")]
+    pub debugging: super::debugging::Debugging,
 }
 
 impl RuntimeCore {
@@ -48,6 +50,8 @@ impl RuntimeCore {
             retired: Retired::default(),
             hashes: Mutex::default(),
             busy: false,
+            #[cfg(feature = "debug-port")]
+            debugging: Default::default(),
         }
     }
 
@@ -84,12 +88,12 @@ impl RuntimeCore {
     #[inline]
     pub(crate) fn catch_up(&mut self, index: u32) {
         if let Some(tick_history) = &self.tick_history
-            && self.store.agents[index as usize].recorder.is_some()
+            && self.store.agents[index as usize].attached.is_some()
             && !self.store.schedule.is_awake(index)
         {
-            let StoredAgent { agent, interval, recorder, .. } =
-                &mut self.store.agents[index as usize];
-            recorder.iter_mut().for_each(|it| it.catch_up(tick_history, *interval, agent.clock()));
+            let stored = &mut self.store.agents[index as usize];
+            let (interval, clock) = (stored.interval, stored.agent.clock());
+            stored.each_recorder(|recorder| recorder.catch_up(tick_history, interval, clock));
         }
     }
 
@@ -102,9 +106,9 @@ impl RuntimeCore {
     }
 
     #[inline]
-    fn consume(&mut self, index: u32) {
+    pub(super) fn consume(&mut self, index: u32) {
         let AgentStore { agents, trees, globals, .. } = &mut self.store;
-        if agents[index as usize].recorder.is_some() {
+        if agents[index as usize].attached.is_some() {
             let stored = &mut agents[index as usize];
             stored.consume(
                 &trees.get(stored.tree).tree,
@@ -143,7 +147,7 @@ impl RuntimeCore {
             if self.store.agents[index as usize].agent.listeners.any() {
                 self.catch_up(index);
                 let stored = &mut self.store.agents[index as usize];
-                watchers.push((stored.agent.id, stored.agent.listeners, stored.recorder.take()));
+                watchers.push((stored.agent.id, stored.agent.listeners, stored.attached.take()));
             }
         }
         self.tick_history.iter_mut().for_each(TickHistory::clear);
@@ -154,28 +158,35 @@ impl RuntimeCore {
             self.workers[0].forget_tick();
         }
         let mut staying = BTreeMap::new();
-        for (id, listeners, recorder) in watchers {
+        for (id, listeners, attached) in watchers {
             match self.store.find(id) {
-                Some(index) => drop(staying.insert(index, (listeners, recorder))),
-                None => recorder.into_iter().for_each(|recorder| self.retire(id, recorder)),
+                Some(index) => drop(staying.insert(index, (listeners, attached))),
+                None => {
+                    let recorder = attached.and_then(|attached| attached.into_recorder());
+                    recorder.into_iter().for_each(|recorder| self.retire(id, recorder));
+                }
             }
         }
         for (id, recorder) in self.retired.take(bookmark) {
             let Some(index) = self.store.find(id) else { continue };
+            let attached = staying.entry(index).or_default().1.get_or_insert_default();
             // The id may have been given to another agent since, whose recording this replaces.
-            let other = staying.entry(index).or_default().1.replace(recorder);
+            let other = attached.recorder.replace(recorder);
             other.into_iter().for_each(|other| self.retire(id, other));
         }
-        for (index, (listeners, recorder)) in staying {
+        for (index, (listeners, attached)) in staying {
             let stored = &mut self.store.agents[index as usize];
             stored.agent.listeners.replace(listeners);
-            stored.set_recorder(recorder);
+            stored.attached = attached;
+            stored.change_attached(|_| ());
             self.restart(index, cause, bookmark);
         }
+        #[cfg(feature = "debug-port")]
+        self.arm_others();
     }
 
     /// Ends the recording of an agent that is gone.
-    pub(super) fn retire(&mut self, agent: AgentId, mut recorder: Box<Recorder>) {
+    pub(super) fn retire(&mut self, agent: AgentId, mut recorder: Recorder) {
         match recorder.finish() {
             Ok(()) => self.retired.add(agent, recorder),
             failed => self.report(Some(agent), failed),
@@ -188,15 +199,16 @@ impl RuntimeCore {
         let AgentStore { agents, trees, globals, .. } = &mut self.store;
         let stored = &mut agents[index as usize];
         stored.agent.has_timer = false;
-        let then = stored.recorder.as_ref().and_then(|recorder| bookmark.progress(recorder));
-        stored.restart_recorder(
+        stored.restart_recorders(
             &trees.get(stored.tree).tree,
             stored.now(globals.now),
-            (cause, then),
+            (cause, bookmark),
             &mut self.workers[0].scratch.outputs,
         );
         self.store.reschedule(index);
         self.observe_state(index, Some(cause));
+        #[cfg(feature = "debug-port")]
+        self.arm(index);
     }
 
     /// Tells an agent's listeners what the game has done to it.
@@ -207,9 +219,11 @@ impl RuntimeCore {
             let observation = Observation::new(self.agent_ref_of(stored), input.clone());
             self.workers[0].observations.push(observation);
         }
-        if let Some(recorder) = &mut self.store.agents[index as usize].recorder {
-            recorder.note_input(input);
-        }
+        let stored = &mut self.store.agents[index as usize];
+        #[cfg(feature = "debug-port")]
+        stored.check_events(std::slice::from_ref(&input), self.store.globals.now.tick + 1);
+        let entry = LogEntry::Did(input);
+        stored.each_recorder(|recorder| recorder.note_input(&entry));
         self.consume(index);
     }
 
@@ -218,7 +232,7 @@ impl RuntimeCore {
         self.catch_up(index);
         let stored = &mut self.store.agents[index as usize];
         let now = stored.now(self.store.globals.now);
-        stored.recorder.iter_mut().for_each(|recorder| recorder.log.add(&LogEntry::Clock(now)));
+        stored.each_recorder(|recorder| recorder.log.add(&LogEntry::Clock(now)));
     }
 
     #[inline]

@@ -136,8 +136,7 @@ impl<G: Game + ?Sized> Runtime<G> {
     /// The names of the branches that are running, outermost first. Those that a `Pause` has set
     /// aside are left out.
     pub fn active_branches(&self, agent: AgentId) -> Result<Vec<Text>> {
-        let nodes = self.core.agent_ref(agent)?.active_nodes();
-        Ok(nodes.flat_map(|(_, node)| node.labels.iter().cloned()).collect())
+        Ok(self.core.agent_ref(agent)?.active_branches())
     }
 }
 

@@ -4,10 +4,14 @@ mod agent_hashes;
 #[allow(missing_docs, reason = "public only through `tools`")]
 mod agent_ref;
 mod agents;
+mod attached;
 mod backlog;
 mod bookmark;
 mod core;
 mod cuts;
+#[cfg(feature = "debug-port")]
+#[allow(missing_docs, reason = "public only through `tools`")]
+pub(crate) mod debugging;
 mod group;
 mod inspect;
 mod keys;
@@ -44,6 +48,7 @@ pub(crate) use self::core::RuntimeCore;
 pub use agent_ref::AgentRef;
 use agents::Agents;
 pub(crate) use agents::Mark;
+use attached::Attached;
 pub(crate) use bookmark::Bookmark;
 use group::Groups;
 pub(crate) use group::SavedGroups;

@@ -1,4 +1,4 @@
-//! Where a recorder is attached to an agent.
+//! What notes an agent's inputs and turns, for a sink.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use super::cuts::{Cuts, Position};
 use super::{
     AgentRef, EventLog, LogEntry, Moment, StoredAgent, TickHistory, TickInterval, TickRange,
 };
-use crate::engine::{Agent, Clock, EngineEvent, Listeners, Nanos, Output, Tree};
+use crate::engine::{Clock, Nanos};
 use crate::error::Result;
 
 /// A change of an agent's state that its inputs do not explain.
@@ -56,6 +56,11 @@ pub(crate) trait RecordSink: Any + Send + Sync {
     /// Ends the recording. A `restart` can still follow, if a rollback undoes the end.
     fn finish(&mut self, log: &mut EventLog) -> Result<()>;
 
+    /// Whether it is a flight recorder.
+    fn keeps_past(&self) -> bool {
+        false
+    }
+
     /// For a sink that keeps its logs: the number of the present one.
     fn segment(&self) -> u64 {
         0
@@ -88,12 +93,12 @@ pub(crate) struct Recorder {
     pub(super) pin: Arc<()>,
     /// The first tick that the log has not accounted for.
     next_tick: u64,
-    consumed_until: Nanos,
+    pub(super) consumed_until: Nanos,
 }
 
 impl Recorder {
-    pub(crate) fn new(sink: Box<dyn RecordSink>) -> Box<Self> {
-        Box::new(Self {
+    pub(crate) fn new(sink: Box<dyn RecordSink>) -> Self {
+        Self {
             log: EventLog::default(),
             sink,
             serial: Serial::new(),
@@ -102,7 +107,7 @@ impl Recorder {
             pin: Arc::default(),
             next_tick: 0,
             consumed_until: 0,
-        })
+        }
     }
 
     /// The turns that a sleeping agent has been offered, and the log lacks.
@@ -164,7 +169,7 @@ impl Recorder {
 
     /// The agent's state has been replaced, by the one that it had at `then` if that is given. A
     /// sink that keeps its logs forgets what a rollback undoes.
-    fn jump(
+    pub(super) fn jump(
         &mut self,
         current: AgentRef<'_>,
         cause: JumpCause,
@@ -186,20 +191,17 @@ impl Recorder {
     }
 
     /// Notes what the game or the group has done to the agent.
-    pub(super) fn note_input(&mut self, input: EngineEvent) {
-        self.log.add(&LogEntry::Did(input));
+    pub(super) fn note_input(&mut self, input: &LogEntry) {
+        self.log.add(input);
         self.steps += 1;
     }
 
-    /// Notes an [`LogEntry::Turn`] or an [`LogEntry::Stop`], and takes what it did from `journal`.
-    pub(crate) fn note(&mut self, heading: LogEntry, now: Moment, journal: &mut Vec<EngineEvent>) {
+    /// Notes an [`LogEntry::Turn`] or an [`LogEntry::Stop`]. What it did is added to the log next.
+    pub(super) fn note(&mut self, heading: &LogEntry, now: Moment, did_nothing: bool) {
         match heading {
-            LogEntry::Turn(_, None) if journal.is_empty() => {
-                self.log.add_quiet(TickRange::one(now))
-            }
-            _ => self.log.add(&heading),
+            LogEntry::Turn(_, None) if did_nothing => self.log.add_quiet(TickRange::one(now)),
+            _ => self.log.add(heading),
         }
-        journal.drain(..).for_each(|event| self.log.add(&LogEntry::Did(event)));
         self.steps += 1;
         self.skip_to(now);
     }
@@ -218,56 +220,5 @@ impl Recorder {
 
     pub(crate) fn finish(&mut self) -> Result<()> {
         self.sink.finish(&mut self.log)
-    }
-}
-
-impl StoredAgent {
-    /// Lets the sink have the log, if it wants it yet.
-    #[inline]
-    pub(crate) fn consume(&mut self, tree: &Tree, now: Moment, outputs: &mut Vec<Output>) {
-        if self.recorder.as_ref().is_some_and(|recorder| {
-            now.time >= recorder.consumed_until || recorder.log.size() >= EventLog::LIMIT
-        }) {
-            self.use_recorder(outputs, |recorder, agent| {
-                recorder.consumed_until =
-                    recorder.sink.consume(&mut recorder.log, AgentRef { agent, tree, now })?;
-                Ok(())
-            });
-        }
-    }
-
-    /// Tells the recorder that the agent's state has been replaced.
-    pub(super) fn restart_recorder(
-        &mut self,
-        tree: &Tree,
-        now: Moment,
-        (cause, then): (JumpCause, Option<Progress>),
-        outputs: &mut Vec<Output>,
-    ) {
-        self.use_recorder(outputs, |recorder, agent| {
-            recorder.jump(AgentRef { agent, tree, now }, cause, then)
-        });
-    }
-
-    /// A recording that fails ends, and the game goes on.
-    fn use_recorder(
-        &mut self,
-        outputs: &mut Vec<Output>,
-        action: impl FnOnce(&mut Recorder, &Agent) -> Result<()>,
-    ) {
-        if let Some(Err(error)) =
-            self.recorder.as_mut().map(|recorder| action(recorder, &self.agent))
-        {
-            self.set_recorder(None);
-            outputs.push(Output::Problem { agent: Some(self.agent.id), error });
-        }
-    }
-
-    pub(crate) fn set_recorder(
-        &mut self,
-        recorder: Option<Box<Recorder>>,
-    ) -> Option<Box<Recorder>> {
-        self.agent.listeners.set(Listeners::RECORDER, recorder.is_some());
-        std::mem::replace(&mut self.recorder, recorder)
     }
 }

@@ -10,13 +10,18 @@ use crate::engine::AgentId;
 const SWEEP: usize = 4;
 
 #[derive(Default)]
-pub(crate) struct Retired(VecDeque<(AgentId, Box<Recorder>)>);
+pub(crate) struct Retired(VecDeque<(AgentId, Recorder)>);
 
 impl Retired {
     /// For a recorder that has finished.
-    pub(super) fn add(&mut self, agent: AgentId, recorder: Box<Recorder>) {
+    pub(super) fn add(&mut self, agent: AgentId, recorder: Recorder) {
         self.0.push_front((agent, recorder));
         self.sweep();
+    }
+
+    #[cfg(feature = "debug-port")]
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// Drops some of those that no checkpoint can go back to.
@@ -29,7 +34,7 @@ impl Retired {
     }
 
     /// Takes those that were running at a bookmark.
-    pub(super) fn take(&mut self, bookmark: &Bookmark) -> VecDeque<(AgentId, Box<Recorder>)> {
+    pub(super) fn take(&mut self, bookmark: &Bookmark) -> VecDeque<(AgentId, Recorder)> {
         let taken;
         (taken, self.0) = self.0.drain(..).partition(|(_, it)| bookmark.progress(it).is_some());
         taken

@@ -67,6 +67,8 @@ impl<G: Game + ?Sized> Runtime<G> {
     /// has one of its shared keys with another type.
     pub fn spawn(&mut self, tree: &Tree, options: Spawn) -> Result<AgentId> {
         self.core.check()?;
+        #[cfg(feature = "debug-port")]
+        let tree = self.core.debugging.edits.get(tree).unwrap_or(tree);
         let store = &mut self.core.store;
         let seed =
             options.seed.unwrap_or(mix(store.globals.seed).wrapping_add(store.globals.spawned));
@@ -91,6 +93,8 @@ impl<G: Game + ?Sized> Runtime<G> {
                 .for_each(|(name, value)| self.core.set_shared(options.group, name, value));
             self.core.take_groups_values(index, &[]);
         }
+        #[cfg(feature = "debug-port")]
+        self.core.arm(index);
         Ok(id)
     }
 
@@ -100,7 +104,8 @@ impl<G: Game + ?Sized> Runtime<G> {
         let core = &mut self.core;
         let index = core.index(agent)?;
         core.halt(index, &[0], Cause::Stopped, &mut self.tasks.host(game));
-        let recorder = core.store.agents[index as usize].set_recorder(None);
+        let attached = core.store.agents[index as usize].attached.take();
+        let recorder = attached.and_then(|attached| attached.into_recorder());
         recorder.into_iter().for_each(|recorder| core.retire(agent, recorder));
         core.store.remove(index);
         Ok(())
@@ -129,7 +134,7 @@ impl<G: Game + ?Sized> Runtime<G> {
             let (interval, now) = (core.store.next_interval(ticks), core.store.globals.now);
             let stored = &mut core.store.agents[index as usize];
             stored.interval = interval;
-            stored.recorder.iter_mut().for_each(|recorder| recorder.skip_to(now));
+            stored.each_recorder(|recorder| recorder.skip_to(now));
         }
         Ok(())
     }

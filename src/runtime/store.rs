@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use super::{Agents, Groups, Mark, Recorder, SavedGroups, Schedule};
+use super::{Agents, Attached, Groups, Mark, SavedGroups, Schedule};
 use crate::engine::{Agent, AgentId, BoundTree, Listeners, NEVER, Nanos, Tree};
 use crate::error::{Error, ErrorKind, Result};
 use crate::task::Registry;
@@ -39,14 +39,14 @@ pub(crate) struct StoredAgent {
     pub interval: TickInterval,
     /// A despawned agent leaves a gap, whose id is [`GONE`], until the gaps are closed.
     pub agent: Agent,
-    pub recorder: Option<Box<Recorder>>,
+    pub attached: Option<Box<Attached>>,
 }
 
 const GONE: AgentId = AgentId(0);
 
 impl StoredAgent {
     pub(crate) fn new(agent: Agent, tree: u32, interval: TickInterval) -> Self {
-        Self { agent, tree, interval, recorder: None }
+        Self { agent, tree, interval, attached: None }
     }
 
     pub(crate) fn is_alive(&self) -> bool {
@@ -78,7 +78,7 @@ impl StoredAgent {
 /// Nobody records or observes a copy.
 impl Clone for StoredAgent {
     fn clone(&self) -> Self {
-        let mut copy = Self { agent: self.agent.clone(), recorder: None, ..*self };
+        let mut copy = Self { agent: self.agent.clone(), attached: None, ..*self };
         copy.agent.listeners.replace(Listeners::default());
         copy
     }
@@ -87,7 +87,7 @@ impl Clone for StoredAgent {
     fn clone_from(&mut self, other: &Self) {
         self.agent.clone_from(&other.agent);
         self.agent.listeners.replace(Listeners::default());
-        (self.tree, self.interval, self.recorder) = (other.tree, other.interval, None);
+        (self.tree, self.interval, self.attached) = (other.tree, other.interval, None);
     }
 }
 
@@ -119,6 +119,12 @@ impl Trees {
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Tree> {
         self.places.iter().flatten().map(|(bound, _)| &bound.tree)
+    }
+
+    /// Each with the number of its agents.
+    #[cfg(feature = "debug-port")]
+    pub(crate) fn with_counts(&self) -> impl Iterator<Item = (&Tree, usize)> {
+        self.places.iter().flatten().map(|(bound, agents)| (&bound.tree, *agents))
     }
 
     /// Counts one more agent of `tree`.
@@ -257,6 +263,12 @@ impl AgentStore {
 
     pub(crate) fn slot_count(&self) -> usize {
         self.slots.0.len()
+    }
+
+    #[cfg(feature = "debug-port")]
+    pub(crate) fn in_slot(&self, slot: usize) -> Option<&StoredAgent> {
+        let stored = self.agents.get(*self.slots.0.get(slot)? as usize)?;
+        (stored.is_alive() && slot_of(stored.agent.id) == slot).then_some(stored)
     }
 
     /// Those of the gaps too.

@@ -32,7 +32,7 @@ impl<G: Game + ?Sized> Runtime<G> {
         let differs = scale != 1.0 || shown != now.time;
         stored.agent.set_clock(differs.then(|| Clock::new(now.time, shown, scale.abs())));
         stored.agent.has_timer = false;
-        stored.recorder.iter_mut().for_each(|recorder| recorder.skip_to(now));
+        stored.each_recorder(|recorder| recorder.skip_to(now));
         core.store.reschedule(index);
         core.index_claims(index);
         Ok(())

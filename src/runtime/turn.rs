@@ -136,7 +136,7 @@ impl RuntimeCore {
             self.due.clear();
             self.due.push(index);
             self.run_due(host);
-        } else if stored.recorder.is_some() && !stored.agent.is_paused() {
+        } else if stored.attached.is_some() && !stored.agent.is_paused() {
             let (bound, now) = (trees.get(stored.tree), stored.now(globals.now));
             self.workers[0].deliver_events(stored, bound, now, Some(LogEntry::Turn(now, None)));
         }

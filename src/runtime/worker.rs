@@ -16,7 +16,7 @@ const POLLED: usize = 16;
 /// Waiting for the memory of several agents together is much quicker than for each in its turn.
 #[inline(never)]
 fn preload<'a>(agents: impl Iterator<Item = &'a StoredAgent> + Clone) {
-    black_box(agents.clone().fold(false, |any, it| any | it.is_alive() | it.recorder.is_some()));
+    black_box(agents.clone().fold(false, |any, it| any | it.is_alive() | it.attached.is_some()));
     black_box(agents.fold(0, |all, it| all | it.agent.preload()));
 }
 
@@ -174,15 +174,20 @@ impl Worker {
             self.observations.reserve(journal.len());
             self.observations.extend(observed.map(|it| Observation::new(current, it.clone())));
         }
-        if let (Some(recorder), Some(heading)) = (&mut stored.recorder, heading) {
-            if stored.agent.listeners.has(Listeners::OBSERVER) {
+        #[cfg(feature = "debug-port")]
+        stored.check_events(journal, now.tick);
+        if let (Some(attached), Some(heading)) = (&mut stored.attached, heading) {
+            if stored.agent.listeners.has(Listeners::OF_NODES) {
                 let mut follows_edit = false;
                 journal.retain(|event| {
                     let is_edit = matches!(event, EngineEvent::ListEdited { .. });
                     !std::mem::replace(&mut follows_edit, is_edit) && event.is_traced()
                 });
             }
-            recorder.note(heading, now, journal);
+            attached.each_recorder(|recorder| recorder.note(&heading, now, journal.is_empty()));
+            for entry in journal.drain(..).map(LogEntry::Did) {
+                attached.each_recorder(|recorder| recorder.log.add(&entry));
+            }
             stored.consume(&bound.tree, now, outputs);
         }
         journal.clear();

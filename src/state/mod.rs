@@ -3,6 +3,8 @@
 mod carryover;
 mod checkpoint;
 mod contents;
+#[cfg(feature = "debug-port")]
+mod debugger;
 mod hash;
 mod identify;
 mod patch;

@@ -28,6 +28,18 @@ impl<G: Game + ?Sized> Runtime<G> {
         new: &Tree,
         game: &mut G::Frame<'_>,
     ) -> Result<Vec<Carryover>> {
+        let moved = self.move_agents(old, new, game)?;
+        #[cfg(feature = "debug-port")]
+        let moved = [moved, self.reload_edit(old, new, game)?].into_iter().flatten().collect();
+        Ok(moved)
+    }
+
+    pub(crate) fn move_agents(
+        &mut self,
+        old: &Tree,
+        new: &Tree,
+        game: &mut G::Frame<'_>,
+    ) -> Result<Vec<Carryover>> {
         let store = &self.core.store;
         let place = store.trees.find(old);
         let agents: Vec<AgentId> = store
@@ -104,6 +116,8 @@ impl RuntimeCore {
             let agent = &self.store.agents[index as usize].agent;
             brought.into_iter().for_each(|copy| carryover.check_copy(copy, agent, new));
         }
+        #[cfg(feature = "debug-port")]
+        self.report_reload(old, new, &report);
         Ok(report)
     }
 

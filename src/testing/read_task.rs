@@ -67,16 +67,7 @@ impl<'s> TaskReader<'_, '_, 's> {
 
     /// A value by the rules of a port, except that text may also be written `"'in quotes'"`.
     pub(super) fn argument(&mut self, value: &Syntax, ty: &Type) -> Option<Expr> {
-        let quoted = value.as_text().and_then(|text| text.strip_prefix('\'')?.strip_suffix('\''));
-        match (value.as_text(), ty) {
-            (Some(text), Type::Text) => {
-                Some(Expr::constant(quoted.unwrap_or(text).into(), Type::Text))
-            }
-            (_, Type::Vec3 | Type::Entity | Type::Place) if value.is_none() => {
-                Some(Expr::constant(Value::Unset, ty.clone()))
-            }
-            _ => self.scope.argument(self.reader, value, ty),
-        }
+        self.scope.argument_of_step(self.reader, value, ty)
     }
 
     pub(super) fn status(&mut self, status: &Syntax) -> Option<Status> {

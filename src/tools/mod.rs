@@ -59,3 +59,13 @@ pub use crate::testing::find::{
 };
 pub use access::read_error;
 pub use stock::STOCK_FILES;
+
+/// The protocol of the debug port.
+#[cfg(feature = "debug-port")]
+pub mod debug {
+    pub use crate::debug::protocol::*;
+    pub use crate::debug::{Address, Stream, connect};
+    pub use crate::runtime::debugging::{
+        Breakpoint, Carried, Hit, NodeEvent, Reload, Scope, Trigger, text_hash,
+    };
+}

@@ -74,18 +74,46 @@ impl FlightRecorder {
         mut writer: TraceWriter,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        for (index, segment) in self.segments.iter().enumerate() {
+        self.write_from(0, log, &mut writer, &mut |writer| writer.flush(out))?;
+        writer.end()?;
+        writer.flush(out)
+    }
+
+    /// Writes as many of the latest segments as take at most `size` bytes here. That may be none.
+    #[cfg(feature = "debug-port")]
+    pub(super) fn write_last(
+        &self,
+        size: usize,
+        log: &EventLog,
+        writer: &mut TraceWriter,
+    ) -> io::Result<()> {
+        /// What a segment's state counts as.
+        const STATE: usize = 1024;
+        let mut total = log.size();
+        let too_much = self.segments.iter().rposition(|segment| {
+            total += STATE + segment.log.size();
+            total > size
+        });
+        self.write_from(too_much.map_or(0, |at| at + 1), log, writer, &mut |_| Ok(()))
+    }
+
+    fn write_from(
+        &self,
+        first: usize,
+        log: &EventLog,
+        writer: &mut TraceWriter,
+        after_segment: &mut dyn FnMut(&mut TraceWriter) -> io::Result<()>,
+    ) -> io::Result<()> {
+        for (index, segment) in self.segments.iter().skip(first).enumerate() {
             if index == 0 || segment.jump.is_some() {
                 let current =
                     AgentRef { agent: &segment.agent, tree: &segment.tree, now: segment.from };
                 writer.state(current, segment.jump.filter(|_| index > 0))?;
             }
             writer.entries(&segment.log)?;
-            writer.flush(out)?;
+            after_segment(writer)?;
         }
-        writer.entries(log)?;
-        writer.end()?;
-        writer.flush(out)
+        writer.entries(log)
     }
 }
 
@@ -112,6 +140,10 @@ impl RecordSink for FlightRecorder {
 
     fn finish(&mut self, _: &mut EventLog) -> Result<()> {
         Ok(())
+    }
+
+    fn keeps_past(&self) -> bool {
+        true
     }
 
     fn segment(&self) -> u64 {

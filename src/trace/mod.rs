@@ -5,6 +5,8 @@ mod earlier_states;
 mod file;
 mod flight;
 mod format;
+#[cfg(feature = "debug-port")]
+mod live;
 mod player;
 mod reader;
 mod record;
@@ -19,3 +21,5 @@ mod writer;
 pub use player::ReplayEvent;
 pub use record::Destination;
 pub use replay::{Replay, Replayed, replay};
+#[cfg(feature = "debug-port")]
+pub(crate) use {live::breakpoint_recorder, sources::Sources};

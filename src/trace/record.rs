@@ -13,9 +13,7 @@ use super::writer::TraceWriter;
 use crate::engine::{AgentId, Nanos, Tree, nanos};
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::Replacement;
-use crate::runtime::{
-    AgentRef, EventLog, Jump, RecordSink, Recorder, Runtime, RuntimeCore, StoredAgent,
-};
+use crate::runtime::{AgentRef, EventLog, Jump, RecordSink, Recorder, Runtime, RuntimeCore};
 use crate::signature::Signatures;
 use crate::source::relative;
 use crate::task::Game;
@@ -127,12 +125,17 @@ impl OpenDestination {
 }
 
 /// Writes each tick as it happens, so that a crash loses none in which the agent did anything.
-struct Stream {
+pub(super) struct Stream {
     writer: TraceWriter,
     destination: OpenDestination,
 }
 
 impl Stream {
+    #[cfg(feature = "debug-port")]
+    pub(super) fn to_writer(writer: TraceWriter, to: Box<dyn Write + Send>) -> Self {
+        Self { writer, destination: OpenDestination::Writer(Mutex::new(to)) }
+    }
+
     /// Takes and writes `log`, and then whatever `last` adds.
     fn write(
         &mut self,
@@ -160,7 +163,9 @@ impl RecordSink for Stream {
         jump: Option<Jump>,
     ) -> Result<()> {
         log.end_quiet();
-        self.write(log, |writer| writer.state(current, jump))
+        // A debugger's trace goes on from a flight recorder's past.
+        let goes_on = jump.is_none() && self.writer.has_state();
+        self.write(log, |writer| if goes_on { Ok(()) } else { writer.state(current, jump) })
     }
 
     fn finish(&mut self, log: &mut EventLog) -> Result<()> {
@@ -200,8 +205,7 @@ impl<G: Game + ?Sized> Runtime<G> {
     pub fn dump(&mut self, agent: AgentId, to: impl Into<Destination>) -> Result<()> {
         let index = self.core.store.index(agent)?;
         self.core.catch_up(index);
-        let recorder = &mut self.core.store.agents[index as usize].recorder;
-        recorder.iter_mut().for_each(|recorder| recorder.log.end_quiet());
+        self.core.store.agents[index as usize].each_recorder(|it| it.log.end_quiet());
         let stored = &self.core.store.agents[index as usize];
         let off = || {
             Error::new(
@@ -209,7 +213,7 @@ impl<G: Game + ?Sized> Runtime<G> {
                 format!("{agent} has no flight recorder: call `record_last` first"),
             )
         };
-        let (flight, log) = flight_of(stored).ok_or_else(off)?;
+        let (flight, log) = stored.recorder().and_then(flight_of).ok_or_else(off)?;
         let (writer, mut destination) = to.into().open(
             self.core.store.tree_of(stored),
             self.signatures(),
@@ -225,8 +229,7 @@ impl<G: Game + ?Sized> Runtime<G> {
     }
 }
 
-fn flight_of(stored: &StoredAgent) -> Option<(&FlightRecorder, &EventLog)> {
-    let recorder = stored.recorder.as_ref()?;
+pub(super) fn flight_of(recorder: &Recorder) -> Option<(&FlightRecorder, &EventLog)> {
     Some(((&*recorder.sink as &dyn Any).downcast_ref()?, &recorder.log))
 }
 
@@ -235,7 +238,7 @@ impl RuntimeCore {
         let (index, mut recorder) = (self.index(agent)?, Recorder::new(sink));
         // A stream ends before the next begins, since both may go to one writer. A flight recorder
         // is all that there is of its past, so it goes only once the new recording has begun.
-        if flight_of(&self.store.agents[index as usize]).is_none() {
+        if !self.store.agents[index as usize].recorder().is_some_and(|it| it.sink.keeps_past()) {
             self.finish_recorder(index)?;
         }
         recorder.restart(self.agent_ref(agent)?, None)?;

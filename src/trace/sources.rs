@@ -17,7 +17,7 @@ const PATH_LIMIT: usize = 4096;
 
 /// The `Source` lines since the last `State`.
 #[derive(Clone, Default)]
-pub(super) struct Sources {
+pub(crate) struct Sources {
     /// The tree's own file is the first.
     files: Vec<(PathBuf, String)>,
     size: usize,
@@ -29,7 +29,7 @@ impl Sources {
     }
 
     /// The error names the limit that this goes over.
-    pub(super) fn add(&mut self, path: PathBuf, text: String) -> Result<(), String> {
+    pub(crate) fn add(&mut self, path: PathBuf, text: String) -> Result<(), String> {
         let length = path.as_os_str().len();
         self.size += length + text.len() + size_of::<(PathBuf, String)>();
         self.files.push((path, text));
@@ -43,7 +43,7 @@ impl Sources {
     }
 
     /// For sources that are not empty.
-    pub(super) fn load(mut self, tasks: &Signatures) -> Result<Tree> {
+    pub(crate) fn load(mut self, tasks: &Signatures) -> Result<Tree> {
         let root = self.files[0].0.clone();
         self.files.sort_by(|(a, _), (b, _)| from_the_end(a, b));
         // A recording holds a line for each path that was read, so nothing is read twice.

@@ -40,6 +40,10 @@ impl TraceWriter {
         Ok(())
     }
 
+    pub(super) fn has_state(&self) -> bool {
+        self.tree.is_some()
+    }
+
     /// The state that the entries after it begin from.
     pub(super) fn state(&mut self, current: AgentRef<'_>, jump: Option<Jump>) -> io::Result<()> {
         let tree = current.tree;

@@ -8,6 +8,7 @@ mod claims;
 mod cost;
 mod cost_checks;
 mod damaged_snapshots;
+mod debug_port;
 mod deep_trees;
 #[path = "../reference/dice.rs"]
 mod dice;

@@ -78,7 +78,7 @@ impl Desk {
     }
 }
 
-fn next_reload(watcher: &mut Watcher, yard: &mut Yard) -> Result<Reloaded, Error> {
+pub fn next_reload(watcher: &mut Watcher, yard: &mut Yard) -> Result<Reloaded, Error> {
     for _ in 0..3000 {
         if let Some(result) = watcher.reload(&mut yard.runtime, &mut yard.game).pop() {
             return result;

@@ -86,7 +86,7 @@ impl Walk<'_> {
     fn edit_list(&mut self, node: NodeId, key: KeyId, edit: Option<ListEdit>) {
         let listeners = self.agent.listeners;
         let wants_value =
-            if edit.is_some() { listeners.has(Listeners::OBSERVER) } else { listeners.any() };
+            if edit.is_some() { listeners.has(Listeners::OF_NODES) } else { listeners.any() };
         if let Some(edit) = edit.as_ref().filter(|_| listeners.any()) {
             self.scratch.journal.push(EngineEvent::ListEdited {
                 key,

@@ -37,6 +37,8 @@ impl RuntimeCore {
         if !self.store.groups.is_settled() {
             self.settle_all();
         }
+        #[cfg(feature = "debug-port")]
+        self.check_breakpoints();
     }
 
     fn settle_all(&mut self) {

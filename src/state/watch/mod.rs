@@ -155,6 +155,8 @@ impl Watcher {
         }
         for (index, watched) in self.trees.iter_mut().enumerate() {
             let outdated = outdated.remove(&index).unwrap_or_default();
+            #[cfg(feature = "debug-port")]
+            let outdated = watched.with_edited(outdated, runtime);
             results.extend(watched.move_agents(&outdated, runtime, game));
         }
         results
@@ -175,6 +177,22 @@ impl Watcher {
 }
 
 impl Watched {
+    /// The agents that a debugger has moved to its edit count as being on `tree`.
+    #[cfg(feature = "debug-port")]
+    fn with_edited<G: Game + ?Sized>(
+        &self,
+        mut outdated: Vec<Tree>,
+        runtime: &Runtime<G>,
+    ) -> Vec<Tree> {
+        if self.tree != self.latest
+            && runtime.edited(&self.tree).is_some()
+            && !outdated.contains(&self.tree)
+        {
+            outdated.push(self.tree.clone());
+        }
+        outdated
+    }
+
     /// `None` if there is nothing new to report. What the runtime refuses is tried again.
     fn move_agents<G: Game + ?Sized>(
         &mut self,
