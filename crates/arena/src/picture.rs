@@ -205,7 +205,7 @@ impl<'a> Actor<'a> {
             sight: actor.needs_sight.then_some((actor.stats.sight, actor.stats.cone)),
             path: corners.map(|&corner| corner.into()).collect(),
             vehicle: actor.vehicle(),
-            states: agents.states(&world.config, index).collect(),
+            states: agents.states(index).collect(),
             score: actor.score,
         }
     }

@@ -13,6 +13,8 @@ pub enum Verdict {
     Held(Option<String>),
     /// It broke. Only the first time counts.
     Broken(Breach),
+    /// It is checked no longer, because it does not fit an edited tree. This says why.
+    Dropped(String),
 }
 
 /// When and how an expectation broke.

@@ -17,7 +17,10 @@ pub fn print(results: &[ExpectationResult], out: &mut Output) -> Result<(), Stop
     out.line("")?;
     for ExpectationResult { expectation, status, warning, .. } in results {
         match (status, warning) {
-            (Status::Open, _) => out.labelled(style::NOTICE, "open  ", expectation),
+            (Status::Open, Some(why)) => {
+                out.labelled(style::NOTICE, "open  ", format_args!("{expectation}, as {why}"))
+            }
+            (Status::Open, None) => out.labelled(style::NOTICE, "open  ", expectation),
             (_, Some(warning)) => {
                 out.labelled(style::NOTICE, "ok    ", format_args!("{expectation}, but {warning}"))
             }
@@ -30,7 +33,10 @@ pub fn print(results: &[ExpectationResult], out: &mut Output) -> Result<(), Stop
     let (held, broken) = (with(Status::Held), with(Status::Broken));
     let mut summary = format!("{} held, {broken} broke", count(held, "expectation"));
     if let open @ 1.. = with(Status::Open) {
-        summary += &format!(", {open} open: {CUT_SHORT}");
+        summary += &format!(", {open} open");
+    }
+    if results.iter().any(|it| it.status == Status::Open && it.warning.is_none()) {
+        summary += &format!(": {CUT_SHORT}");
     }
     out.verdict(broken == 0, summary)
 }

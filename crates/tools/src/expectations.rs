@@ -20,7 +20,7 @@ pub enum Status {
     Held,
     /// It broke.
     Broken,
-    /// The run was cut short too early to tell.
+    /// The run was cut short too early to tell, or an edited tree no longer fits it.
     Open,
 }
 
@@ -33,7 +33,7 @@ pub struct ExpectationResult {
     pub line: usize,
     /// How it stands.
     pub status: Status,
-    /// Why it means little that it held.
+    /// Why it means little that it held, or why an edit has left it open.
     pub warning: Option<String>,
     /// The tick after which it broke.
     pub tick: Option<u64>,
@@ -71,6 +71,7 @@ impl Status {
         match verdict {
             Verdict::Held(warning) => (Self::Held, warning.clone()),
             Verdict::Broken(_) => (Self::Broken, None),
+            Verdict::Dropped(why) => (Self::Open, Some(why.clone())),
             Verdict::Open => (Self::Open, None),
         }
     }
@@ -112,7 +113,8 @@ impl ExpectationResult {
         if let Some(time) = self.time {
             report.error(source, *span, format!("this expectation broke at {time} s"), None);
         } else {
-            let message = format!("this expectation held, but {}", self.warning.as_ref()?);
+            let stands = if self.status == Status::Open { "is open, as" } else { "held, but" };
+            let message = format!("this expectation {stands} {}", self.warning.as_ref()?);
             report.warning(source, *span, message, None);
         }
         report.finish().unwrap_or_else(|error| error.diagnostics().into()).pop()

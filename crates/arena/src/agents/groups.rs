@@ -23,6 +23,14 @@ pub(super) fn show_told(world: &mut World, actor: usize, agent: AgentRef<'_>) {
 pub(super) struct ShownClaims(Vec<(NodeId, Pool, Value)>);
 
 impl ShownClaims {
+    /// A reload gives nodes other numbers, which is no change of what they hold.
+    pub fn renumber(&mut self, agent: AgentRef<'_>) {
+        for claim in agent.view().claims() {
+            let is_same = |it: &&mut (_, _, _)| it.1 == claim.pool && it.2 == claim.element;
+            self.0.iter_mut().filter(is_same).for_each(|shown| shown.0 = claim.node);
+        }
+    }
+
     /// Puts on the timeline what it has released and been given since.
     pub fn update(&mut self, world: &mut World, actor: usize, agent: AgentRef<'_>) {
         let granted = agent.view().claims().filter(|claim| claim.element != Value::Unset);

@@ -4,6 +4,7 @@
 //! and it is not ticked until the actor is back. It stays in its group, which so keeps its shared keys.
 
 mod abilities;
+pub(crate) mod edits;
 mod emitted;
 mod groups;
 mod senses;
@@ -24,6 +25,10 @@ use groups::{ShownClaims, group_of};
 
 pub(crate) struct Agents {
     pub runtime: Runtime<World>,
+    /// The scene's trees, or what they have been edited into.
+    pub trees: Vec<BoundTree>,
+    /// By tree: one of its agents.
+    samples: Vec<Option<AgentId>>,
     by_actor: Vec<Option<ActorAgent>>,
     actors: BTreeMap<AgentId, usize>,
     /// By tree, enum key and variant: the steps that living agents have spent in it.
@@ -57,6 +62,7 @@ impl Agents {
         let config = world.config.clone();
         let tasks = stubs::tasks(&config);
         let (mut runtime, mut by_actor) = (Runtime::with_seed(tasks, seed), Vec::new());
+        let mut samples = vec![None; config.trees.len()];
         for (actor, &(_, template)) in config.actors.iter().enumerate() {
             let template = &config.templates[template];
             let Some((tree, bound)) = template.tree.map(|tree| (tree, &config.trees[tree])) else {
@@ -70,26 +76,26 @@ impl Agents {
             let spawn = template.keys.iter().fold(spawn, with_key);
             let (agent, states) =
                 (runtime.spawn(&bound.tree, spawn)?, vec![None; bound.states.len()]);
+            samples[tree] = Some(agent);
             by_actor.push(Some(ActorAgent {
                 id: agent,
                 tree,
                 states,
                 claims: ShownClaims::default(),
             }));
-            world.actors[actor].needs_sight = bound.senses.iter().any(|sense| sense.needs_sight());
+            world.actors[actor].needs_sight = bound.needs_sight();
         }
         let actors = by_actor
             .iter()
             .enumerate()
             .filter_map(|(actor, agent)| Some((agent.as_ref()?.id, actor)));
-        let zeros = |bound: &BoundTree| {
-            bound.states.iter().map(|(_, all)| vec![0; all.names().len()]).collect()
-        };
         Ok(Self {
             runtime,
+            trees: config.trees.clone(),
+            samples,
             actors: actors.collect(),
             by_actor,
-            steps: config.trees.iter().map(zeros).collect(),
+            steps: config.trees.iter().map(BoundTree::no_steps).collect(),
         })
     }
 
@@ -102,20 +108,16 @@ impl Agents {
     }
 
     /// The variants that an actor's enum keys hold.
-    pub fn states<'a>(
-        &'a self,
-        config: &'a SceneConfig,
-        actor: usize,
-    ) -> impl Iterator<Item = &'a str> {
+    pub fn states(&self, actor: usize) -> impl Iterator<Item = &str> {
         self.by_actor[actor].iter().flat_map(|agent| {
-            let keys = config.trees[agent.tree].states.iter().zip(&agent.states);
+            let keys = self.trees[agent.tree].states.iter().zip(&agent.states);
             keys.filter_map(|((_, variants), state)| Some(variants.names()[(*state)?].as_str()))
         })
     }
 
     pub fn state_times(&self, config: &SceneConfig) -> Vec<StateTime> {
         let mut times = Vec::new();
-        for (bound, keys) in config.trees.iter().zip(&self.steps) {
+        for (bound, keys) in self.trees.iter().zip(&self.steps) {
             for ((key, variants), steps) in bound.states.iter().zip(keys) {
                 times.extend(variants.names().iter().zip(steps).map(|(state, &steps)| StateTime {
                     tree: bound.tree.path().into(),
@@ -172,7 +174,8 @@ impl Agents {
     /// Moves an actor's agent to the group of the team that it is on now.
     pub fn follow_team(&mut self, world: &mut World, actor: usize) -> Result<(), Error> {
         let Some(agent) = self.agent(actor) else { return Ok(()) };
-        self.runtime.set_group(agent, group_of(world, actor))?;
+        let moved = self.runtime.set_group(agent, group_of(world, actor));
+        self.excuse_edited(world, actor, moved)?;
         self.show_claims(world, actor)
     }
 
@@ -190,12 +193,33 @@ impl Agents {
         let Some(agent) = &mut self.by_actor[actor] else { return Ok(()) };
         self.runtime.reset(agent.id, world)?;
         agent.states.fill(None);
-        for (key, value) in &world.config.template_of(actor).keys {
-            if !world.config.trees[agent.tree].shared.contains_key(key.as_str()) {
-                self.runtime.set(agent.id, key.as_str(), value.clone())?;
+        let (id, tree, config) = (agent.id, agent.tree, world.config.clone());
+        for (key, value) in &config.template_of(actor).keys {
+            if !self.trees[tree].shared.contains_key(key.as_str()) {
+                let set = self.runtime.set(id, key.as_str(), value.clone());
+                self.excuse_edited(world, actor, set)?;
             }
         }
         self.show_claims(world, actor)
+    }
+
+    /// What the scene gives an agent was checked against its tree as it was loaded. If an edited
+    /// one refuses it, that goes on the timeline and the run goes on.
+    pub fn excuse_edited(
+        &self,
+        world: &mut World,
+        actor: usize,
+        given: Result<(), Error>,
+    ) -> Result<(), Error> {
+        let is_edited =
+            || self.trees.iter().zip(&world.config.trees).any(|(a, b)| a.tree != b.tree);
+        match given {
+            Err(error) if is_edited() => {
+                world.add_event(actor, EventKind::Problem, error.message())
+            }
+            other => other?,
+        }
+        Ok(())
     }
 
     fn write_inputs(&mut self, world: &mut World) -> Result<(), Error> {
@@ -208,7 +232,7 @@ impl Agents {
             let Some(agent) = agent.as_ref().filter(|_| world.actors[actor].is_alive()) else {
                 continue;
             };
-            for &sense in &world.config.trees[agent.tree].senses {
+            for &sense in &self.trees[agent.tree].senses {
                 if let Some(value) = senses::read(sense, world, actor) {
                     self.runtime.set(agent.id, sense.key(), value)?;
                 }
@@ -216,7 +240,7 @@ impl Agents {
         }
         for (actor, event, point) in world.pending.take_events() {
             if let Some(agent) = &self.by_actor[actor]
-                && let Some(takes_point) = world.config.trees[agent.tree].events[event as usize]
+                && let Some(takes_point) = self.trees[agent.tree].events[event as usize]
                 && world.actors[actor].is_alive()
             {
                 send(
@@ -231,12 +255,11 @@ impl Agents {
     }
 
     fn read_keys(&mut self, world: &mut World) -> Result<(), Error> {
-        let config = world.config.clone();
         for (actor, agent) in self.by_actor.iter_mut().enumerate() {
             let Some(agent) = agent.as_mut().filter(|_| world.actors[actor].is_alive()) else {
                 continue;
             };
-            let bound = &config.trees[agent.tree];
+            let bound = &self.trees[agent.tree];
             if bound.has_trigger {
                 world.actors[actor].trigger = self.runtime.get::<bool>(agent.id, TRIGGER)?;
             }

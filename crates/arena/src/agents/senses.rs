@@ -14,11 +14,7 @@ pub(super) fn read(sense: Sense, world: &World, me: usize) -> Option<Value> {
         Sense::SeesPlayer => always(!world.actors[me].seen.is_empty()),
         Sense::LastSeen => point(Some(world.actors[enemy(world, me)?].position)),
         Sense::Enemy => actor(enemy(world, me)),
-        Sense::Perceived => {
-            let me = &world.actors[me];
-            me.seen_changed
-                .then(|| Value::List(me.seen.iter().map(|&seen| entity_of(seen)).collect()))
-        }
+        Sense::Perceived => world.actors[me].seen_changed.then(|| perceived(world, me)),
         Sense::Here => point(Some(world.actors[me].position)),
         Sense::Health => always(world.actors[me].health),
         Sense::Ammo => always(i64::from(world.actors[me].ammo)),
@@ -36,6 +32,10 @@ pub(super) fn read(sense: Sense, world: &World, me: usize) -> Option<Value> {
         Sense::EnemyFlag => point(enemy_flag(world, me).map(|f| world.flag_position(f))),
         Sense::EnemyFlagCarrier => actor(enemy_flag(world, me).and_then(FlagState::carrier)),
     }
+}
+
+pub(super) fn perceived(world: &World, me: usize) -> Value {
+    Value::List(world.actors[me].seen.iter().map(|&seen| entity_of(seen)).collect())
 }
 
 fn always(value: impl Into<Value>) -> Option<Value> {

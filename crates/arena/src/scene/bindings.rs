@@ -1,68 +1,32 @@
 //! Checking a tree's keys and events against those that the arena and the scene use.
 
-use std::collections::BTreeMap;
-
 use ronwood::tools::{
     Form, KeyId, KeyRole, Reader, Referent, Role, Source, Span, Syntax, model_of,
 };
 use ronwood::{Tree, Type};
 use strum::VariantArray;
 
-use crate::config::{BoundTree, Sense, TRIGGER, TreeEvent};
+use crate::config::{BoundTree, TRIGGER, TreeEvent};
 
-/// Reports each of the arena's names that the tree declares with another type, or shares though
-/// each actor has its own. `named_at` is where the scene names the tree.
+/// Reports each mismatch. `named_at` is where the scene names the tree.
 pub(super) fn bind(tree: Tree, reader: &mut Reader<'_>, named_at: Span) -> BoundTree {
-    let mut refuse = |role: KeyRole, name: &str, message: String, help: &str| {
-        let (source, span) =
-            declaration(&tree, role, name).unwrap_or_else(|| (reader.source.clone(), named_at));
-        reader.report.error(&source, span, message, Some(help.into()));
-    };
-    let shared = model_of(&tree).keys.iter().filter(|key| key.shared);
-    let shared: BTreeMap<_, _> = shared.map(|key| (key.name.clone(), key.ty.clone())).collect();
-    for name in shared.keys() {
-        if name.parse::<Sense>().is_ok_and(|sense| !sense.can_be_shared()) {
-            let message = format!("in the arena, each actor has its own `{name}`");
-            let help = "declare it in `blackboard`, and `Set` a shared key of another name from it";
-            refuse(KeyRole::Public, name, message, help);
-        }
+    let (bound, mismatches) = BoundTree::new(tree);
+    let BoundTree { tree, senses, events, has_trigger, .. } = &bound;
+    for it in mismatches {
+        let place = declaration(tree, it.role, &it.name);
+        let (source, span) = place.unwrap_or_else(|| (reader.source.clone(), named_at));
+        reader.report.error(&source, span, it.message, Some(it.help.into()));
     }
-    let mut check = |role: KeyRole, what: &str, name: &str, found: &Type, wanted: Type| {
-        if *found != wanted {
-            let message = format!("in the arena, {what} `{name}` is of type {wanted}, not {found}");
-            let help = "declare it so, or give it a name that the arena does not use";
-            refuse(role, name, message, help);
-        }
-    };
-    let (mut senses, mut states, mut has_trigger) = (Vec::new(), Vec::new(), false);
-    for (name, ty) in tree.keys() {
-        if let Ok(sense) = name.parse::<Sense>() {
-            check(KeyRole::Public, "the key", name, ty, sense.ty());
-            senses.push(sense);
-        } else if name == TRIGGER {
-            check(KeyRole::Public, "the key", name, ty, Type::Bool);
-            has_trigger = true;
-        } else if let Type::Enum(variants) = ty {
-            states.push((name.into(), variants.clone()));
-        }
-    }
-    let events = TreeEvent::VARIANTS.iter().map(|&event| {
-        let event: &str = event.into();
-        let (_, payload) = tree.events().find(|&(name, _)| name == event)?;
-        payload.inspect(|ty| check(KeyRole::Count, "the payload of", event, ty, Type::Vec3));
-        Some(payload.is_some())
-    });
-    let events: Vec<_> = events.collect();
     let written = senses.iter().map(|sense| (sense.key(), Role::Write));
     for (name, role) in written.chain(has_trigger.then_some((TRIGGER, Role::Read))) {
-        let file = declaring_file(&tree, KeyRole::Public, name).path();
+        let file = declaring_file(tree, KeyRole::Public, name).path();
         reader.imply(named_at, role, Referent::Key(file, name));
     }
-    for (&event, _) in TreeEvent::VARIANTS.iter().zip(&events).filter(|(_, has)| has.is_some()) {
-        let file = declaring_file(&tree, KeyRole::Count, event.into()).path();
+    for (&event, _) in TreeEvent::VARIANTS.iter().zip(events).filter(|(_, has)| has.is_some()) {
+        let file = declaring_file(tree, KeyRole::Count, event.into()).path();
         reader.imply(named_at, Role::Refer, Referent::Event(file, event.into()));
     }
-    BoundTree { tree, senses, events, has_trigger, states, shared }
+    bound
 }
 
 /// The type of a key that the scene writes at `span`.

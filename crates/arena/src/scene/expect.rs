@@ -117,8 +117,11 @@ impl ExpectContext<'_> {
         self.report(reader, who, &mistakes);
         let has_tree = |actor: &usize| self.tree_of(*actor).is_some();
         let actors = who.actors.iter().copied().filter(has_tree).collect();
-        (by_tree.len() == who.trees.len() && !who.is_broken)
-            .then_some(Condition { actors, by_tree })
+        (by_tree.len() == who.trees.len() && !who.is_broken).then(|| Condition {
+            actors,
+            written: cond.clone(),
+            by_tree,
+        })
     }
 
     /// A mistake that only some of the trees of `who` have is reported with the name of each.

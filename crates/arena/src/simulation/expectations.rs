@@ -3,11 +3,14 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use ronwood::tools::{AgentRef, Expr, KeyRole, Scope, agent_ref, model_of};
-use ronwood::{Error, Value};
+use ronwood::tools::{
+    AgentRef, Expr, KeyRole, Reader, Report, Scope, agent_ref, model_of, read_condition,
+};
+use ronwood::{Error, Tree, Value};
 
 use crate::agents::Agents;
 use crate::config::{Condition, Expectation, Rule};
+use crate::event::EventKind;
 use crate::verdict::{ActorValues, Breach, Reading, Verdict};
 use crate::world::{LifeState, World};
 
@@ -24,10 +27,11 @@ pub(super) struct Step<'a> {
 pub(super) struct Checks {
     pub verdicts: Vec<Verdict>,
     histories: Vec<History>,
+    /// Each one's condition, over the trees as they are now.
+    conditions: Vec<Option<Condition>>,
 }
 
 /// What the steps so far have shown of one expectation.
-#[derive(Default)]
 struct History {
     /// For `Within`, the actors for which it has yet to hold. Otherwise, those yet to be seen alive.
     waiting: Vec<usize>,
@@ -37,26 +41,53 @@ struct History {
 
 impl Checks {
     pub fn new(expectations: &[Expectation]) -> Self {
-        let history = |expectation: &Expectation| match &expectation.rule {
-            Rule::Always(it) | Rule::Within(_, it) | Rule::AtMost(_, it) => {
-                History { waiting: it.actors.to_vec(), has_held: false }
-            }
-            Rule::Outcome(_) => History::default(),
+        let conditions: Vec<_> =
+            expectations.iter().map(|it| it.rule.condition().cloned()).collect();
+        let history = |condition: &Option<Condition>| History {
+            waiting: condition.as_ref().map(|it| it.actors.to_vec()).unwrap_or_default(),
+            has_held: false,
         };
         Self {
             verdicts: vec![Verdict::Open; expectations.len()],
-            histories: expectations.iter().map(history).collect(),
+            histories: conditions.iter().map(history).collect(),
+            conditions,
+        }
+    }
+
+    /// Reads each open condition anew against `edited`, which has replaced the tree with this index.
+    pub fn follow_edit(&mut self, world: &mut World, index: usize, edited: &Tree) {
+        let config = world.config.clone();
+        let states = self.verdicts.iter_mut().zip(&mut self.conditions);
+        for (expectation, (verdict, condition)) in config.expectations.iter().zip(states) {
+            let (Verdict::Open, Some(condition)) = (&*verdict, condition) else { continue };
+            let Some(expr) = condition.by_tree.get_mut(&index) else { continue };
+            let mut report = Report::default();
+            let reader = &mut Reader::new(&expectation.source, &mut report);
+            let read = read_condition(reader, edited, &condition.written);
+            match report.finish() {
+                Ok(_) => *expr = read.expect("a condition that cannot be read has an error"),
+                Err(error) => {
+                    let cause = error.diagnostics().first().map_or("", |it| it.message());
+                    let why = format!("it does not fit the edited tree: {cause}");
+                    let text = format!("{} is checked no longer, as {why}", expectation.text);
+                    world.add_event(None, EventKind::Problem, text);
+                    *verdict = Verdict::Dropped(why);
+                }
+            }
         }
     }
 
     pub fn update(&mut self, step: &Step<'_>) -> Result<(), Error> {
-        let states = self.verdicts.iter_mut().zip(&mut self.histories);
-        for (expectation, (verdict, history)) in step.world.config.expectations.iter().zip(states) {
+        let states = self.verdicts.iter_mut().zip(&mut self.histories).zip(&self.conditions);
+        for (expectation, ((verdict, history), condition)) in
+            step.world.config.expectations.iter().zip(states)
+        {
             if matches!(verdict, Verdict::Open) {
+                let condition = || condition.as_ref().expect("only an `Outcome` has none");
                 *verdict = match &expectation.rule {
-                    Rule::Always(condition) => step.always(condition, history)?,
-                    Rule::Within(time, condition) => step.within(*time, condition, history)?,
-                    Rule::AtMost(count, condition) => step.at_most(*count, condition, history)?,
+                    Rule::Always(_) => step.always(condition(), history)?,
+                    Rule::Within(time, _) => step.within(*time, condition(), history)?,
+                    Rule::AtMost(count, _) => step.at_most(*count, condition(), history)?,
                     Rule::Outcome(name) => step.outcome(name),
                 };
             }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use ronwood::{AgentId, Error, Runtime, Tree};
 
-use crate::agents::{Agents, StateTime};
+use crate::agents::{Agents, StateTime, edits};
 use crate::event::Event;
 use crate::picture::Picture;
 use crate::scene::Scene;
@@ -56,6 +56,9 @@ impl Simulation {
         if self.outcome().is_none() {
             self.ticks += 1;
             self.world.now += self.world.config.step;
+            for tree in edits::follow(&mut self.agents, &mut self.world)? {
+                self.checks.follow_edit(&mut self.world, tree, &self.agents.trees[tree].tree);
+            }
             script::run(&mut self.cues, &mut self.world, &mut self.agents)?;
             systems::run(&mut self.world);
             self.agents.tick(&mut self.world)?;
@@ -138,8 +141,7 @@ impl Simulation {
 
     /// The tree of an actor that has one.
     pub fn tree(&self, actor: usize) -> Option<&Tree> {
-        let config = &self.world.config;
-        Some(&config.trees[config.templates[config.actors.get(actor)?.1].tree?].tree)
+        self.agents.runtime.tree(self.agent(actor)?).ok()
     }
 
     /// The runtime that ticks the trees.
@@ -150,5 +152,10 @@ impl Simulation {
     /// The runtime, for recording, observing and profiling.
     pub fn runtime_mut(&mut self) -> &mut Runtime<World> {
         &mut self.agents.runtime
+    }
+
+    /// What it takes to serve a debugger or to reload a tree. The next step follows such an edit.
+    pub fn runtime_and_world(&mut self) -> (&mut Runtime<World>, &mut World) {
+        (&mut self.agents.runtime, &mut self.world)
     }
 }

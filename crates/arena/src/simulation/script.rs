@@ -59,12 +59,15 @@ fn perform(
     let agent = agents.agent(actor).filter(|_| world.actors[actor].is_alive());
     match (action, agent) {
         (Action::Send(event, payload), Some(agent)) => {
-            send(&mut agents.runtime, agent, event, payload.clone())?;
-            let detail = with_value(event, payload.as_ref().unwrap_or(&Value::Unset));
-            world.add_event(actor, EventKind::Order, detail);
+            let sent = send(&mut agents.runtime, agent, event, payload.clone()).inspect(|()| {
+                let detail = with_value(event, payload.as_ref().unwrap_or(&Value::Unset));
+                world.add_event(actor, EventKind::Order, detail);
+            });
+            agents.excuse_edited(world, actor, sent)?;
         }
         (Action::Set(key, value), Some(agent)) => {
-            agents.runtime.set(agent, key.as_str(), value.clone())?;
+            let set = agents.runtime.set(agent, key.as_str(), value.clone());
+            agents.excuse_edited(world, actor, set)?;
         }
         (Action::Send(..) | Action::Set(..), None) => {}
         _ => {

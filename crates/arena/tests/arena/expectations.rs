@@ -23,6 +23,7 @@ fn verdict_of(mut simulation: Simulation) -> String {
     }
     match &simulation.verdicts()[0] {
         Verdict::Open => "open".into(),
+        Verdict::Dropped(why) => format!("dropped: {why}"),
         Verdict::Held(None) => "held".into(),
         Verdict::Held(Some(warning)) => format!("held: {warning}"),
         Verdict::Broken(breach) => {

@@ -1,6 +1,7 @@
 //! The arena, driven through scene files as the command drives it.
 
 mod cast;
+mod edits;
 mod expectations;
 mod flags;
 mod groups;

@@ -1,5 +1,6 @@
 //! `ronwood sim`.
 
+mod live;
 mod profile;
 mod scoreboard;
 mod seeds;
@@ -20,6 +21,8 @@ use crate::output::{Output, count};
 use crate::overwrite;
 use crate::progress::Progress;
 use crate::view;
+use live::Live;
+use timeline::Timeline;
 
 /// The limit of `--seeds`.
 const MOST_SEEDS: i64 = 100_000;
@@ -54,6 +57,10 @@ pub struct Args {
     /// Write a page on which to scrub through the run. It opens where an expectation broke
     #[arg(long, value_name = "OUT.html", value_parser = overwrite::output_path, conflicts_with = "seeds")]
     view: Option<PathBuf>,
+    /// Play in real time, with a debug port at [TOKEN@][HOST:]PORT for `ronwood studio --attach`
+    #[arg(long, value_name = "ADDRESS", conflicts_with = "seeds")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "7457")]
+    live: Option<String>,
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
@@ -83,15 +90,14 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     };
     let progress =
         Progress::new("simulating", runner.most_steps() * u64::from(args.seeds.unwrap_or(1)));
-    let advance = |steps| progress.advance(steps);
     if let Some(matches) = args.seeds {
-        let runs = runner.run_seeds(seed, matches, advance)?;
+        let runs = runner.run_seeds(seed, matches, |steps| progress.advance(steps))?;
         let summary = Summary::of(&scene, &runs);
         // The matches keep no values, so the first that broke is played again for its report.
         let again = SceneRunner { record: None, ..runner };
         let first_broken = summary.broken.first_seed.filter(|_| !args.json);
         let first_broken =
-            first_broken.map(|seed| again.run(seed, false, None, drop)).transpose()?;
+            first_broken.map(|seed| again.run(seed, false, None, |_| Ok(()))).transpose()?;
         drop(progress);
         let report = match args.json {
             true => out.json(&summary),
@@ -102,21 +108,39 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     }
 
     let view_of = args.view.is_some().then_some(&*args.scene);
-    let finished = runner.run(seed, args.profile, view_of, advance)?;
+    let live = args.live.as_deref().map(|address| Live::open(address, args.record.is_some()));
+    let (mut live, mut timeline, mut printed) = (live.transpose()?, Timeline::new(&scene), 0);
+    let mut finished = runner.run(seed, args.profile, view_of, |simulation| {
+        let Some(live) = &mut live else {
+            progress.advance(1);
+            return Ok(());
+        };
+        if simulation.ticks() > 0 && !args.json {
+            printed += simulation.events().len();
+            // Without a reader the run still goes on to its verdict.
+            let report = timeline.print(simulation.events(), out).and_then(|()| out.flush());
+            Verdict::Well.after(report)?;
+        }
+        live.wait_for_step(simulation)
+    })?;
     drop(progress);
     if let Some((view, page)) = finished.view.as_ref().zip(args.view.as_ref()) {
         view::save(view, page)?;
     }
     let well = !finished.expectations.iter().any(ExpectationResult::is_broken);
-    Verdict::well_if(well).after(print(&args, &finished, seed, out).and_then(|()| out.flush()))
+    let rest = if args.json { &[] } else { &finished.events[printed..] };
+    let report = timeline.print(rest, out).and_then(|()| print(&args, &finished, seed, out));
+    let verdict = Verdict::well_if(well).after(report.and_then(|()| out.flush()))?;
+    live.map_or(Ok(()), |live| live.stay(&mut finished.simulation))?;
+    Ok(verdict)
 }
 
+/// All that follows the timeline.
 fn print(args: &Args, finished: &FinishedMatch, seed: u64, out: &mut Output) -> Result<(), Stop> {
-    let FinishedMatch { simulation, events, traces, .. } = finished;
+    let FinishedMatch { simulation, traces, .. } = finished;
     if args.json {
         out.json(&timeline::Json::new(finished))?;
     } else {
-        timeline::print(simulation.scene(), events, out)?;
         scoreboard::print(simulation, seed, out)?;
         if let Some(folder) = &args.record {
             let traces = count(*traces, "trace");

@@ -56,36 +56,53 @@ impl<'a> Json<'a> {
 
 /// Leaves out hits, releases and all but the first of a burst. Actors that do the same thing in one
 /// step share a line.
-pub fn print(scene: &Scene, events: &[Event], out: &mut Output) -> Result<(), Stop> {
-    let longest = (0..scene.actors()).map(|actor| scene.name(actor).chars().count()).max();
-    let width = longest.unwrap_or(0).clamp("match".len(), WIDEST_NAME);
-    let mut bursts = BTreeMap::new();
-    let mut is_shown = |event: &&Event| {
-        let subject = match event.kind {
-            EventKind::Hit | EventKind::Release => return false,
-            EventKind::Shot | EventKind::Claim => &event.detail,
-            // The payload may differ each time.
-            EventKind::Heard => event.detail.split(' ').next().unwrap_or_default(),
-            _ => return true,
-        };
-        let last = bursts.insert((event.actor, event.kind, subject.to_owned()), event.time);
-        last.is_none_or(|last| event.time - last >= BURST)
-    };
-    for step in events.chunk_by(|a, b| a.time == b.time) {
-        for (event, others) in merged(step.iter().filter(&mut is_shown)) {
-            let name = event.actor.map_or("match", |actor| scene.name(actor));
-            out.styled(style::FAINT, format_args!("{:>8.2}  ", seconds(event.time)))?;
-            let company = match others[..] {
-                [] => String::new(),
-                [other] => format!(", as does {}", scene.name(other)),
-                [a, b] => format!(", as do {} and {}", scene.name(a), scene.name(b)),
-                _ => format!(", as do {} others", others.len()),
-            };
-            let phrase = format!("{name:<width$}  {}{company}", phrase(event, others.is_empty()));
-            out.labelled(emphasis(event.kind), phrase, "")?;
-        }
+pub struct Timeline {
+    scene: Scene,
+    /// Of the column of names.
+    width: usize,
+    /// When each burst was last added to.
+    bursts: BTreeMap<(Option<usize>, EventKind, String), Duration>,
+}
+
+impl Timeline {
+    pub fn new(scene: &Scene) -> Self {
+        let longest = (0..scene.actors()).map(|actor| scene.name(actor).chars().count()).max();
+        let width = longest.unwrap_or(0).clamp("match".len(), WIDEST_NAME);
+        Self { scene: scene.clone(), width, bursts: BTreeMap::new() }
     }
-    Ok(())
+
+    /// Prints the next events, which are those of whole steps.
+    pub fn print(&mut self, events: &[Event], out: &mut Output) -> Result<(), Stop> {
+        let Self { scene, width, bursts } = self;
+        let width = *width;
+        let mut is_shown = |event: &&Event| {
+            let subject = match event.kind {
+                EventKind::Hit | EventKind::Release => return false,
+                EventKind::Shot | EventKind::Claim => &event.detail,
+                // The payload may differ each time.
+                EventKind::Heard => event.detail.split(' ').next().unwrap_or_default(),
+                _ => return true,
+            };
+            let last = bursts.insert((event.actor, event.kind, subject.to_owned()), event.time);
+            last.is_none_or(|last| event.time - last >= BURST)
+        };
+        for step in events.chunk_by(|a, b| a.time == b.time) {
+            for (event, others) in merged(step.iter().filter(&mut is_shown)) {
+                let name = event.actor.map_or("match", |actor| scene.name(actor));
+                out.styled(style::FAINT, format_args!("{:>8.2}  ", seconds(event.time)))?;
+                let company = match others[..] {
+                    [] => String::new(),
+                    [other] => format!(", as does {}", scene.name(other)),
+                    [a, b] => format!(", as do {} and {}", scene.name(a), scene.name(b)),
+                    _ => format!(", as do {} others", others.len()),
+                };
+                let phrase =
+                    format!("{name:<width$}  {}{company}", phrase(event, others.is_empty()));
+                out.labelled(emphasis(event.kind), phrase, "")?;
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Each event that is unlike those before it, with the other actors that did the same.

@@ -21,23 +21,23 @@ const SPARE_FILES: u64 = 64;
 ///
 /// A runtime completes its recordings when it is dropped, however early. So the files are owned
 /// here: after a failure, each is left as a crash would leave it, and replaces nothing.
-pub fn during<E: From<ToolError>>(
+pub fn during<E: From<ToolError> + From<ronwood::Error>>(
     simulation: &mut Simulation,
     folder: Option<&Path>,
     runs: usize,
     check_output: fn(&Path) -> Result<(), E>,
-    play: impl FnOnce(&mut Simulation) -> Result<(), ToolError>,
+    play: impl FnOnce(&mut Simulation) -> Result<(), E>,
 ) -> Result<usize, E> {
     let traces =
         folder.map_or(Ok(Vec::new()), |folder| open(simulation, folder, runs, check_output))?;
-    Ok(record(simulation, traces, play)?)
+    record(simulation, traces, play)
 }
 
-fn record(
+fn record<E: From<ToolError> + From<ronwood::Error>>(
     simulation: &mut Simulation,
     traces: Vec<OpenTrace>,
-    play: impl FnOnce(&mut Simulation) -> Result<(), ToolError>,
-) -> Result<usize, ToolError> {
+    play: impl FnOnce(&mut Simulation) -> Result<(), E>,
+) -> Result<usize, E> {
     let runtime = simulation.runtime_mut();
     for OpenTrace { agent, path, file } in &traces {
         let tree = relative(path, runtime.tree(*agent)?.path());

@@ -48,23 +48,22 @@ impl<E: From<ToolError> + From<ronwood::Error> + Send> SceneRunner<'_, E> {
         limit.as_nanos().div_ceil(self.scene.step().as_nanos()) as u64
     }
 
-    /// Runs one match. With `view_of`, the scene's path, it builds a view too. `progress` gets the
-    /// number of steps done since its last call.
+    /// Runs one match. With `view_of`, the scene's path, it builds a view too. An error of
+    /// `before_step` ends the run.
     pub fn run(
         &self,
         seed: u64,
         profile: bool,
         view_of: Option<&Path>,
-        progress: impl Fn(u64),
+        before_step: impl FnMut(&mut Simulation) -> Result<(), E>,
     ) -> Result<FinishedMatch, E> {
         let (mut simulation, mut events) = (self.start(seed)?, Vec::new());
         simulation.runtime_mut().set_profiling(profile);
         let view = view_of.map(|path| SceneViewBuilder::new(path, seed, &mut simulation));
         let mut view = view.transpose()?;
-        let traces = self.play(&mut simulation, self.record, 1, |simulation| {
+        let traces = self.play(&mut simulation, self.record, 1, before_step, |simulation| {
             events.extend_from_slice(simulation.events());
             view.iter_mut().for_each(|view| view.add_step(simulation));
-            progress(1);
         })?;
         let view = view.map(|view| view.finish(&simulation));
         let (expectations, unstubbed) =
@@ -84,12 +83,18 @@ impl<E: From<ToolError> + From<ronwood::Error> + Send> SceneRunner<'_, E> {
         let run = |seed| {
             let (mut simulation, mut events) = (self.start(seed)?, BTreeMap::new());
             let folder = self.record.map(|folder| folder.join(format!("seed-{seed}")));
-            self.play(&mut simulation, folder.as_deref(), at_once, |simulation| {
-                for event in simulation.events() {
-                    *events.entry(event.kind).or_default() += 1;
-                }
-                progress(1);
-            })?;
+            self.play(
+                &mut simulation,
+                folder.as_deref(),
+                at_once,
+                |_| Ok(()),
+                |simulation| {
+                    for event in simulation.events() {
+                        *events.entry(event.kind).or_default() += 1;
+                    }
+                    progress(1);
+                },
+            )?;
             progress(self.most_steps().saturating_sub(simulation.ticks()));
             let statuses: Vec<_> = simulation.verdicts().iter().map(Status::with_warning).collect();
             Ok(MatchResult {
@@ -122,10 +127,12 @@ impl<E: From<ToolError> + From<ronwood::Error> + Send> SceneRunner<'_, E> {
         simulation: &mut Simulation,
         folder: Option<&Path>,
         matches_at_once: usize,
+        mut before_step: impl FnMut(&mut Simulation) -> Result<(), E>,
         mut after_step: impl FnMut(&mut Simulation),
     ) -> Result<usize, E> {
         record::during(simulation, folder, matches_at_once, self.check_output, |simulation| {
             while simulation.outcome().is_none() {
+                before_step(simulation)?;
                 simulation.step()?;
                 after_step(simulation);
             }
