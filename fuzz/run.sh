@@ -7,6 +7,7 @@ case $target in
 tree) words=(tree expression) ;;
 analysis) words=(tree expression test scene) ;;
 expression) words=(expression) length=512 ;;
+debug_port) words=(debug_port expression) length=2048 ;;
 map) words=(map) ;;
 scene | test) words=("$target" tree) ;;
 trace) words=(state tree) length=24576 ;;

@@ -2,7 +2,7 @@
 # Fills fuzz/corpus from the repository's own files. A form feed parts the files of one input.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-mkdir -p fuzz/corpus/{tree,expression,map,scene,test,trace,snapshot}
+mkdir -p fuzz/corpus/{tree,expression,map,scene,test,trace,snapshot,debug_port}
 
 # put TARGET: keeps standard input as a seed, without its comment lines and indentation.
 put() {
@@ -35,6 +35,11 @@ put test <fuzz/seeds/steps.ron
   echo 'Tree(root: Forever(Sequence([MoveTo(target: (3, 0, 3)), Wait(0.1)])))'; } | put scene
 cp -r fuzz/corpus/tree/. fuzz/corpus/analysis
 while read -r line; do put analysis <<<"$line"; done <fuzz/seeds/cursors.txt
+
+# Of each pair, the one of odd length is let in.
+while read -r requests; do
+    for padding in '' ' '; do printf '%b' "$requests$padding" >"fuzz/corpus/debug_port/$(cksum <<<"$requests$padding" | cut -d' ' -f1)"; done
+done <fuzz/seeds/requests.txt
 
 place=0
 while read -r expression; do

@@ -9,6 +9,7 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md",
+    debugging: "docs/debugging.md",
     embedding: "docs/embedding.md",
     maps: "docs/maps.md",
     platforms: "docs/platforms.md",

@@ -166,6 +166,7 @@ pub struct TreeRow {
 }
 
 /// A line from the game.
+#[cfg(feature = "unstable-tools")]
 #[derive(Debug)]
 pub enum FromGame<'a> {
     /// A line of this agent's trace.
@@ -173,6 +174,7 @@ pub enum FromGame<'a> {
     Message(Message),
 }
 
+#[cfg(feature = "unstable-tools")]
 impl<'a> FromGame<'a> {
     /// The error is the cause.
     pub fn parse(line: &'a str) -> Result<Self, String> {

@@ -139,7 +139,7 @@ impl Pools {
         !std::mem::replace(&mut state.is_held, true)
     }
 
-    #[cfg(feature = "unstable-tools")]
+    #[cfg(any(feature = "debug-port", feature = "unstable-tools"))]
     pub(super) fn holder(&self, group: u64, pool: &Pool, element: &Value) -> Option<u32> {
         self.elements.get(&element_id(group, pool, element)).filter(|it| it.is_held)?.holder
     }

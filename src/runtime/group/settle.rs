@@ -173,7 +173,7 @@ fn both_pools(name: &Text) -> impl Iterator<Item = Pool> {
 
 impl AgentStore {
     /// The agent that holds an element of a pool, as the members of `group` know that.
-    #[cfg(feature = "unstable-tools")]
+    #[cfg(any(feature = "debug-port", feature = "unstable-tools"))]
     pub(crate) fn holder(&self, group: u64, pool: &Pool, element: &Value) -> Option<&Agent> {
         Some(&self.agents[self.groups.pools.holder(group, pool, element)? as usize].agent)
     }

@@ -148,7 +148,7 @@ fn a_debugger_changes_neither_the_state_nor_the_games_recording_and_its_traces_r
         }
         rig.serve();
         let traces = &rig.traces.get(&dog).map_or(&[][..], |it| it);
-        traces.iter().for_each(|trace| drop(replayed(trace)));
+        traces.iter().for_each(|trace| _ = replayed(trace));
 
         let recorded = [&mut plain, &mut rig.yard].into_iter().enumerate().map(|(side, yard)| {
             let ended = match seed % 3 {
