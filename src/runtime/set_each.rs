@@ -24,19 +24,19 @@ impl<G: Game + ?Sized> Runtime<G> {
         let Some((first, value)) = writes.next() else { return Ok(()) };
         let result = self.core.set_plainly(first, name, value.into());
         result.and(match self.core.store.inline_test(first, name) {
-            Some(known) => self.core.set_each_inline(name, known, writes),
+            Some(_) => self.core.set_each_inline(name, writes),
             None => self.core.set_each_in_blocks(name, writes),
         })
     }
 }
 
 impl AgentStore {
-    /// The place of an agent's tree and the test of its key, if that can find anything.
+    /// The test of an agent's key, if that can find anything.
     #[inline(never)]
-    fn inline_test(&self, id: AgentId, name: (&str, u64)) -> Option<(u32, InlineTest)> {
+    fn inline_test(&self, id: AgentId, name: (&str, u64)) -> Option<InlineTest> {
         let (_, stored) = self.slots.find(&self.agents, id)?;
         let test = self.tree_of(stored).public_key(name)?.inline;
-        test.is_of_use().then_some((stored.tree, test))
+        test.is_of_use().then_some(test)
     }
 
     /// Fetches the part of each agent's block that holds a key.
@@ -56,15 +56,14 @@ impl RuntimeCore {
     fn set_each_inline<T: Into<Value>>(
         &mut self,
         name: (&str, u64),
-        (mut tree, mut test): (u32, InlineTest),
         writes: impl Iterator<Item = (AgentId, T)>,
     ) -> Result<()> {
-        let mut result = Ok(());
+        let (mut tree, mut test, mut result) = (u32::MAX, InlineTest::default(), Ok(()));
         for (id, value) in writes {
             let (store, value) = (&self.store, value.into());
             if let Some((_, stored)) = store.slots.find(&store.agents, id) {
                 if stored.tree != tree {
-                    (tree, test) = (stored.tree, store.inline_test(id, name).unwrap_or_default().1);
+                    (tree, test) = (stored.tree, store.inline_test(id, name).unwrap_or_default());
                 }
                 if stored.agent.was_given_inline(test, &value) {
                     continue;

@@ -7,10 +7,6 @@ use ronwood::{Runtime, Signatures, Snapshot, Tree, replay, testing};
 
 use crate::kennel::{Yard, tasks};
 
-fn dog() -> Tree {
-    Tree::load("tests/formats/v1/dog.ron", tasks().signatures()).unwrap()
-}
-
 #[test]
 fn version_1_of_trees_tasks_and_tests() {
     let tasks = Signatures::load("tests/formats/v1/tasks.ron").unwrap();
@@ -32,16 +28,33 @@ fn version_1_of_traces() {
 }
 
 #[test]
-fn version_1_of_snapshots() {
-    let read = |name: &str| fs::read(format!("tests/formats/v1/snapshot.{name}")).unwrap();
+fn version_2_of_traces() {
+    assert_eq!(replay("tests/formats/v2/pack.trace.ron").unwrap().ticks(), 81);
+}
+
+/// The snapshot in that folder restores whole, and its agents then make the calls that they made when it was taken.
+fn assert_snapshot_runs_on(folder: &str, tree: &str) {
+    let read = |name: &str| fs::read(format!("tests/formats/{folder}/snapshot.{name}")).unwrap();
     let text: Snapshot = serde_json::from_slice(&read("json")).unwrap();
     assert_eq!(text, postcard::from_bytes(&read("postcard")).unwrap());
 
-    let mut yard = Yard { runtime: Runtime::new(tasks()), ..Yard::of(dog()) };
-    let kept = yard.runtime.restore(&text, &[dog()]).unwrap().remove(0);
-    assert!(kept.stopped().is_empty() && kept.lost_keys().is_empty(), "{kept}");
+    let tree = Tree::load(format!("tests/formats/{folder}/{tree}"), tasks().signatures()).unwrap();
+    let mut yard = Yard { runtime: Runtime::new(tasks()), ..Yard::of(tree.clone()) };
+    for kept in yard.runtime.restore(&text, &[tree]).unwrap() {
+        assert!(kept.stopped().is_empty() && kept.lost_keys().is_empty(), "{kept}");
+    }
     assert_eq!(
         yard.tick(20),
         String::from_utf8(read("calls")).unwrap().lines().collect::<Vec<_>>()
     );
+}
+
+#[test]
+fn version_1_of_snapshots() {
+    assert_snapshot_runs_on("v1", "dog.ron");
+}
+
+#[test]
+fn version_2_of_snapshots() {
+    assert_snapshot_runs_on("v2", "pack.ron");
 }
