@@ -14,6 +14,8 @@ use ronwood::{AgentId, DebugPort};
 use workloads::frame::{Game, Minds, News, Ronwood, SETTLED, State};
 use workloads::museum::Frame;
 
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
 /// `cargo test --benches` runs it once, unoptimised, so there they are few.
 const GUARDS: usize = if cfg!(debug_assertions) { 100 } else { 10_000 };
 const ROUNDS: usize = if cfg!(debug_assertions) { 1 } else { 301 };

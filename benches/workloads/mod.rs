@@ -1,5 +1,5 @@
-//! The work that is measured, and Ronwood doing it through its public API. The Criterion suite
-//! and the side-by-side run both include this folder, and each gives it a `ROOT`.
+//! The work that is measured, and Ronwood doing it through its public API. Each benchmark
+//! program includes this folder, and gives it a `ROOT`.
 
 pub mod asleep;
 pub mod crowd;
