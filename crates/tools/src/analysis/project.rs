@@ -252,6 +252,15 @@ impl Project {
         Some(self.known(path)?.ron().ok()?.parse.tree())
     }
 
+    /// As [`Project::syntax`], or else the first syntax error.
+    pub(crate) fn sound_syntax(&self, path: &Path) -> Result<SyntaxNode, &str> {
+        let ron = self.known(path).and_then(|it| it.ron().ok()).ok_or("the file cannot be read")?;
+        ron.parse
+            .errors()
+            .first()
+            .map_or_else(|| Ok(ron.parse.tree()), |error| Err(error.message()))
+    }
+
     fn known(&self, path: &Path) -> Option<&Rc<Document>> {
         self.open.get(path).or_else(|| self.stored.get(path)?.as_ref().ok())
     }

@@ -11,6 +11,7 @@ use ronwood::tools::Wanted;
 use super::edit::{Edit, edited};
 use super::elements::{argument, bytes, elements, token_at, top};
 use super::insert::{Argument, Inserter};
+use super::text::brackets::Spot;
 use crate::analysis::{Occurrence, Project, SymbolKind};
 use crate::syntax::SyntaxKind as Kind;
 
@@ -145,7 +146,7 @@ fn entry(
     }
     let value = format!("{{{name:?}: {value}}}");
     if field == "blackboard" && given.is_none() && elements(&tree).next()?.kind() == Kind::Field {
-        return Some(vec![inserter.prepend(&tree, &format!("{field}: {value}"))?]);
+        return Some(inserter.insert(&tree, Spot::Before(0), vec![format!("{field}: {value}")]));
     }
     Some(inserter.arguments(&tree, vec![Argument { position, name: field.into(), value }]))
 }

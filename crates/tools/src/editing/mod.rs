@@ -37,6 +37,7 @@ mod operands;
 mod outline;
 mod rename;
 mod signature;
+pub(crate) mod text;
 
 pub(crate) use cases::run_observed_cases;
 pub use cases::{Case, CaseResults, cases, failure_problem, run_cases};

@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 use ronwood::tools::{Links, TREE_FIELDS};
 use serde::Serialize;
 
-use super::text::arguments::{is_none, value_of};
-use super::text::comments::Extent;
-use super::text::draft::range;
-use super::text::lines::LineNumbers;
 use super::types::Type;
 use super::values::one_line;
 use crate::analysis::Project;
 use crate::editing::elements::{argument, elements, head, label, string, top};
+use crate::editing::text::arguments::{is_none, value_of};
+use crate::editing::text::comments::Extent;
+use crate::editing::text::draft::range;
+use crate::editing::text::lines::LineNumbers;
 use crate::syntax::{SyntaxKind as Kind, SyntaxNode};
 
 /// A key, an event, a parameter or a branch.

@@ -9,14 +9,14 @@ use serde::Serialize;
 
 use super::declarations::{self, Declaration, Item, Section};
 use super::forms::{self, Form, Forms, Names};
-use super::text::comments::Extent;
-use super::text::draft::{parse, range};
-use super::text::lines::LineNumbers;
 use super::values::{Input, one_line};
 use super::written::{Holds, Origin, Reader, Written};
 use crate::analysis::{self, Occurrence, Project, SymbolKind};
 use crate::check::Finding;
 use crate::editing::elements::top;
+use crate::editing::text::comments::Extent;
+use crate::editing::text::draft::range;
+use crate::editing::text::lines::LineNumbers;
 use crate::reference::group_name;
 use crate::syntax::SyntaxNode;
 
@@ -94,7 +94,7 @@ pub struct Node {
 }
 
 /// Where a node leads.
-#[derive(Debug, Serialize)]
+#[derive(Debug, PartialEq, Serialize)]
 pub struct Link {
     /// The name of a branch.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -173,7 +173,7 @@ pub fn describe(project: &mut Project, path: &Path) -> Option<TreeFile> {
     let problems = project.problems(path);
     let (nodes, forms, spans, parents) = Default::default();
     let mut file = TreeFile {
-        editable: parse(&text).is_ok(),
+        editable: project.sound_syntax(path).is_ok(),
         comment: top(&root).map(|top| Extent::of(&text, &top).words()).unwrap_or_default(),
         root: reader.root(&root).map(|root| root.id),
         includes: declarations::includes(&root).into_iter().map(include).collect(),

@@ -25,7 +25,6 @@ mod forms;
 pub mod level;
 mod palette;
 mod suggest;
-mod text;
 mod types;
 mod values;
 mod written;

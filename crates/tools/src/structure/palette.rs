@@ -7,11 +7,11 @@ use ronwood::tools::{BUILT_INS, Links, Takes};
 use serde::Serialize;
 
 use super::forms::Names;
-use super::text::comments::Extent;
 use super::values::quoted;
 use super::written::{Holds, Reader};
 use crate::analysis::Project;
 use crate::editing::elements::top;
+use crate::editing::text::comments::Extent;
 use crate::reference::{self, NodeDoc};
 
 /// A node, a task, one of the file's branches or one of the project's trees.

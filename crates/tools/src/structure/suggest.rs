@@ -5,10 +5,10 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::edit::with_string;
-use super::text::draft::parse;
 use super::values::escaped;
 use crate::analysis::Project;
 use crate::editing::elements::{string, top};
+use crate::editing::text::draft::parse;
 use crate::editing::{Completion, Piece, completions};
 
 /// What is being typed for an argument. Offsets count UTF-16 units, as a browser does.

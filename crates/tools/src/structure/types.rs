@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::text::arguments::value_of;
-use super::text::draft::{Result, parse};
 use super::values::{data, one_line, quoted};
 use crate::editing::elements::{argument, elements, head, string, top};
+use crate::editing::text::arguments::value_of;
+use crate::editing::text::draft::{Result, parse};
 use crate::syntax::{SyntaxKind as Kind, SyntaxNode};
 
 /// What [`Type::name`] can be. Only a parameter can have the last.

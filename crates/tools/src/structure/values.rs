@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::text::arguments::value_of;
-use super::text::draft::parse;
 use crate::editing::elements::{elements, head, string, top};
+use crate::editing::text::arguments::value_of;
+use crate::editing::text::draft::parse;
 use crate::syntax::{SyntaxKind as Kind, SyntaxNode};
 
 /// What is typed for an argument.

@@ -12,10 +12,10 @@ use ronwood::tools::{BuiltIn, Links, Takes, find_built_in, is_required};
 use ronwood::{Port, Signatures};
 
 use super::declarations::{self, Declaration, Item, NODE, Section, step};
-use super::text::arguments::{bind, is_none, value_of};
 use super::values::is_call;
 use crate::analysis::Project;
 use crate::editing::elements::{elements, head, label, string};
+use crate::editing::text::arguments::{bind, is_none, value_of};
 use crate::syntax::{SyntaxKind as Kind, SyntaxNode};
 
 pub(super) const ROOT: &str = "root";

@@ -50,6 +50,7 @@ const FILES: &[(&str, &str)] = files! {
         "text/text.css",
         "text/typing.js",
         "tree/declarations.js",
+        "tree/delta.js",
         "tree/dragging.js",
         "tree/editor.js",
         "tree/edits.js",

@@ -6,6 +6,7 @@
 //! drafts and conflicts are the same for all editors.
 
 mod assets;
+mod delta;
 mod document;
 mod drafts;
 mod folder;

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use ronwood::tools::{Source, has_ending, replace_file};
 
+use super::delta::SentNodes;
 use super::document::{Choice, Document, OnDisk};
 use super::drafts::{self, Draft};
 use super::folder::Folder;
@@ -28,6 +29,7 @@ pub struct Workspace {
     pub project: Project,
     pub outbox: Outbox,
     pub runs: Runs,
+    pub sent: SentNodes,
     disk: Disk,
     documents: BTreeMap<String, Document>,
     /// The documents that the pages have yet to hear of.
@@ -49,6 +51,7 @@ impl Workspace {
             project,
             outbox,
             runs: Runs::default(),
+            sent: SentNodes::default(),
             disk,
             documents,
             changed,

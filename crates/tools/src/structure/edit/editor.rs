@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use crate::analysis::Project;
+use crate::editing::text::draft::{Draft, Result, range};
 use crate::structure::declarations::Item;
-use crate::structure::text::draft::{Draft, Result, range};
 use crate::structure::written::{Reader, Written};
 
 pub(super) struct Editor<'a> {
@@ -25,8 +25,11 @@ impl<'a> Editor<'a> {
     ) -> Result<T> {
         project.check(path);
         let text = project.text(path).filter(|_| project.syntax(path).is_some());
-        let draft = &mut Draft::new(&text.ok_or("the file cannot be read")?)
+        let text = text.ok_or("the file cannot be read")?;
+        let root = project
+            .sound_syntax(path)
             .map_err(|cause| format!("mend the file's syntax error first: {cause}"))?;
+        let draft = &mut Draft::of_parsed(&text, root);
         let tasks = project.tasks(path);
         work(&mut Editor { reader: Reader::new(project, path, &tasks), draft })
     }

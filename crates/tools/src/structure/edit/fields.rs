@@ -2,15 +2,15 @@
 
 use super::editor::Editor;
 use crate::editing::elements::{elements, top};
+use crate::editing::text::arguments::{self, bind, value_of};
+use crate::editing::text::brackets::{self, Layout, Spot};
+use crate::editing::text::comments::{self, Extent};
+use crate::editing::text::draft::{Result, range};
+use crate::editing::text::lines;
+use crate::editing::text::piece::{Comments, Piece};
 use crate::format::WIDTH;
 use crate::structure::declarations::{Item, Section};
 use crate::structure::forms;
-use crate::structure::text::arguments::{self, bind, value_of};
-use crate::structure::text::brackets::{self, Layout, Spot};
-use crate::structure::text::comments::{self, Extent};
-use crate::structure::text::draft::{Result, range};
-use crate::structure::text::lines;
-use crate::structure::text::piece::{Comments, Piece};
 use crate::structure::values::{Input, data, quoted};
 use crate::structure::written::{Holds, Position, Written};
 use crate::syntax::{SyntaxKind as Kind, SyntaxNode};

@@ -13,11 +13,11 @@ use std::path::{Path, PathBuf};
 use ronwood::tools::Source;
 use serde::{Deserialize, Serialize};
 
-use super::text::draft::{Result, parse};
-use super::text::tidy::tidy;
 use super::types::Type;
 use crate::analysis::Project;
 use crate::editing;
+use crate::editing::text::draft::Result;
+use crate::editing::text::tidy::tidy;
 use editor::Editor;
 pub use place::Place;
 
@@ -169,8 +169,7 @@ fn finish(old: &str, new: String) -> Result<String> {
     } else if new.len() > Source::RON_LIMIT << 20 {
         return Err(format!("the file would be larger than {} MiB", Source::RON_LIMIT));
     }
-    parse(&new).map_err(|cause| format!("the file could no longer be read: {cause}"))?;
-    Ok(tidy(old, new))
+    tidy(old, new).map_err(|cause| format!("the file could no longer be read: {cause}"))
 }
 
 fn rename(
@@ -191,7 +190,7 @@ fn rename(
     let renamed = |file: &Path| {
         let old = project.text(file).unwrap_or_default();
         let new = editing::apply(&old, edits.iter().filter(|edit| edit.path == file));
-        if new == old { new } else { tidy(&old, new) }
+        if new == old { new } else { tidy(&old, new.clone()).unwrap_or(new) }
     };
     let others: BTreeSet<_> =
         edits.iter().map(|edit| &edit.path).filter(|it| *it != path).collect();

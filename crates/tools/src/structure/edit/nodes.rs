@@ -8,11 +8,11 @@ use super::fields;
 use super::place::Place;
 use super::slots::{self, Loose, MISSING, sequence};
 use crate::editing::elements::{bytes, elements, head, top};
+use crate::editing::text::arguments::is_none;
+use crate::editing::text::draft::{Result, STANDARD_INDENT, parse, range};
+use crate::editing::text::piece::{Comments, Piece};
 use crate::format::format;
 use crate::structure::palette::caller;
-use crate::structure::text::arguments::is_none;
-use crate::structure::text::draft::{Result, STANDARD_INDENT, parse, range};
-use crate::structure::text::piece::{Comments, Piece};
 use crate::structure::values::{is_call, quoted};
 use crate::structure::written::{Holds, Parameter, Position, Written};
 

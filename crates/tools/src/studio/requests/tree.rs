@@ -9,6 +9,7 @@ use super::markup::runs;
 use super::request::{Handler, Reply, Target, now, parse};
 use crate::reference;
 use crate::structure::{self, Edited, TreeFile};
+use crate::studio::delta::{self, SentNodes};
 use crate::studio::workspace::Workspace;
 
 pub const REQUESTS: &[(&str, Handler)] = &[
@@ -22,8 +23,11 @@ pub const REQUESTS: &[(&str, Handler)] = &[
 
 /// page/tree/format.d.ts describes it.
 #[derive(Serialize)]
-struct Described {
+struct Described<'a> {
+    /// Without its nodes.
     file: TreeFile,
+    nodes: Vec<delta::Piece<'a>>,
+    number: u64,
     version: u64,
     select: Option<String>,
 }
@@ -43,7 +47,17 @@ fn describe(workspace: &mut Workspace, params: &Value, select: Option<String>) -
     for problem in &mut file.problems {
         problem.message = folder.shorten(&problem.message);
     }
-    now(Described { file, version, select })
+    let new =
+        SentNodes { number: workspace.sent.number + 1, nodes: std::mem::take(&mut file.nodes) };
+    let (old, new) = (std::mem::replace(&mut workspace.sent, new), &workspace.sent);
+    let known = if params["known"] == old.number { &*old.nodes } else { &[] };
+    now(Described {
+        file,
+        nodes: delta::between(known, &new.nodes),
+        number: new.number,
+        version,
+        select,
+    })
 }
 
 fn palette(workspace: &mut Workspace, params: Value) -> Reply {

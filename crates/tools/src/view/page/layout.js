@@ -4,7 +4,7 @@
 // tree stays narrow. Sibling subtrees are pushed together until their outlines touch.
 
 /** @typedef {Box & {rows: number[], children: Stack[]}} Stack */
-/** @typedef {{top: number[], bottom: number[]}} Outline By column of `CELL` pixels, from the left. */
+/** @typedef {{first: number, top: number[], bottom: number[]}} Outline By column of `CELL` pixels, from the column `first` on. */
 
 export const ROW = 20;
 const COLUMN_GAP = 26;
@@ -41,14 +41,14 @@ export function layOut(shape, isOpen, width, { isStacked = (node) => shape.child
     const stack = { rows, children: [], left, right, top: 0, bottom: rows.length * ROW };
     stacks.push(stack);
     /** @type {Outline} */
-    const outline = { top: [], bottom: [] };
+    const outline = { first: Math.floor(left / CELL), top: [], bottom: [] };
     const children = shape.children[node].length && isOpen(node) ? shape.children[node] : [];
     stack.children = pile(children, right + COLUMN_GAP, rowGap, outline);
     if (children.length) {
       const [first, last] = [stack.children[0].top, stack.children[children.length - 1].top];
       const shift = Math.round(stack.bottom - ROW - (first + last) / 2);
       for (const child of stack.children) move(child, shift);
-      for (const side of [outline.top, outline.bottom]) side.forEach((y, cell) => (side[cell] = y + shift));
+      for (const side of [outline.top, outline.bottom]) for (let at = 0; at < side.length; at++) side[at] += shift;
       cover(outline, right + COLUMN_GAP / 2, right + COLUMN_GAP, first + shift, last + shift + ROW);
     }
     cover(outline, left, right + (shape.children[node].length ? BADGE : 0), 0, stack.bottom);
@@ -65,15 +65,17 @@ export function layOut(shape, isOpen, width, { isStacked = (node) => shape.child
   function pile(nodes, left, gap, outline) {
     return nodes.map((node) => {
       const [stack, own] = place(node, left);
-      if (isSpacious && nodes === shape.roots) cover(own, 0, 0, Math.min(...Object.values(own.top)), Math.max(...Object.values(own.bottom)));
-      const shift = own.top.reduce((most, top, cell) => Math.max(most, (outline.bottom[cell] ?? -Infinity) + gap - top), 0);
+      if (isSpacious && nodes === shape.roots) cover(own, 0, 0, Math.min(...own.top), Math.max(...own.bottom));
+      const offset = own.first - outline.first;
+      let shift = 0;
+      for (let at = 0; at < own.top.length && at + offset < outline.bottom.length; at++) shift = Math.max(shift, outline.bottom[at + offset] + gap - own.top[at]);
       move(stack, shift);
-      own.top.forEach((top, cell) => widen(outline, cell, top + shift, own.bottom[cell] + shift));
+      for (let at = 0; at < own.top.length; at++) widen(outline, own.first + at, own.top[at] + shift, own.bottom[at] + shift);
       return stack;
     });
   }
 
-  pile(shape.roots, 0, rootGap, { top: [], bottom: [] });
+  pile(shape.roots, 0, rootGap, { first: 0, top: [], bottom: [] });
   for (const stack of stacks) for (const child of stack.children) move(child, stack.top);
   return stacks;
 }
@@ -89,8 +91,13 @@ function move(box, down) {
 
 /** @type {(outline: Outline, cell: number, top: number, bottom: number) => void} */
 function widen(outline, cell, top, bottom) {
-  outline.top[cell] = Math.min(outline.top[cell] ?? Infinity, top);
-  outline.bottom[cell] = Math.max(outline.bottom[cell] ?? -Infinity, bottom);
+  const at = cell - outline.first;
+  while (outline.top.length <= at) {
+    outline.top.push(Infinity);
+    outline.bottom.push(-Infinity);
+  }
+  outline.top[at] = Math.min(outline.top[at], top);
+  outline.bottom[at] = Math.max(outline.bottom[at], bottom);
 }
 
 /** @type {(outline: Outline, left: number, right: number, top: number, bottom: number) => void} */

@@ -17,7 +17,12 @@ interface TreeFile {
 }
 
 interface Described {
+  /** Without its nodes. */
   file: TreeFile;
+  /** New nodes, and runs of those that the request has given as `known`. */
+  nodes: (WrittenNode | { start: number; count: number; bytes: number; lines: number; ids: [string, string] })[];
+  /** What a request calls these nodes. */
+  number: number;
   version: number;
   /** What an edit has made. */
   select: string | null;

@@ -1,5 +1,6 @@
 // A tree file while it is edited: its picture, what is selected, and the edits on their way.
 
+import { patched } from "./delta.js";
 import { matchRows } from "./matching.js";
 import { FILE, TreeModel, ancestry, title } from "./model.js";
 import { Picture } from "./picture.js";
@@ -32,6 +33,8 @@ export class TreeSession {
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
   #pending = 0;
+  /** The server's number for the model's nodes. */
+  #known = 0;
   /** The version that was last asked for, and the listing then: another file can cause a problem here. */
   #asked = { version: 0, files: /** @type {unknown} */ (null) };
   #marks = { signature: "[]", all: /** @type {(NodeMark | undefined)[]} */ ([]) };
@@ -107,14 +110,14 @@ export class TreeSession {
   #mark(model) {
     const { shell: { nodeMarkers }, document } = this;
     const all = nodeMarkers.length ? model.rows.map(({ node }) => nodeMarkers.reduce((/** @type {NodeMark | undefined} */ found, marker) => found ?? (node && marker(document, node)), undefined)) : [];
-    this.#marks = { all, signature: JSON.stringify(all) };
+    this.#marks = { all, signature: JSON.stringify(all.some(Boolean) ? all : []) };
     return this.#marks.signature;
   }
 
   async #load() {
     if (!this.model) await this.#loadPalette();
     /** @type {Described} */
-    const described = await this.document.ask("tree/describe");
+    const described = await this.document.ask("tree/describe", { known: this.#known });
     if (this.waitingFields) return void (this.#asked.version = 0);
     const [before, { version }] = [this.active?.node ? title(this.active) : this.declared?.declaration.name, described];
     const isKept = this.#take(described, this.isTyped && this.model?.version === version);
@@ -128,7 +131,8 @@ export class TreeSession {
    * @param {Described} described
    * @param {boolean} isTyped
    */
-  #take({ file, version, select }, isTyped) {
+  #take({ file, nodes, number, version, select }, isTyped) {
+    [file.nodes, this.#known] = [patched(this.model?.file.nodes ?? [], nodes), number];
     const [old, model] = [this.model, new TreeModel(file, this.document.state.text, version)];
     const anchors = old ? ancestry(this.active).map(({ id }) => id) : [];
     const { picture } = this;
@@ -183,7 +187,7 @@ export class TreeSession {
   async send(label, edit, { shape = this.shape, merge, note = label } = {}) {
     const { document, model } = this;
     if (!model || shape !== this.shape) throw new Error("the tree has changed meanwhile, so try that again");
-    const [isTyped, params] = [merge !== undefined, { edit, label, merge }];
+    const [isTyped, params] = [merge !== undefined, { edit, label, merge, known: this.#known }];
     // Only typing leaves the ids as they are, so that more of it can follow while a choice is due.
     const sent = isTyped ? document.edit("tree", model, params) : document.ask("tree/edit", { ...params, version: model.version });
     /** @type {Described | undefined} */

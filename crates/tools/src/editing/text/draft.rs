@@ -17,7 +17,7 @@ pub type Result<T = ()> = std::result::Result<T, String>;
 /// What the formatter indents by.
 pub const STANDARD_INDENT: &str = "    ";
 
-/// It never has a syntax error. After a change, all the nodes of its tree have to be found anew.
+/// No change gives it a syntax error. After a change, all the nodes of its tree have to be found anew.
 pub struct Draft {
     pub text: String,
     pub root: SyntaxNode,
@@ -38,12 +38,16 @@ pub fn range(node: &SyntaxNode) -> Range<usize> {
 
 impl Draft {
     pub fn new(text: &str) -> Result<Self> {
-        let root = parse(text)?;
+        Ok(Self::of_parsed(text, parse(text)?))
+    }
+
+    /// With a syntax error in the text, it must not be changed, and serves only to work out edits.
+    pub fn of_parsed(text: &str, root: SyntaxNode) -> Self {
         let starts = top(&root).into_iter().flat_map(|top| elements(&top));
         let first = starts.map(|it| range(&it).start).find(|&at| lines::is_first(text, at));
         let indent = first.map(|at| lines::indentation(text, at)).filter(|it| !it.is_empty());
         let indent = indent.unwrap_or(STANDARD_INDENT).into();
-        Ok(Self { text: text.into(), root, line_end: format::line_end(text), indent })
+        Self { text: text.into(), root, line_end: format::line_end(text), indent }
     }
 
     /// The value that begins at `start`.

@@ -4,16 +4,21 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::arguments::value_of;
-use super::draft::{parse, range};
+use super::draft::{Result, parse, range};
 use crate::editing::elements::{elements, label, top};
 use crate::editing::{Edit, apply};
 use crate::format::format;
 use crate::syntax::{SyntaxKind as Kind, SyntaxNode};
 
 /// Formats `new` if `old` was formatted. If not, it formats each declaration that was.
-pub fn tidy(old: &str, new: String) -> String {
-    let Some(tidy_new) = format("", &new).ok().filter(|it| *it != new) else { return new };
-    match format("", old) {
+/// An error if `new` does not parse.
+pub fn tidy(old: &str, new: String) -> Result<String> {
+    let tidy_new = match format("", &new) {
+        Ok(tidy_new) if tidy_new != new => tidy_new,
+        Ok(_) => return Ok(new),
+        Err(_) => return parse(&new).map(|_| new),
+    };
+    Ok(match format("", old) {
         Ok(tidy_old) if tidy_old == old => tidy_new,
         Ok(tidy_old) => {
             let [was, tidy_was, is, tidy_is] = [old, &tidy_old, &new, &tidy_new].map(declarations);
@@ -27,7 +32,7 @@ pub fn tidy(old: &str, new: String) -> String {
             apply(&new, &is.iter().filter_map(edit).collect::<Vec<_>>())
         }
         Err(_) => new,
-    }
+    })
 }
 
 /// The name of a field, and of an entry in it.

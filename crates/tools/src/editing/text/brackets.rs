@@ -26,6 +26,8 @@ pub enum Layout {
     Lines,
     /// With blank lines between them.
     Paragraphs,
+    /// Wherever they change nothing that is there, which may be broken or have edits of its own.
+    InPlace,
 }
 
 impl Spot {
@@ -53,11 +55,27 @@ pub fn insert(
     pieces: Vec<Piece>,
     layout: Layout,
 ) -> Result {
-    let Some(inner) = inside(brackets) else {
+    if let Some(edits) = insertion(draft, brackets, spot, &pieces, layout) {
+        return draft.replace(edits);
+    }
+    if inside(brackets).is_none() {
         let Range { start, end } = range(brackets);
         draft.replace([(start..end, format!("{brackets}()"))])?;
         return insert(draft, &draft.value_at(start), spot, pieces, layout);
-    };
+    }
+    let position = spot.position(elements(brackets).count());
+    rewrite(draft, brackets, |all| drop(all.splice(position..position, pieces)))
+}
+
+/// The replacements that add elements. `None` if those that are there need another layout first.
+pub fn insertion(
+    draft: &Draft,
+    brackets: &SyntaxNode,
+    spot: Spot,
+    pieces: &[Piece],
+    layout: Layout,
+) -> Option<Vec<(Range<usize>, String)>> {
+    let is_in_place = layout == Layout::InPlace;
     let all: Vec<_> = elements(brackets).collect();
     let position = spot.position(all.len());
     let is_before = position < all.len() && matches!(spot, Spot::Before(_));
@@ -71,7 +89,11 @@ pub fn insert(
         let line_break = draft.line_break(at);
         pieces.iter().map(|it| it.written(&line_break)).collect::<Vec<_>>().join(", ")
     };
-    let edits = match neighbour.map(range).zip(extent) {
+    let Some(inner) = inside(brackets) else {
+        let end = range(brackets).end;
+        return is_in_place.then(|| vec![(end..end, format!("({})", row(end)))]);
+    };
+    Some(match neighbour.map(range).zip(extent) {
         Some((code, extent)) if let Some(next_line) = extent.next_line(&draft.text) => {
             let is_spaced = layout == Layout::Paragraphs || is_spaced(draft, &all);
             let gap = if is_spaced { draft.line_end } else { "" };
@@ -86,19 +108,21 @@ pub fn insert(
             let comma = (!extent.has_comma && !is_before).then(|| (code.end..code.end, ",".into()));
             comma.into_iter().chain([(at..at, pieces.iter().map(line).collect())]).collect()
         }
-        Some((code, extent)) if is_inline && !extent.has_comments() => vec![match is_before {
-            true => (code.start..code.start, row(code.start) + ", "),
-            false => (code.end..code.end, format!(", {}", row(code.end))),
-        }],
+        Some((code, extent)) if is_in_place || is_inline && !extent.has_comments() => {
+            vec![match is_before {
+                true => (code.start..code.start, row(code.start) + ", "),
+                false => (code.end..code.end, format!(", {}", row(code.end))),
+            }]
+        }
+        None if is_in_place => vec![(inner.start..inner.start, row(inner.start))],
         None if is_inline
             && layout == Layout::Inline
             && draft.text[inner.clone()].trim().is_empty() =>
         {
             vec![(inner.clone(), row(inner.start))]
         }
-        _ => return rewrite(draft, brackets, |all| drop(all.splice(position..position, pieces))),
-    };
-    draft.replace(edits)
+        _ => return None,
+    })
 }
 
 /// Whether there are several elements, and a blank line before each but the first.
