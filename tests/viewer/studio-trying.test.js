@@ -1,6 +1,7 @@
 // Running tests, searches and scenes from the studio, and its sandbox.
 
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { Bench, drawn } from "./browser.js";
 import { Studio, cursorAfter, keys, node, press, save, selects } from "./studio.js";
@@ -223,8 +224,8 @@ test("the sandbox plays, goes back, and follows edits of the tree", () =>
     await shows(page, ".node.started", "Wait");
   }));
 
-test("a task is stubbed and any step is added, and the steps outlast a reload", () =>
-  visit({}, "sentry.ron", async (page) => {
+test("a task is stubbed and any step is added, and the steps outlast the page and the server", () =>
+  visit({}, "sentry.ron", async (page, studio) => {
     await openSandbox(page);
     await press(page, "Stub Ask");
     await page.getByLabel("friend · Bool").selectOption("false");
@@ -240,10 +241,28 @@ test("a task is stubbed and any step is added, and the steps outlast a reload", 
       await page.locator("dialog").waitFor({ state: "detached" });
     }
     await shows(page, ".happened", "emitted Alarm");
-    await page.reload();
-    await selects(page, "Priority");
-    await openSandbox(page, 3);
-    assert.deepEqual(await steps(page), ['Stub("Ask", Success, {"friend": false})', "Tick(1)", 'Send("Knock", Entity(7))', "Tick(2)"]);
+    await studio.stop();
+    await studio.start();
+    const next = await studio.open("sentry.ron");
+    await selects(next, "Priority");
+    await openSandbox(next, 3);
+    assert.deepEqual(await steps(next), ['Stub("Ask", Success, {"friend": false})', "Tick(1)", 'Send("Knock", Entity(7))', "Tick(2)"]);
+    await press(next, "Restart");
+    await atTick(next, 0);
+    assert.ok(!existsSync(studio.path(".ronwood-unsaved")));
+  }));
+
+test("the sandbox completes an expression, for a key and in a dialog", () =>
+  visit({ "a.ron": 'Tree(blackboard: {"health": Int, "most": Int(9)}, events: {"Heal": On(payload: Int, run: Success)}, root: Priority([Idle]))' }, "a.ron", async (page) => {
+    await openSandbox(page);
+    for (const [tick, enter] of [[1, () => page.getByLabel("health").fill("")], [2, () => press(page, "Send Heal")]]) {
+      await enter();
+      await page.keyboard.type("1 + mo");
+      await page.getByRole("option", { name: "most" }).click();
+      await page.keyboard.press("Enter");
+      await atTick(page, tick);
+    }
+    assert.deepEqual(await steps(page), ['Set("health", "1 + most")', "Tick(1)", 'Send("Heal", "1 + most")', "Tick(1)"]);
   }));
 
 test("the viewer opens at the sandbox's last tick, in the studio's theme", () =>

@@ -153,3 +153,63 @@ fn a_file_that_begins_with_a_merge_conflict_opens_as_its_kind() {
         assert_eq!(opened.map(|it| it["kind"].clone()), kind.map(Value::from));
     }
 }
+
+#[test]
+fn renaming_corrects_every_kind_of_path_and_saves_no_other_edit() {
+    let tree =
+        "Tree(include: [\"keys.ron\", \"../outside.ron\"], root: Subtree(\"./sentry.ron\"))\r\n";
+    let scene = r#"Scene(map: "yard.xml", actors: [Bot(tree: "post.ron", at: (1, 0, 1))])"#;
+    let tests = r#"Tests(tree: "post.ron", map: "yard.xml", cases: {})"#;
+    let studio = Studio::start(&[
+        ("post.ron", tree),
+        ("keys.ron", r#"Tree(blackboard: {"hp": Int})"#),
+        ("scene.ron", scene),
+        ("post.test.ron", tests),
+        ("yard.xml", r#"<Logic><Floor points="0 0, 9 0, 9 9, 0 9"/></Logic>"#),
+    ]);
+    let rename = |path: &str, to: &str| studio.ask("file/rename", json!({"path": path, "to": to}));
+    let edited = format!("// Mine.\n{scene}");
+    studio.edit("scene.ron", &edited);
+
+    let done = rename("post.ron", "ai/gate.ron").unwrap();
+    assert_eq!(done, json!({"changed": ["post.test.ron", "scene.ron"], "unsaved": ["scene.ron"]}));
+    rename("yard.xml", "maps/é.xml").unwrap();
+    rename("keys.ron", "ai/keys.ron").unwrap();
+    let corrected = |text: &str| text.replace("post.ron", "ai/gate.ron").replace("yard", "maps/é");
+    assert_eq!(
+        studio.read("ai/gate.ron").unwrap(),
+        tree.replace("../", "../../").replace("\"./", "\"../")
+    );
+    assert_eq!(studio.read("post.test.ron").unwrap(), corrected(tests));
+    assert_eq!((studio.read("post.ron"), studio.read("scene.ron").unwrap()), (None, scene.into()));
+    assert_eq!(
+        studio.ask("open", json!({"path": "scene.ron"})).unwrap()["text"],
+        corrected(&edited)
+    );
+
+    for (path, to, why) in [
+        ("scene.ron", "a.ron", "save or discard"),
+        ("sentry.ron", "ai/keys.ron", "exists already"),
+        ("sentry.ron", "sentry.test.ron", "must end in `.ron`"),
+        ("sentry.ron", "../sentry.ron", "not inside"),
+        ("sentry.ron", "a\"b.ron", "without quotes"),
+        ("tasks.ron", "ai/tasks.ron", "by its name"),
+    ] {
+        assert!(rename(path, to).unwrap_err().contains(why), "{path} to {to}");
+        assert!(studio.read(path).is_some());
+    }
+}
+
+#[test]
+fn deleting_keeps_each_file_that_has_had_the_name_and_refuses_unsaved_edits() {
+    let studio = Studio::start(&[]);
+    let delete = || studio.ask("file/delete", json!({"path": "sentry.ron"}));
+    assert_eq!(delete().unwrap(), ".ronwood-deleted/sentry.ron");
+    studio.ask("create", json!({"path": "sentry.ron", "kind": "tree"})).unwrap();
+    studio.edit("sentry.ron", "Tree(root: Yield)");
+    assert!(delete().unwrap_err().contains("save or discard"));
+    studio.ask("save", json!({"path": "sentry.ron"})).unwrap();
+    assert_eq!(delete().unwrap(), ".ronwood-deleted/sentry.ron.2");
+    assert_eq!(studio.read(".ronwood-deleted/sentry.ron").unwrap(), SENTRY);
+    assert_eq!(studio.read(".ronwood-deleted/sentry.ron.2").unwrap(), "Tree(root: Yield)");
+}

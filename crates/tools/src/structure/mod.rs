@@ -34,6 +34,7 @@ pub use describe::{Argument, Include, Link, Node, Problem, Slot, TreeFile, descr
 pub use edit::{Edited, Place, TreeEdit, apply, copy, new_tree};
 pub use forms::Form;
 pub use palette::{PaletteItem, palette};
+pub(crate) use suggest::suggest_at;
 pub use suggest::{Field, Suggestion, suggest};
 pub use types::{TYPES, Type};
 pub use values::Input;

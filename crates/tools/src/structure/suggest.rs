@@ -54,13 +54,36 @@ pub fn suggest(project: &mut Project, path: &Path, field: &Field) -> Vec<Suggest
     let Ok((text, start)) = with_string(project, path, (node, name), value, *is_expression) else {
         return Vec::new();
     };
+    suggest_in(project, path, (&text, start), value, field.cursor)
+}
+
+/// The same for a field that is the contents of a string, between these two parts of a file.
+pub(crate) fn suggest_at(
+    project: &Project,
+    path: &Path,
+    (before, after): (&str, &str),
+    value: &str,
+    cursor: usize,
+) -> Vec<Suggestion> {
+    let contents: String = value.chars().map(escaped).collect();
+    suggest_in(project, path, (&[before, &contents, after].concat(), before.len()), value, cursor)
+}
+
+/// `text` has the field's value from `start` on.
+fn suggest_in(
+    project: &Project,
+    path: &Path,
+    (text, start): (&str, usize),
+    value: &str,
+    cursor: usize,
+) -> Vec<Suggestion> {
     // Where each character begins, in the field and in the file.
     let mut places = vec![(0, start)];
-    for c in field.value.chars() {
+    for c in value.chars() {
         let (in_field, in_file) = places[places.len() - 1];
         places.push((in_field + c.len_utf16(), in_file + escaped(c).len()));
     }
-    let cursor = places[places.partition_point(|place| place.0 <= field.cursor) - 1].1;
+    let cursor = places[places.partition_point(|place| place.0 <= cursor) - 1].1;
     let in_field = |offset| Some(places[places.binary_search_by_key(&offset, |it| it.1).ok()?].0);
     let suggestion = |offer: Completion| {
         let typed = text.get(offer.range.start..cursor)?.to_lowercase();
@@ -76,7 +99,7 @@ pub fn suggest(project: &mut Project, path: &Path, field: &Field) -> Vec<Suggest
         Some((is_late, Suggestion { label, kind, detail, doc, from, to, text, cursor }))
     };
     let mut trial = project.clone();
-    trial.open(path, &text);
+    trial.open(path, text);
     let mut all: Vec<_> =
         completions(&mut trial, path, cursor).into_iter().filter_map(suggestion).collect();
     all.sort_by_key(|&(is_late, _)| is_late);

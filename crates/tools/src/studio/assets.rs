@@ -36,6 +36,7 @@ const FILES: &[(&str, &str)] = files! {
         "level/shapes.js",
         "level/toolbar.js",
         "main.js",
+        "move-file.js",
         "new-file.js",
         "picker.js",
         "popups.css",

@@ -110,6 +110,10 @@ impl Document {
         document
     }
 
+    pub fn at(self, path: PathBuf) -> Self {
+        Self { path, ..self }
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }

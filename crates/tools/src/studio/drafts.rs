@@ -1,19 +1,17 @@
-//! Unsaved edits, kept in a hidden folder so that they outlast the server.
+//! Unsaved edits and sandbox steps, kept in a hidden folder so that they outlast the server.
 //!
 //! The folder is there only while something is unsaved, and hides itself from Git.
 
 use std::fs;
-use std::io;
 use std::path::PathBuf;
 
 use ronwood::tools::replace_file;
 use serde::{Deserialize, Serialize};
 
-use super::folder::Folder;
+use super::folder::{Folder, IGNORE};
 use crate::disk::Disk;
 
 const DRAFTS: &str = ".ronwood-unsaved";
-const IGNORE: &str = ".gitignore";
 
 #[derive(Serialize, Deserialize)]
 pub struct Draft {
@@ -23,22 +21,54 @@ pub struct Draft {
     pub text: String,
 }
 
-/// The project's folders are repeated there, so that no name is longer than its file's.
+/// What was done in a tree's sandbox.
+#[derive(Serialize, Deserialize)]
+pub struct Steps {
+    tests: String,
+    steps: Vec<String>,
+}
+
 fn path_of(folder: &Folder, name: &str) -> Result<PathBuf, String> {
-    let path = folder.root().join(DRAFTS).join(name);
-    let is_link = path.ancestors().take_while(|it| *it != folder.root()).any(|it| it.is_symlink());
-    if is_link { Err(format!("{DRAFTS} must not hold links")) } else { Ok(path) }
+    folder.hidden(DRAFTS, name)
+}
+
+fn write_json(folder: &Folder, name: &str, value: &impl Serialize) -> Result<(), String> {
+    let path = folder.make_hidden(DRAFTS, name)?;
+    replace_file(&path, |out| Ok(serde_json::to_writer(out, value)?))
+        .map_err(|error| folder.shorten(error.message()))
 }
 
 pub fn write(folder: &Folder, draft: &Draft) -> Result<(), String> {
-    let (path, ignore) = (path_of(folder, &draft.name)?, path_of(folder, IGNORE)?);
-    let prepare = || {
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        if ignore.exists() { Ok(()) } else { fs::write(&ignore, "*\n") }
-    };
-    prepare().map_err(|cause: io::Error| format!("cannot write {DRAFTS}: {cause}"))?;
-    replace_file(&path, |out| Ok(serde_json::to_writer(out, draft)?))
-        .map_err(|error| folder.shorten(error.message()))
+    write_json(folder, &draft.name, draft)
+}
+
+/// No draft has such a name, and [`read_all`] passes over it.
+fn steps_name(folder: &Folder, tree: &str) -> Result<String, String> {
+    folder.path(tree).map(|_| format!("{tree}.steps"))
+}
+
+/// No steps leave no file.
+pub fn write_steps(folder: &Folder, tree: &str, steps: &Steps) -> Result<(), String> {
+    let name = steps_name(folder, tree)?;
+    if steps.steps.is_empty() {
+        remove(folder, &name);
+        return Ok(());
+    }
+    write_json(folder, &name, steps)
+}
+
+/// After a tree has been renamed. Steps that cannot be moved stay under the old name.
+pub fn move_steps(folder: &Folder, tree: &str, to: &str) {
+    if let (Some(steps), Ok(name)) = (read_steps(folder, tree), steps_name(folder, tree))
+        && write_steps(folder, to, &steps).is_ok()
+    {
+        remove(folder, &name);
+    }
+}
+
+pub fn read_steps(folder: &Folder, tree: &str) -> Option<Steps> {
+    let path = path_of(folder, &steps_name(folder, tree).ok()?).ok()?;
+    serde_json::from_slice(&Disk::default().read(&path).ok()?).ok()
 }
 
 pub fn remove(folder: &Folder, name: &str) {

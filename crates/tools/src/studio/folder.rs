@@ -9,6 +9,8 @@ use ronwood::tools::{TASKS_FILE, has_ending, is_trace};
 use crate::FileKind;
 use crate::disk::Disk;
 
+pub const IGNORE: &str = ".gitignore";
+
 /// The page names a file by its path from the folder, with `/` between the parts.
 #[derive(Clone)]
 pub struct Folder {
@@ -82,6 +84,24 @@ impl Folder {
             return Err(io::Error::other("the studio reads only `.ron` files and maps"));
         }
         disk.read(path)
+    }
+
+    /// Where the hidden folder `top` has `name`. The project's folders are repeated there.
+    pub fn hidden(&self, top: &str, name: &str) -> Result<PathBuf, String> {
+        let path = self.root.join(top).join(name);
+        let is_link = path.ancestors().take_while(|it| *it != self.root).any(|it| it.is_symlink());
+        if is_link { Err(format!("{top} must not hold links")) } else { Ok(path) }
+    }
+
+    /// The same, once the folders are there and are hidden from Git.
+    pub fn make_hidden(&self, top: &str, name: &str) -> Result<PathBuf, String> {
+        let (path, ignore) = (self.hidden(top, name)?, self.hidden(top, IGNORE)?);
+        let prepare = || {
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            if ignore.exists() { Ok(()) } else { fs::write(&ignore, "*\n") }
+        };
+        prepare().map_err(|cause| format!("cannot write {top}: {cause}"))?;
+        Ok(path)
     }
 
     /// A message with its paths as the page would write them.

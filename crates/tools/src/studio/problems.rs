@@ -16,7 +16,8 @@ pub fn listing(workspace: &Workspace) -> Value {
     let mut problems = workspace.project.all_problems();
     let mut files = Map::new();
     let open = workspace.documents().map(|(_, document)| (&*document.path, document.kind));
-    for (path, kind) in workspace.project.files().chain(open) {
+    let empty = workspace.empty.iter().map(|(path, kind)| (&**path, *kind));
+    for (path, kind) in workspace.project.files().chain(open).chain(empty) {
         let Some(name) = workspace.folder.name(path) else { continue };
         files.entry(name.clone()).or_insert_with(|| {
             let found = problems.remove(path).unwrap_or_default();

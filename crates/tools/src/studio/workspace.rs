@@ -23,6 +23,9 @@ use crate::disk::Disk;
 /// How long another program gets to finish a file that it is saving.
 const SAVING: Duration = Duration::from_millis(500);
 
+/// In bytes. A longer file is not read to see whether it is all white space.
+const LONGEST_EMPTY: u64 = 256;
+
 pub struct Workspace {
     pub folder: Folder,
     /// It has each document's unsaved text.
@@ -30,6 +33,8 @@ pub struct Workspace {
     pub outbox: Outbox,
     pub runs: Runs,
     pub sent: SentNodes,
+    /// The listed files that hold nothing yet. The analysis cannot tell whose they are.
+    pub empty: BTreeMap<PathBuf, FileKind>,
     disk: Disk,
     documents: BTreeMap<String, Document>,
     /// The documents that the pages have yet to hear of.
@@ -52,6 +57,7 @@ impl Workspace {
             outbox,
             runs: Runs::default(),
             sent: SentNodes::default(),
+            empty: BTreeMap::new(),
             disk,
             documents,
             changed,
@@ -111,6 +117,7 @@ impl Workspace {
             trial.list([path.clone()]);
             trial.check(&path);
             let kind = trial.files().find(|(found, _)| *found == path).map(|(_, kind)| kind);
+            let kind = kind.or_else(|| self.kind_if_empty(&path));
             let kind = kind.ok_or_else(|| format!("`{name}` is another program's file"))?;
             self.documents.insert(name.into(), Document::new(path, kind, disk));
             self.renew(name);
@@ -134,7 +141,17 @@ impl Workspace {
         Ok(())
     }
 
-    fn close(&mut self, name: &str) {
+    /// Moves a saved document, whose file has been moved, to another name. It keeps its history.
+    pub fn rename(&mut self, name: &str, to: &str, path: PathBuf) {
+        let Some(document) = self.documents.remove(name) else { return };
+        self.project.close(&document.path);
+        self.changed.insert(name.into());
+        self.read(&path);
+        self.documents.insert(to.into(), document.at(path));
+        self.renew(to);
+    }
+
+    pub fn close(&mut self, name: &str) {
         if let Some(document) = self.documents.remove(name) {
             self.project.close(&document.path);
             self.changed.insert(name.into());
@@ -271,6 +288,8 @@ impl Workspace {
         let mut due = std::mem::take(&mut self.incomplete);
         for path in &changed {
             self.project.reread(path);
+            self.empty.remove(path);
+            self.empty.extend(self.kind_if_empty(path).map(|kind| (path.clone(), kind)));
             self.folder.name(path).map(|name| due.entry(name).or_insert(now));
         }
         for (name, since) in due {
@@ -303,7 +322,21 @@ impl Workspace {
         let is_allowed = |path: &PathBuf| {
             self.folder.name(path).is_some_and(|name| self.folder.path(&name).is_ok())
         };
-        self.project.list(found.into_iter().filter(is_allowed).collect::<Vec<_>>());
+        let found: Vec<_> = found.into_iter().filter(is_allowed).collect();
+        self.empty =
+            found.iter().filter_map(|it| Some((it.clone(), self.kind_if_empty(it)?))).collect();
+        self.project.list(found);
+    }
+
+    /// The kind that its name suggests, for a file with nothing but white space.
+    fn kind_if_empty(&self, path: &Path) -> Option<FileKind> {
+        // A game may have many large files of other programs.
+        fs::metadata(path).ok().filter(|file| file.len() <= LONGEST_EMPTY)?;
+        self.folder.path(&self.folder.name(path)?).ok()?;
+        self.read(path)
+            .text()
+            .filter(|text| text.trim_start_matches('\u{feff}').trim().is_empty())?;
+        FileKind::of_contents(path, b"")
     }
 
     /// Once all has been checked: an edit may have made a tree of a part, say.

@@ -1,7 +1,9 @@
 // The list of the project's files.
 
 import { button, byId, element, fill } from "../../view/page/dom.js";
+import { menu } from "./dialogs.js";
 import { keyLabel } from "./keys.js";
+import { deleteFile, renameFile } from "./move-file.js";
 import { newFile } from "./new-file.js";
 import { pick } from "./picker.js";
 import { addArrowKeys, baseName, fileIcon } from "./widgets.js";
@@ -23,7 +25,11 @@ export function addFiles(shell) {
       if (chosen) await shell.open(chosen.path);
     },
   };
-  shell.commands.push(create, find);
+  /** @type {(path: () => string | undefined) => Command[]} */
+  const commandsOf = (path) => /** @type {const} */ ([["Rename or move the file", renameFile], ["Delete the file", deleteFile]]).map(([title, run]) => (
+    { title, isEnabled: () => path() !== undefined, run: () => run(shell, path() ?? "") }
+  ));
+  shell.commands.push(create, find, ...commandsOf(() => shell.document?.path));
   shell.welcome.append(
     element("h2", "", "Ronwood studio"),
     element("p", "", "Choose a file on the left, or make one. What you save is the same text that you would write by hand."),
@@ -48,6 +54,10 @@ export function addFiles(shell) {
         const count = problems ? element("span", `count ${errors ? "error" : "warning"}`, `${errors || problems}`) : "";
         const name = element("span", "name", baseName(path));
         const row = button("row", () => shell.run({ run: () => shell.open(path) }), fileIcon(kind), name, isUnsaved ? "●" : "", count);
+        row.addEventListener("contextmenu", (event) => {
+          event.preventDefault();
+          menu(event.clientX, event.clientY, [commandsOf(() => path), [create]], (command) => shell.run(command));
+        });
         Object.assign(row, { title: path, ariaCurrent: `${isCurrent}` });
         return folderOf(path) === folderOf(rows[index - 1]?.path ?? "") ? [row] : [element("h3", "", folderOf(path)), row];
       });

@@ -19,6 +19,7 @@ export class Suggestions {
 
   /** @param {HTMLElement} input It keeps the focus, and its keys work the list. */
   constructor(input) {
+    this.input = input;
     this.element.addEventListener("pointerdown", (event) => event.preventDefault());
     input.addEventListener("blur", () => this.hide());
     input.addEventListener("keydown", (event) => {
@@ -45,7 +46,7 @@ export class Suggestions {
       row.addEventListener("click", () => this.#accept(index));
       return Object.assign(row, { role: "option" });
     }));
-    document.body.append(this.element);
+    (this.input.closest("dialog") ?? document.body).append(this.element);
     const isBelow = innerHeight - cursor.bottom > Math.min(280, cursor.top);
     Object.assign(this.element.style, {
       left: `${clamp(cursor.left, 0, innerWidth - this.element.offsetWidth - 6)}px`,
@@ -84,4 +85,47 @@ export class Suggestions {
     this.hide();
     this.offers[index].accept();
   }
+}
+
+/**
+ * Completes what is typed in a field, and on ↓ or Ctrl+Space.
+ * @param {HTMLInputElement} input
+ * @param {object} source
+ * @param {() => boolean} source.isExpression In an expression, only a name opens the list unasked.
+ * @param {(typed: {value: string, cursor: number, isAsked: boolean}, isWanted: () => boolean) => Promise<FieldSuggestion[]>} source.find
+ * @param {() => void} source.accepted
+ * @returns {() => void} Opens the list, as typing does.
+ */
+export function addCompletion(input, { isExpression, find, accepted }) {
+  const suggestions = new Suggestions(input);
+  let asked = 0;
+  /** @param {boolean} isAsked */
+  async function suggest(isAsked) {
+    const [turn, value, cursor] = [++asked, input.value, input.selectionStart ?? 0];
+    const isWanted = () => turn === asked && input.matches(":focus");
+    suggestions.hide();
+    const word = /\w*$/.exec(value.slice(0, cursor))?.[0] ?? "";
+    if (!isAsked && isExpression() && value && !/^[a-z_]/i.test(word)) return;
+    const all = await find({ value, cursor, isAsked }, isWanted).catch(() => []);
+    if (!isWanted() || (!isAsked && all.some(({ from, to, text }) => value.slice(from, to) === text))) return;
+    suggestions.show(all.map((it) => ({
+      ...it,
+      accept() {
+        input.value = value.slice(0, it.from) + it.text + value.slice(it.to);
+        input.setSelectionRange(it.cursor, it.cursor);
+        accepted();
+      },
+    })), input.getBoundingClientRect(), isAsked || value !== "");
+  }
+  input.addEventListener("input", () => suggest(false));
+  input.addEventListener("keydown", (event) => {
+    if (event.key === "Enter") {
+      asked++;
+      suggestions.hide();
+    } else if (event.key === "ArrowDown" || (event.key === " " && event.ctrlKey)) {
+      event.preventDefault();
+      suggest(true);
+    }
+  });
+  return () => suggest(false);
 }

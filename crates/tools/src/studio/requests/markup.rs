@@ -1,6 +1,10 @@
 //! The editing help's Markdown as runs of plain text, so that the page parses no markup.
 
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+use serde_json::{Value, json};
+
+use crate::structure::Suggestion;
+use crate::studio::folder::Folder;
 
 /// Each run has its style: `text`, `code`, `strong` or `block`.
 pub fn runs(markdown: &str) -> Vec<(&'static str, String)> {
@@ -23,4 +27,14 @@ pub fn runs(markdown: &str) -> Vec<(&'static str, String)> {
         }
     }
     runs
+}
+
+/// Each with its help as runs.
+pub fn suggestions(folder: &Folder, all: &[Suggestion]) -> Value {
+    let with_runs = |found: &Suggestion| {
+        let mut one = json!(found);
+        one["doc"] = json!(runs(&folder.shorten(&found.doc)));
+        one
+    };
+    all.iter().map(with_runs).collect()
 }

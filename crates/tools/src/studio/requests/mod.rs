@@ -3,6 +3,7 @@
 pub mod files;
 mod level;
 mod markup;
+mod moving;
 mod request;
 mod run;
 mod sandbox;
@@ -15,6 +16,7 @@ use request::Handler;
 const GROUPS: &[&[(&str, Handler)]] = &[
     files::REQUESTS,
     level::REQUESTS,
+    moving::REQUESTS,
     run::REQUESTS,
     sandbox::REQUESTS,
     text::REQUESTS,

@@ -7,17 +7,25 @@ use ronwood::tools::{TestFile, is_test, relative};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::markup::suggestions;
 use super::request::{Answer, Handler, Reply, now, parse};
 use super::run::{self, first_error};
 use crate::FileKind;
 use crate::editing::{tested_tree, with_case};
-use crate::studio::trying::steps::{Action, case_text};
+use crate::structure::suggest_at;
+use crate::studio::drafts;
+use crate::studio::trying::steps::{Action, Blank, case_text};
 use crate::studio::trying::{Subject, sandbox};
 use crate::studio::workspace::Workspace;
 
 pub const REQUESTS: &[(&str, Handler)] = &[
     ("sandbox/files", files),
+    ("sandbox/kept", |workspace, params| {
+        now(drafts::read_steps(&workspace.folder, &parse::<String>(&params["tree"])?))
+    }),
+    ("sandbox/keep", keep),
     ("sandbox/run", run),
+    ("sandbox/suggest", suggest),
     ("sandbox/view", view),
     ("sandbox/propose", propose),
     ("sandbox/save", save),
@@ -51,17 +59,28 @@ impl Sandbox {
         Ok((path, text))
     }
 
-    /// The test file with these cases after its own: its text, and that ready to run.
+    /// The test file's path, and its text with these cases after its own.
+    fn text_with(
+        &self,
+        workspace: &mut Workspace,
+        name: &str,
+        case: &str,
+    ) -> Result<(PathBuf, String), String> {
+        let ((path, text), tree) = (self.test_file(workspace)?, workspace.folder.path(&self.tree)?);
+        let text =
+            text.unwrap_or_else(|| format!("Tests(\n    tree: {:?},\n)\n", relative(&path, &tree)));
+        with_case(&path, &text, name, case).map(|text| (path, text))
+    }
+
+    /// That text, and the file ready to run.
     fn with_cases(
         &self,
         workspace: &mut Workspace,
         name: &str,
         case: &str,
     ) -> Result<(String, Arc<TestFile>), String> {
-        let ((path, text), tree) = (self.test_file(workspace)?, workspace.folder.path(&self.tree)?);
-        let text =
-            text.unwrap_or_else(|| format!("Tests(\n    tree: {:?},\n)\n", relative(&path, &tree)));
-        let (text, mut trial) = (with_case(&path, &text, name, case)?, workspace.project.clone());
+        let ((path, text), mut trial) =
+            (self.text_with(workspace, name, case)?, workspace.project.clone());
         trial.open(&path, &text);
         let file = trial.tests(&path).ok_or_else(|| {
             // A mistake in a step is in no file yet.
@@ -100,6 +119,28 @@ fn files(workspace: &mut Workspace, params: Value) -> Reply {
     let mut unused = [usual].into_iter().chain((2..).map(|it| format!("{stem}_{it}.test.ron")));
     names.extend(unused.find(|name| folder.root().join(name).symlink_metadata().is_err()));
     now(names)
+}
+
+fn keep(workspace: &mut Workspace, params: Value) -> Reply {
+    now(drafts::write_steps(
+        &workspace.folder,
+        &parse::<String>(&params["tree"])?,
+        &parse(&params)?,
+    )?)
+}
+
+/// Completes a value that is being typed, as the expression of a step.
+fn suggest(workspace: &mut Workspace, params: Value) -> Reply {
+    const MARK: &str = "(being typed)";
+    let (given, blank): (Sandbox, Blank) = (parse(&params)?, parse(&params["blank"])?);
+    let (path, text) =
+        given.text_with(workspace, "(sandbox)", &unchecked_case(&[blank.step(MARK)]))?;
+    let around = text.rsplit_once(MARK).unwrap_or_default();
+    let (value, cursor): (String, _) = (parse(&params["value"])?, parse(&params["cursor"])?);
+    now(suggestions(
+        &workspace.folder,
+        &suggest_at(&workspace.project, &path, around, &value, cursor),
+    ))
 }
 
 /// Adds `actions` to the steps, and gives those and the state that they lead to.

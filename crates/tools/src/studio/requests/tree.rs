@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::markup::runs;
+use super::markup::suggestions;
 use super::request::{Handler, Reply, Target, now, parse};
 use crate::reference;
 use crate::structure::{self, Edited, TreeFile};
@@ -101,10 +101,5 @@ fn copy(workspace: &mut Workspace, params: Value) -> Reply {
 fn suggest(workspace: &mut Workspace, params: Value) -> Reply {
     let (_, path) = Target::of(workspace, &params)?;
     let found = structure::suggest(&mut workspace.project, &path, &parse(&params["field"])?);
-    let with_runs = |found: &structure::Suggestion| {
-        let mut all = json!(found);
-        all["doc"] = json!(runs(&workspace.folder.shorten(&found.doc)));
-        all
-    };
-    now(found.iter().map(with_runs).collect::<Value>())
+    now(suggestions(&workspace.folder, &found))
 }

@@ -48,6 +48,28 @@ pub enum Status {
     Running,
 }
 
+/// Where a value that is being typed is to go.
+#[derive(Deserialize)]
+#[serde(untagged)]
+pub enum Blank {
+    Key { key: String },
+    Payload { event: String },
+    Output { task: String, port: String },
+}
+
+impl Blank {
+    /// A step that has `expression` there.
+    pub fn step(&self, expression: &str) -> String {
+        match self {
+            Self::Key { key } => format!("Set({key:?}, {expression:?})"),
+            Self::Payload { event } => format!("Send({event:?}, {expression:?})"),
+            Self::Output { task, port } => {
+                format!("Stub({task:?}, Success, {{{port:?}: {expression:?}}})")
+            }
+        }
+    }
+}
+
 impl Action {
     /// Ticks that follow each other become one step.
     pub fn add_to(&self, steps: &mut Vec<String>) -> Result<(), String> {

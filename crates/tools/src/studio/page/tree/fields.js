@@ -2,7 +2,7 @@
 
 import { button, element, fill, prose } from "../../../view/page/dom.js";
 import { fitting } from "../picker.js";
-import { Suggestions } from "../suggestions.js";
+import { addCompletion } from "../suggestions.js";
 import { labelled, problemText, sentence, textInput } from "../widgets.js";
 import { title } from "./model.js";
 
@@ -103,45 +103,23 @@ export function argumentField(session, node, name) {
   const form = () => session.model?.file.forms[argument()?.form ?? ""];
   const [input, shown] = [textInput(""), name.replace(/^with\./, "")];
   const isExpression = Object.assign(document.createElement("input"), { type: "checkbox" });
-  const suggestions = new Suggestions(input);
   const edit = () => ({ op: "set_argument", node, name, value: input.value === "" && !form()?.required ? null : input.value, is_expression: isExpression.checked });
   const bound = bind(session, input, `Set ${shown}`, () => (input.value = argument()?.value ?? ""), edit);
   const problems = () => session.model?.problemsOf(node).filter((it) => it.argument === name) ?? [];
   const faults = problemList(session, problems);
 
-  let asked = 0;
-  /** @param {boolean} isAsked */
-  async function suggest(isAsked) {
-    const [turn, value, cursor] = [++asked, input.value, input.selectionStart ?? 0];
-    const isWanted = () => turn === asked && input.matches(":focus");
-    suggestions.hide();
-    const word = /\w*$/.exec(value.slice(0, cursor))?.[0] ?? "";
-    const isExpressed = form()?.input === "expression" || isExpression.checked;
-    if (!isAsked && isExpressed && value && !/^[a-z_]/i.test(word)) return;
-    const field = { node, name, value, cursor, is_expression: isExpression.checked };
-    /** @type {FieldSuggestion[]} */
-    const found = await session.enqueue(() => (isWanted() ? session.document.ask("tree/suggest", { field }) : [])).catch(() => []);
-    if (!isWanted()) return;
-    const choices = (form()?.choices ?? []).map((text) => ({ label: text, kind: "", detail: "", doc: [], from: 0, to: value.length, text, cursor: text.length }));
-    const all = found.length ? found : fitting(choices, isAsked ? "" : value);
-    if (!isAsked && all.some(({ from, to, text }) => value.slice(from, to) === text)) return;
-    suggestions.show(all.map((it) => ({
-      ...it,
-      accept() {
-        input.value = value.slice(0, it.from) + it.text + value.slice(it.to);
-        input.setSelectionRange(it.cursor, it.cursor);
-        bound.write();
-      },
-    })), input.getBoundingClientRect(), isAsked || value !== "");
-  }
-  input.addEventListener("input", () => suggest(false));
-  input.addEventListener("focus", () => input.value === "" && suggest(false));
-  input.addEventListener("keydown", (event) => {
-    if (event.key === "ArrowDown" || (event.key === " " && event.ctrlKey)) {
-      event.preventDefault();
-      suggest(true);
-    }
+  const suggest = addCompletion(input, {
+    isExpression: () => form()?.input === "expression" || isExpression.checked,
+    async find({ value, cursor, isAsked }, isWanted) {
+      const field = { node, name, value, cursor, is_expression: isExpression.checked };
+      /** @type {FieldSuggestion[]} */
+      const found = await session.enqueue(() => (isWanted() ? session.document.ask("tree/suggest", { field }) : []));
+      const choices = (form()?.choices ?? []).map((text) => ({ label: text, kind: "", detail: "", doc: [], from: 0, to: value.length, text, cursor: text.length }));
+      return found.length ? found : fitting(choices, isAsked ? "" : value);
+    },
+    accepted: bound.write,
   });
+  input.addEventListener("focus", () => input.value === "" && suggest());
   isExpression.addEventListener("change", () => bound.write());
   isExpression.checked = Boolean(argument()?.is_expression);
 

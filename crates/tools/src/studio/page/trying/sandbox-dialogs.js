@@ -16,6 +16,7 @@ const EXAMPLES = { Vec3: "x, y, z", Entity: "a number" };
 export function sendEvent(sandbox, { name, payload }) {
   if (!payload) return sandbox.act({ kind: "send", event: name });
   const control = controlOf(payload, payload.choices);
+  sandbox.complete(control, payload.type, { event: name });
   const send = () => sandbox.act({ kind: "send", event: name, payload: { type: payload.type, text: control.value } });
   return question(`Send ${name}`, [labelled(`Payload · ${payload.type}`, control)], [["Send", send]]);
 }
@@ -28,9 +29,13 @@ function controlOf({ type }, choices) {
   return type === "Bool" || type === "Enum" ? dropDown(choices) : textInput("", EXAMPLES[type]);
 }
 
-/** @param {SandboxTask} task */
-function outputsOf({ outputs }) {
+/**
+ * @param {Sandbox} sandbox
+ * @param {SandboxTask} task
+ */
+function outputsOf(sandbox, { name: task, outputs }) {
   const controls = outputs.map((it) => controlOf(it, [["", "Not written"], ...it.choices]));
+  outputs.forEach(({ name, type }, index) => sandbox.complete(controls[index], type, { task, port: name }));
   return {
     fields: outputs.map(({ name, type }, index) => labelled(`${name} · ${type}`, controls[index])),
     values: () => outputs.map(({ name, type }, index) => [name, { type, text: controls[index].value }]),
@@ -43,7 +48,7 @@ function outputsOf({ outputs }) {
  * @param {"Success" | "Failure"} status
  */
 export function finishTask(sandbox, task, status) {
-  const { fields, values } = outputsOf(task);
+  const { fields, values } = outputsOf(sandbox, task);
   const finish = () => sandbox.act({ kind: "answer", is_stub: false, task: task.name, status, outputs: values() });
   if (status === "Failure" || !fields.length) return finish();
   return question(`${task.name} succeeds`, [element("p", "", "An output that you leave empty is not written."), ...fields], [["Finish", finish]]);
@@ -54,7 +59,7 @@ export function finishTask(sandbox, task, status) {
  * @param {SandboxTask} task
  */
 export function stubTask(sandbox, task) {
-  const [{ fields, values }, status] = [outputsOf(task), dropDown(["Success", "Failure", ...(task.is_instant ? [] : ["Running"])])];
+  const [{ fields, values }, status] = [outputsOf(sandbox, task), dropDown(["Success", "Failure", ...(task.is_instant ? [] : ["Running"])])];
   status.addEventListener("change", () => fields.forEach((it) => (it.hidden = status.value !== "Success")));
   const stub = () => sandbox.act({ kind: "answer", is_stub: true, task: task.name, status: status.value, outputs: status.value === "Success" ? values() : [] });
   return question(`Stub ${task.name}`, [labelled("From now on, every call answers", status), ...fields], [["Stub", stub]]);
@@ -85,6 +90,7 @@ export async function saveCase(sandbox) {
   const save = async () => {
     const kept = lines.filter(({ box }) => box?.checked ?? true).map(({ text }) => text);
     const isOnDisk = await shell.connection.ask("sandbox/save", { ...sandbox.params, name: name.value, lines: kept });
+    await sandbox.forget();
     shell.say(isOnDisk ? `the case is saved in \`${sandbox.tests}\`` : `the case is among the unsaved edits of \`${sandbox.tests}\``);
   };
   const hint = element("p", "", "It expects what you saw. Untick what the case is not about.");

@@ -66,9 +66,9 @@ export class SandboxPanels {
 
   async #open() {
     const [{ shell }, tree] = [this, this.shell.document?.path ?? ""];
-    const testFiles = await shell.connection.ask("sandbox/files", { tree });
+    const [testFiles, kept] = await Promise.all(["sandbox/files", "sandbox/kept"].map((method) => shell.connection.ask(method, { tree })));
     if (this.sandbox) this.sandbox.playing = null;
-    const sandbox = (this.sandbox = this.#all.get(tree) ?? new Sandbox(shell, tree, testFiles));
+    const sandbox = (this.sandbox = this.#all.get(tree) ?? new Sandbox(shell, tree, testFiles, kept));
     this.#all.set(tree, Object.assign(sandbox, { testFiles: [...new Set([...testFiles, sandbox.tests])] }));
     sandbox.refresh();
     for (const panel of this.panels) shell.showPanel(panel);
@@ -113,13 +113,19 @@ export class SandboxPanels {
     const control = type === "Enum" ? dropDown(choices) : input;
     // What the user is changing is not overwritten while it plays.
     const release = () => (delete control.dataset.isEdited, this.shell.changed());
-    control.addEventListener("input", () => (control.dataset.isEdited = ""));
-    control.addEventListener("change", () => {
+    const edited = () => void (control.dataset.isEdited = "typed");
+    const set = () => {
+      if (control.dataset.isEdited !== "typed") return;
+      control.dataset.isEdited = "sent";
       const text = type === "Bool" ? `${input.checked}` : control.value;
       this.shell.run({ run: () => sandbox.act({ kind: "set", key: name, value: { type, text } }).finally(release) });
-    });
-    input.addEventListener("keydown", ({ key }) => key === "Escape" && release());
-    input.addEventListener("blur", release);
+    };
+    sandbox.complete(control, type, { key: name }, edited);
+    control.addEventListener("input", edited);
+    control.addEventListener("change", set);
+    // A completion alone leads to no `change`.
+    input.addEventListener("keydown", ({ key }) => (key === "Enter" ? set() : key === "Escape" && release()));
+    input.addEventListener("blur", () => (set(), release()));
     return element("label", "", Object.assign(element("span", "name", name), { title: `${name}: ${type}` }), control);
   }
 

@@ -1,5 +1,6 @@
-// A tree that runs with no scene. The server keeps nothing of it: each request has all the steps.
+// A tree that runs with no scene. The server keeps nothing of the run: each request has all the steps.
 
+import { addCompletion } from "../suggestions.js";
 import { settle } from "./job.js";
 import { NodeTable } from "./node-table.js";
 
@@ -26,6 +27,8 @@ export class Sandbox {
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
   #isRefreshDue = false;
+  /** The `params` that the server has last been given to keep. */
+  #kept = "";
   /** @type {Set<string>} The nodes that run, and those at the top, by file and id. */
   #mayRunChildren = new Set();
 
@@ -33,20 +36,15 @@ export class Sandbox {
    * @param {Shell} shell
    * @param {string} tree
    * @param {string[]} testFiles The case begins after the `setup` of the chosen one. The last is a new one.
+   * @param {{tests: string, steps: string[]} | null} kept What an earlier page has left.
    */
-  constructor(shell, tree, testFiles) {
+  constructor(shell, tree, testFiles, kept) {
     this.shell = shell;
     this.tree = tree;
     this.testFiles = testFiles;
-    /** @type {{tests: string, steps: string[]}} */
-    const { tests, steps } = JSON.parse(sessionStorage.getItem(this.#storedAs) ?? "null") ?? { tests: testFiles[0], steps: [] };
-    this.tests = tests;
-    this.steps = steps;
-  }
-
-  /** The steps outlast a reload of the page. */
-  get #storedAs() {
-    return `sandbox ${location.pathname} ${this.tree}`;
+    this.tests = kept?.tests ?? testFiles[0];
+    this.steps = kept?.steps ?? [];
+    this.#kept = JSON.stringify(this.params);
   }
 
   get params() {
@@ -58,12 +56,32 @@ export class Sandbox {
    * @param {() => unknown} work
    */
   inTurn(work = () => {}) {
-    const done = this.#queue.then(() => settle(this.shell)).then(work).finally(() => {
-      sessionStorage.setItem(this.#storedAs, JSON.stringify(this.params));
-      this.shell.changed();
-    });
+    const done = this.#queue.then(() => settle(this.shell)).then(work).then(() => this.#keep()).finally(() => this.shell.changed());
     this.#queue = done.catch(() => {});
     return done;
+  }
+
+  /** The steps outlast the page and the server. */
+  async #keep() {
+    if (this.#kept === JSON.stringify(this.params)) return;
+    this.#kept = JSON.stringify(this.params);
+    await this.shell.connection.ask("sandbox/keep", this.params).catch(({ message }) => this.shell.say(`the steps are only in this page: ${message}`, true));
+  }
+
+  /** Once the steps are in a test file, the next page need not have them. */
+  forget() {
+    return this.shell.connection.ask("sandbox/keep", { ...this.params, steps: [] });
+  }
+
+  /**
+   * Completes the expressions that are typed in a field. A text is taken as it is.
+   * @param {HTMLElement} control
+   * @param {string} type
+   * @param {{key: string} | {event: string} | {task: string, port: string}} blank Where the value is to go.
+   */
+  complete(control, type, blank, accepted = () => {}) {
+    if (!(control instanceof HTMLInputElement) || control.type !== "text" || type === "Text") return;
+    addCompletion(control, { isExpression: () => true, find: (typed) => this.shell.connection.ask("sandbox/suggest", { ...this.params, blank, ...typed }), accepted });
   }
 
   /** @param {SandboxAction[]} actions Refused if the case fails with them. */

@@ -1,0 +1,141 @@
+//! Renaming and deleting files.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use ronwood::tools::{TASKS_FILE, has_ending, is_test, relative};
+use serde_json::{Value, json};
+
+use super::request::{Handler, Reply, now, parse};
+use crate::analysis::SymbolKind;
+use crate::editing::{self, Edit};
+use crate::studio::drafts;
+use crate::studio::workspace::Workspace;
+
+pub const REQUESTS: &[(&str, Handler)] =
+    &[("file/users", users), ("file/rename", rename), ("file/delete", delete)];
+
+/// The hidden folder that deleted files are moved to.
+const DELETED: &str = ".ronwood-deleted";
+
+/// A path in one of the project's files.
+struct Reference {
+    from: String,
+    /// It may be outside the folder.
+    to: PathBuf,
+    edit: Edit,
+}
+
+/// Those in the file `name`, and those that lead to it.
+fn references(workspace: &mut Workspace, name: &str) -> Vec<Reference> {
+    let Workspace { project, folder, .. } = workspace;
+    project.check_all();
+    let all = project.occurrences(|it| it.symbol.kind == SymbolKind::File && !it.is_implied);
+    let all = all.into_iter().filter_map(|it| {
+        let (from, to) = (folder.name(&it.path)?, it.symbol.file.as_deref()?.into());
+        Some(Reference { from, to, edit: Edit::new(&it.path, it.range.clone(), "") })
+    });
+    all.filter(|it| it.from == name || folder.name(&it.to).is_some_and(|to| to == name)).collect()
+}
+
+/// The other files that name a file.
+fn users(workspace: &mut Workspace, params: Value) -> Reply {
+    let name: String = parse(&params["path"])?;
+    let mut all: Vec<_> = references(workspace, &name)
+        .into_iter()
+        .map(|it| it.from)
+        .filter(|it| *it != name)
+        .collect();
+    all.dedup();
+    now(all)
+}
+
+/// The path of a file that can be moved.
+fn movable(workspace: &mut Workspace, name: &str) -> Result<PathBuf, String> {
+    if workspace.open(name)?.is_unsaved() {
+        return Err(format!("save or discard the edits to `{name}` first"));
+    }
+    let path = workspace.folder.path(name)?;
+    if path.is_symlink() {
+        Err(format!("`{name}` is a link, which the studio does not move"))
+    } else {
+        Ok(path)
+    }
+}
+
+/// What a file's name says of its kind.
+fn ending(path: &Path) -> &'static str {
+    let plain = [".xml", ".tmx"].into_iter().find(|it| has_ending(path, it)).unwrap_or(".ron");
+    if is_test(path) { ".test.ron" } else { plain }
+}
+
+fn check_new_name(workspace: &Workspace, old: &Path, name: &str) -> Result<PathBuf, String> {
+    let new = workspace.folder.path(name)?;
+    Err(if new.symlink_metadata().is_ok() || workspace.document(name).is_ok() {
+        format!("`{name}` exists already")
+    } else if old.ends_with(TASKS_FILE) || new.ends_with(TASKS_FILE) {
+        format!(
+            "trees find `{TASKS_FILE}` by its name and its folder, so no file is renamed from or to that"
+        )
+    } else if ending(old) != ending(&new) {
+        format!("the name must end in `{}`, not `{}`", ending(old), ending(&new))
+    } else if ending(old) == ".tmx" && old.parent() != new.parent() {
+        "move a Tiled map in Tiled, so that its tilesets follow".into()
+    } else {
+        return Ok(new);
+    })
+}
+
+/// Moves a file, and corrects the paths in it and to it. Gives the other files that it has changed,
+/// and those of all that are unsaved: one that had edits before is left for the user to save.
+fn rename(workspace: &mut Workspace, params: Value) -> Reply {
+    let (name, to): (String, String) = (parse(&params["path"])?, parse(&params["to"])?);
+    let old = movable(workspace, &name)?;
+    let new = check_new_name(workspace, &old, &to)?;
+    let renamed = |it: &String| if *it == name { to.clone() } else { it.clone() };
+    let moved = |it: &PathBuf| if *it == old { new.clone() } else { it.clone() };
+    let mut edits = BTreeMap::<_, Vec<_>>::new();
+    for Reference { from, to: target, edit } in references(workspace, &name) {
+        let text = relative(&moved(&edit.path), &moved(&target));
+        if text.contains(['"', '\\']) {
+            return Err("give a name without quotes or backslashes".into());
+        } else if text != relative(&edit.path, &target) {
+            edits.entry(from).or_default().push(Edit { text, ..edit });
+        }
+    }
+    let (mut texts, mut to_save) = (Vec::new(), Vec::new());
+    for (file, edits) in &edits {
+        let document = workspace.open(file)?;
+        texts.push((moved(&document.path), editing::apply(document.text(), edits)));
+        to_save.extend((!document.is_unsaved()).then(|| renamed(file)));
+    }
+
+    let made = new.parent().map_or(Ok(()), fs::create_dir_all);
+    made.and_then(|()| fs::rename(&old, &new))
+        .map_err(|cause| format!("cannot rename {name}: {cause}"))?;
+    workspace.rename(&name, &to, new);
+    drafts::move_steps(&workspace.folder, &name, &to);
+    workspace.change_all(texts, "Correct the paths".into())?;
+    to_save.retain(|file| workspace.save(file).is_ok());
+    let unsaved: Vec<_> = edits.keys().map(renamed).filter(|it| !to_save.contains(it)).collect();
+    now(
+        json!({"changed": edits.keys().filter(|it| **it != name).collect::<Vec<_>>(), "unsaved": unsaved}),
+    )
+}
+
+/// Gives where the file is now.
+fn delete(workspace: &mut Workspace, params: Value) -> Reply {
+    let name: String = parse(&params["path"])?;
+    let path = movable(workspace, &name)?;
+    let mut kept = workspace.folder.make_hidden(DELETED, &name)?;
+    for number in 2.. {
+        if !kept.exists() {
+            break;
+        }
+        kept = workspace.folder.hidden(DELETED, &format!("{name}.{number}"))?;
+    }
+    fs::rename(&path, &kept).map_err(|cause| format!("cannot delete {name}: {cause}"))?;
+    workspace.close(&name);
+    now(workspace.folder.name(&kept))
+}
