@@ -250,6 +250,8 @@ test("a task is stubbed and any step is added, and the steps outlast the page an
     await press(next, "Restart");
     await atTick(next, 0);
     assert.ok(!existsSync(studio.path(".ronwood-unsaved")));
+    await press(next, "Sandbox: close");
+    await next.waitForSelector("#bottom-dock.folded");
   }));
 
 test("the sandbox completes an expression, for a key and in a dialog", () =>

@@ -88,7 +88,8 @@ export function addActions(shell) {
   for (const [id, made] of Object.entries(buttons)) byId("actions").append(Object.assign(made, { id }));
   shell.painters.push(() => {
     const { length } = shell.documents.unsaved;
-    buttons.save.textContent = length > 1 ? `Save ${length}` : length ? "Save" : "Saved";
+    const isMissing = [...shell.documents.all.values()].some(({ missed }) => missed.size);
+    buttons.save.textContent = length > 1 ? `Save ${length}` : length ? "Save" : isMissing ? "Not saved" : "Saved";
     buttons.save.classList.toggle("main", length > 0);
     buttons.undo.title = tooltip({ ...undo, title: `Undo: ${shell.document?.state.undo ?? "nothing"}` });
     buttons.redo.title = tooltip({ ...redo, title: `Redo: ${shell.document?.state.redo ?? "nothing"}` });

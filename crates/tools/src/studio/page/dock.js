@@ -5,6 +5,8 @@ import { button, element, fill } from "../../view/page/dom.js";
 export class Dock {
   /** The title of the panel that the user has chosen. It carries over from file to file. */
   chosen = "";
+  /** Whether it was folded until that panel was shown. It folds again if the panel goes. */
+  #wasFolded = false;
   tabs = element("div", "bar");
   body = element("div", "dock-body");
 
@@ -23,6 +25,7 @@ export class Dock {
 
   /** @param {string} title */
   show(title) {
+    this.#wasFolded = this.isFolded || (this.#wasFolded && title === this.chosen);
     [this.chosen, this.isFolded] = [title, false];
     this.changed();
   }
@@ -30,6 +33,7 @@ export class Dock {
   /** @param {Panel[]} panels */
   paint(panels) {
     const current = panels.find(({ title }) => title === this.chosen) ?? panels[0];
+    if (this.#wasFolded && current?.title !== this.chosen) [this.isFolded, this.#wasFolded] = [true, false];
     const shown = this.isFolded ? undefined : current;
     this.section.hidden = !panels.length;
     this.section.classList.toggle("folded", this.isFolded);

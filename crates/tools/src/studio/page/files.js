@@ -6,7 +6,7 @@ import { keyLabel } from "./keys.js";
 import { deleteFile, renameFile } from "./move-file.js";
 import { newFile } from "./new-file.js";
 import { pick } from "./picker.js";
-import { addArrowKeys, baseName, fileIcon } from "./widgets.js";
+import { addArrowKeys, baseName, fileIcon, signButton } from "./widgets.js";
 
 /** @param {string} path */
 const folderOf = (path) => path.slice(0, path.lastIndexOf("/") + 1);
@@ -29,7 +29,13 @@ export function addFiles(shell) {
   const commandsOf = (path) => /** @type {const} */ ([["Rename or move the file", renameFile], ["Delete the file", deleteFile]]).map(([title, run]) => (
     { title, isEnabled: () => path() !== undefined, run: () => run(shell, path() ?? "") }
   ));
-  shell.commands.push(create, find, ...commandsOf(() => shell.document?.path));
+  const onShown = commandsOf(() => shell.document?.path);
+  shell.commands.push(create, find, ...onShown);
+  const more = signButton("More for this file", "⋯", () => {
+    const { left, bottom } = more.getBoundingClientRect();
+    menu(left, bottom + 4, [onShown, [find]], (command) => shell.run(command));
+  });
+  byId("new-file").after(more);
   shell.welcome.append(
     element("h2", "", "Ronwood studio"),
     element("p", "", "Choose a file on the left, or make one. What you save is the same text that you would write by hand."),
