@@ -213,3 +213,20 @@ fn deleting_keeps_each_file_that_has_had_the_name_and_refuses_unsaved_edits() {
     assert_eq!(studio.read(".ronwood-deleted/sentry.ron").unwrap(), SENTRY);
     assert_eq!(studio.read(".ronwood-deleted/sentry.ron.2").unwrap(), "Tree(root: Yield)");
 }
+
+#[test]
+fn renaming_keeps_the_encoding_of_a_file_that_it_corrects() {
+    let text = "\u{feff}// é😀\r\nTree(root: Subtree(r#\"sentry.ron\"#))\r\n";
+    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let studio = Studio::start(&[("a.ron", text), ("b.ron", "")]);
+    let other = studio.folder.path().join("b.ron");
+    fs::write(&other, utf16(text)).unwrap();
+    let is_seen = |_| {
+        thread::sleep(Duration::from_millis(20));
+        studio.ask("file/users", json!({"path": "sentry.ron"})) == Ok(json!(["a.ron", "b.ron"]))
+    };
+    assert!((0..3000).any(is_seen));
+    studio.ask("file/rename", json!({"path": "sentry.ron", "to": "gate.ron"})).unwrap();
+    assert_eq!(studio.read("a.ron").unwrap(), text.replace("sentry", "gate"));
+    assert_eq!(fs::read(other).unwrap(), utf16(&text.replace("sentry", "gate")));
+}

@@ -146,7 +146,8 @@ impl Workspace {
         let Some(document) = self.documents.remove(name) else { return };
         self.project.close(&document.path);
         self.changed.insert(name.into());
-        self.read(&path);
+        // The file may have changed since the last look.
+        self.incomplete.insert(to.into(), Instant::now());
         self.documents.insert(to.into(), document.at(path));
         self.renew(to);
     }

@@ -95,6 +95,10 @@ fn rename(workspace: &mut Workspace, params: Value) -> Reply {
     let new = check_new_name(workspace, &old, &to)?;
     let renamed = |it: &String| if *it == name { to.clone() } else { it.clone() };
     let moved = |it: &PathBuf| if *it == old { new.clone() } else { it.clone() };
+    // Only once a file is open do its ranges count in the document's text.
+    for Reference { from, .. } in references(workspace, &name) {
+        workspace.open(&from)?;
+    }
     let mut edits = BTreeMap::<_, Vec<_>>::new();
     for Reference { from, to: target, edit } in references(workspace, &name) {
         let text = relative(&moved(&edit.path), &moved(&target));
@@ -106,7 +110,7 @@ fn rename(workspace: &mut Workspace, params: Value) -> Reply {
     }
     let (mut texts, mut to_save) = (Vec::new(), Vec::new());
     for (file, edits) in &edits {
-        let document = workspace.open(file)?;
+        let document = workspace.document(file)?;
         texts.push((moved(&document.path), editing::apply(document.text(), edits)));
         to_save.extend((!document.is_unsaved()).then(|| renamed(file)));
     }
