@@ -132,7 +132,7 @@ fn main() -> io::Result<()> {
         Served { guards, watched, port, is_served: false, in_serve: Duration::ZERO }
     })
     .after(SETTLED);
-    let mut rounds = vec![[[0.0; 2]; CONTENDERS.len()]; ROUNDS];
+    let mut rounds = [[[0.0; 2]; CONTENDERS.len()]; ROUNDS];
     for (number, round) in rounds.iter_mut().enumerate() {
         // Each has each place in the order equally often.
         for at in (0..CONTENDERS.len()).map(|at| (at + number) % CONTENDERS.len()) {

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde::de::DeserializeOwned;
@@ -31,11 +32,14 @@ impl Close {
 
 /// What has yet to be sent. Recorders add to it during a tick.
 #[derive(Default)]
-pub(super) struct Backlog(Mutex<VecDeque<u8>>);
+pub(super) struct Backlog {
+    bytes: Mutex<VecDeque<u8>>,
+    has_message: AtomicBool,
+}
 
 impl Backlog {
     pub(super) fn bytes(&self) -> MutexGuard<'_, VecDeque<u8>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.bytes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(super) fn is_full(&self) -> bool {
@@ -49,6 +53,12 @@ impl Backlog {
 
     pub(super) fn add(&self, message: &Message) {
         self.bytes().extend(line(message).as_bytes());
+        self.has_message.store(true, Ordering::Relaxed);
+    }
+
+    /// False if it has only lines of traces.
+    pub(super) fn has_message(&self) -> bool {
+        self.has_message.load(Ordering::Relaxed)
     }
 }
 
@@ -134,6 +144,7 @@ impl Connection {
             }
         }
         shrink(backlog);
+        self.backlog.has_message.fetch_and(!backlog.is_empty(), Ordering::Relaxed);
         // Its lines are not read while it is behind, so then reading is its sign of life.
         if is_behind && left < CHUNK {
             self.silence = Stopwatch::start();

@@ -39,7 +39,8 @@ pub(super) struct Debugger {
     listing: Option<Listing>,
     /// As last sent.
     status: Option<(Moment, bool)>,
-    status_pace: Pace,
+    /// Of sending the traces of a game that runs. A write costs more than the lines of a frame do.
+    pace: Pace<6>,
 }
 
 impl Debugger {
@@ -53,7 +54,7 @@ impl Debugger {
             watches: Watches::default(),
             listing: None,
             status: None,
-            status_pace: Pace::default(),
+            pace: Pace::default(),
         }
     }
 
@@ -99,8 +100,11 @@ impl Debugger {
             self.listing = None;
         }
         self.tell_of_reloads();
-        self.tell_status(&mut runtime.core);
-        self.connection.send()?;
+        let is_due = self.pace.is_due() || self.run == Run::Held;
+        self.tell_status(&mut runtime.core, is_due);
+        if is_due || self.connection.backlog.has_message() {
+            self.connection.send()?;
+        }
         Ok(self.run == Run::Held)
     }
 
@@ -126,13 +130,11 @@ impl Debugger {
         }
     }
 
-    fn tell_status(&mut self, core: &mut RuntimeCore) {
+    fn tell_status(&mut self, core: &mut RuntimeCore, is_due: bool) {
         let status @ (Moment { tick, time: ns }, is_held) =
             (core.store.globals.now, self.run == Run::Held);
-        let is_urgent = is_held || self.status.is_none_or(|(_, was_held)| was_held);
-        if self.status != Some(status)
-            && (is_urgent || self.status_pace.is_due())
-            && !self.connection.backlog.is_full()
+        let was_held = self.status.is_none_or(|(_, was_held)| was_held);
+        if self.status != Some(status) && (is_due || was_held) && !self.connection.backlog.is_full()
         {
             self.watches.flush(core);
             self.connection.backlog.add(&Message::Status { tick, ns, is_held });

@@ -19,7 +19,7 @@ pub(super) struct Listener {
     socket: TcpListener,
     token: String,
     waiting: VecDeque<Connection>,
-    pace: Pace,
+    pace: Pace<24>,
 }
 
 impl Listener {

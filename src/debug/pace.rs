@@ -4,19 +4,19 @@ use std::time::Duration;
 
 use crate::stopwatch::Stopwatch;
 
-const FRAMES: u32 = 8;
-const PERIOD: Duration = Duration::from_millis(150);
+/// A frame that is longer counts as several.
+const LONG_FRAME: Duration = Duration::from_millis(20);
 
-/// It is due in the first frame, and then in every eighth, or sooner where frames are slow.
+/// It is due in the first frame, and then once in `FRAMES`.
 #[derive(Default)]
-pub(super) struct Pace(Option<(u32, Stopwatch)>);
+pub(super) struct Pace<const FRAMES: u32>(Option<(u32, Stopwatch)>);
 
-impl Pace {
+impl<const FRAMES: u32> Pace<FRAMES> {
     #[inline]
     pub(super) fn is_due(&mut self) -> bool {
         if let Some((frames, since)) = &mut self.0 {
             *frames += 1;
-            if *frames < FRAMES && since.elapsed() < PERIOD {
+            if *frames < FRAMES && since.elapsed() < LONG_FRAME * FRAMES {
                 return false;
             }
         }

@@ -17,7 +17,7 @@ pub use reload::{Carried, Reload};
 pub(crate) use traps::AgentTraps;
 use traps::Trap;
 
-use super::{AgentRef, AgentStore, RecordSink, Recorder, RuntimeCore, StoredAgent};
+use super::{AgentRef, AgentStore, Mark, RecordSink, Recorder, RuntimeCore, StoredAgent};
 use crate::engine::{AgentId, Tree};
 use crate::error::Result;
 
@@ -59,6 +59,8 @@ pub(crate) struct Debugging {
     traps: Vec<(Tree, Vec<Arc<Trap>>)>,
     /// The last tick at whose end keys and conditions were looked at.
     checked_at: Option<u64>,
+    /// An agent that has not changed since has the same keys, and so the same conditions.
+    checked: Mark,
 }
 
 impl Debugging {
@@ -230,7 +232,8 @@ impl RuntimeCore {
         {
             return;
         }
-        for index in 0..agents.len() {
+        let changed = agents.changes(debugging.checked).enumerate().filter(|it| it.1);
+        for index in changed.map(|it| it.0).collect::<Vec<_>>() {
             if agents[index].attached.is_some() {
                 let now = agents[index].now(globals.now);
                 let StoredAgent { agent, tree, attached, .. } = &mut agents[index];
@@ -239,5 +242,6 @@ impl RuntimeCore {
                 traps.into_iter().for_each(|traps| traps.check_values(current));
             }
         }
+        debugging.checked = agents.mark();
     }
 }

@@ -41,7 +41,7 @@ fn a_trace_ends_with_its_agent_or_its_watch() {
     rig.frames(9);
     rig.yard.runtime.despawn(first, &mut rig.yard.game).unwrap();
     rig.say(&Request::Unwatch { agent: second });
-    rig.frames(1);
+    rig.frames(9);
     let length = rig.traces[&second][0].len();
     rig.frames(30);
     assert!(replayed(&rig.trace(first)).is_complete());
