@@ -13,6 +13,8 @@ mod record;
 mod replay;
 mod script;
 mod sources;
+#[cfg(feature = "unstable-tools")]
+mod stream;
 mod tasks;
 mod version_1;
 mod writer;
@@ -21,5 +23,7 @@ mod writer;
 pub use player::ReplayEvent;
 pub use record::Destination;
 pub use replay::{Replay, Replayed, replay};
+#[cfg(feature = "unstable-tools")]
+pub use stream::{follow_stream, trace_beginning};
 #[cfg(feature = "debug-port")]
 pub(crate) use {live::breakpoint_recorder, sources::Sources};

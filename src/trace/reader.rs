@@ -41,8 +41,8 @@ impl fmt::Debug for TraceSource {
 pub(super) struct TraceReader {
     pub source: TraceSource,
     input: Box<dyn BufRead>,
-    text: Vec<u8>,
-    /// Of the line last read.
+    /// The line last read, and its number.
+    pub text: Vec<u8>,
     pub line: u64,
 }
 
@@ -62,10 +62,15 @@ struct Trace {
 impl TraceReader {
     pub(super) fn open(source: &TraceSource) -> Result<(Self, Header)> {
         let unreadable = |cause| Error::io("read", &source.path, &cause);
-        let mut file = BufReader::<Box<dyn Read>>::new(match &source.bytes {
-            Some(bytes) => Box::new(Cursor::new(bytes.clone())),
-            None => Box::new(File::open(&source.path).map_err(unreadable)?),
-        });
+        match &source.bytes {
+            Some(bytes) => Self::over(source, Box::new(Cursor::new(bytes.clone()))),
+            None => Self::over(source, Box::new(File::open(&source.path).map_err(unreadable)?)),
+        }
+    }
+
+    pub(super) fn over(source: &TraceSource, input: Box<dyn Read>) -> Result<(Self, Header)> {
+        let unreadable = |cause| Error::io("read", &source.path, &cause);
+        let mut file = BufReader::new(input);
         let sniffed = Source::sniff(file.fill_buf().map_err(unreadable)?);
         let utf16 = sniffed.map(|(encoding, _)| encoding).filter(|&encoding| encoding != UTF_8);
         let decoded = DecodeReaderBytesBuilder::new()

@@ -158,6 +158,8 @@ impl Replay {
             | ReplayEvent::Turn(seen)
             | ReplayEvent::End(seen)
             | ReplayEvent::Divergence { seen, .. } => observer(current, seen),
+            #[cfg(feature = "unstable-tools")]
+            ReplayEvent::Line { .. } => {}
         })
     }
 
@@ -182,7 +184,7 @@ impl Replay {
         };
 
         let mut player = Player::new(reader, version, &tasks, today, follower);
-        let complete = player.play(&path)?;
+        let complete = player.play(&path, |_| Ok(()))?;
         if !complete && !self.partial {
             let last = when(player.now());
             let message = format!(

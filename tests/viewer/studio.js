@@ -34,8 +34,8 @@ export class Studio {
     }
   }
 
-  async start() {
-    this.process = spawn(RONWOOD, ["studio", this.folder, "--no-open"], { stdio: ["ignore", "pipe", "pipe"] });
+  async start(...words) {
+    this.process = spawn(RONWOOD, ["studio", this.folder, "--no-open", ...words], { stdio: ["ignore", "pipe", "pipe"] });
     this.process.stderr.on("data", (data) => /panicked|error/.test(data) && this.faults.push(`${data}`));
     this.ended = once(this.process, "exit");
     const failed = this.ended.then(() => assert.fail(`the studio has ended: ${this.faults}`));

@@ -38,6 +38,10 @@ pub enum ReplayEvent<'a> {
     Divergence { seen: &'a [Observation], node: NodeId },
     /// The last event of any other, with the inputs that came after the last tick.
     End(&'a [Observation]),
+    /// Only in a stream: `text` has been played, and is neither of the header nor a `Source`.
+    /// `inputs` have come since the last tick, and will be part of the next event too.
+    #[cfg(feature = "unstable-tools")]
+    Line { text: &'a [u8], inputs: &'a [Observation] },
 }
 
 pub(super) struct Player<'a> {
@@ -87,7 +91,11 @@ impl<'a> Player<'a> {
     }
 
     /// Returns whether the trace has its end marker. `path` is that of its tree.
-    pub(super) fn play(&mut self, path: &Path) -> Result<bool> {
+    pub(super) fn play(
+        &mut self,
+        path: &Path,
+        after_line: fn(&mut Self) -> Result<()>,
+    ) -> Result<bool> {
         let (mut sources, mut recorded, mut stopped) = (Sources::default(), None, false);
         let mut complete = false;
         while let Some(line) = self.reader.next()? {
@@ -145,11 +153,26 @@ impl<'a> Player<'a> {
                 }
                 Line::End { .. } => complete = true,
             }
+            if sources.is_empty() {
+                after_line(self)?;
+            }
         }
         recorded.ok_or_else(|| self.reader.missing_header())?;
-        let seen: Vec<_> = self.runtime.all_observations().collect();
+        let seen = self.untold();
         self.tell(ReplayEvent::End(&seen))?;
         Ok(complete)
+    }
+
+    #[cfg(feature = "unstable-tools")]
+    pub(super) fn tell_line(&mut self) -> Result<()> {
+        self.observations.extend(self.runtime.all_observations());
+        let event = ReplayEvent::Line { text: &self.reader.text, inputs: &self.observations };
+        (self.follower)(self.runtime.core.agent_ref(self.agent)?, event);
+        Ok(())
+    }
+
+    fn untold(&mut self) -> Vec<Observation> {
+        self.observations.drain(..).chain(self.runtime.all_observations()).collect()
     }
 
     pub(super) fn now(&self) -> Moment {
@@ -217,7 +240,7 @@ impl<'a> Player<'a> {
             }
         }
         self.comparator.restart(recorded, &saved);
-        let seen: Vec<_> = self.runtime.all_observations().collect();
+        let seen = self.untold();
         self.tell(ReplayEvent::State { seen: &seen, cause })?;
         difference.map_or(Ok(()), |difference| self.diverge(&difference))?;
         self.count_steps(1)

@@ -4,10 +4,13 @@ mod access;
 mod http;
 
 use std::fs::{File, TryLockError};
-use std::net::{Ipv4Addr, TcpListener};
+use std::io;
+use std::net::{Ipv4Addr, Shutdown, SocketAddr, TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use ronwood_tools::studio::Server;
+use ronwood::tools::debug::Address;
+use ronwood_tools::studio::{Connection, Server};
 
 use crate::exit::{Outcome, Stop};
 use crate::output::{Output, style};
@@ -25,10 +28,13 @@ pub struct Args {
     /// Only print the address, and open no browser
     #[arg(long)]
     no_open: bool,
+    /// Debug the game whose debug port is at [TOKEN@][HOST:]PORT, now or as soon as it runs
+    #[arg(long, value_name = "ADDRESS", value_parser = Address::parse)]
+    attach: Option<Address>,
 }
 
 pub fn run(args: Args, out: &mut Output) -> Outcome {
-    let (mut server, inbox) = Server::new(&args.folder).map_err(|cause| {
+    let (mut server, inbox) = Server::new(&args.folder, dial).map_err(|cause| {
         Stop::Problem(format!("cannot open the folder {}: {cause}", args.folder.display()))
     })?;
     let _lock = lock(&args.folder)?;
@@ -43,6 +49,7 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
         Stop::Problem(format!("cannot listen on port {port}: {cause}. Give another with --port"))
     })?;
 
+    args.attach.into_iter().for_each(|address| server.attach(address));
     let mut err = Output::stderr();
     for warning in server.restore() {
         err.labelled(style::NOTICE, "warning: ", warning)?;
@@ -55,6 +62,17 @@ pub fn run(args: Args, out: &mut Output) -> Outcome {
     err.line("Stop the studio with Ctrl+C. Unsaved edits are kept for the next time.")?;
     err.flush()?;
     server.run()
+}
+
+fn dial(game: SocketAddr) -> io::Result<Connection> {
+    let stream = TcpStream::connect_timeout(&game, Duration::from_secs(3))?;
+    stream.set_nodelay(true)?;
+    let (reader, writer) = (Box::new(stream.try_clone()?), Box::new(stream.try_clone()?));
+    Ok(Connection {
+        reader,
+        writer,
+        close: Box::new(move || drop(stream.shutdown(Shutdown::Both))),
+    })
 }
 
 /// Two studios in one folder would overwrite each other's record of the unsaved edits.

@@ -300,6 +300,15 @@ impl Project {
         each_once(self.analyses(path).flat_map(|file| &file.problems))
     }
 
+    /// The first error of a file, or else of one that is checked with it, as a sentence.
+    pub fn first_error(&self, path: &Path) -> Option<String> {
+        let error = |file: &Path| {
+            let problem = self.problems(file).into_iter().find(|it| it.finding.is_error())?;
+            Some(format!("`{}` has an error: {}", file.display(), problem.finding.message()))
+        };
+        error(path).or_else(|| self.related(path).into_iter().find_map(error))
+    }
+
     /// The mistakes of each file that has any.
     pub fn all_problems(&self) -> BTreeMap<PathBuf, Vec<Problem>> {
         let mut all = BTreeMap::<_, Vec<_>>::new();

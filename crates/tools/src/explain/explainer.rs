@@ -1,15 +1,15 @@
 //! Following one agent from tick to tick, through resets, reloads and rollbacks.
 
 use ronwood::tools::{
-    AgentCopy, AgentRef, CaseFailure, JumpCause, Moment, Nanos, NodeId, ObservationView,
-    ReplayEvent, TestFile, agent_ref, follow_replay, holder_of,
+    AgentCopy, AgentRef, CaseFailure, EngineEvent, JumpCause, Moment, Nanos, NodeId,
+    ObservationView, ReplayEvent, TestFile, agent_ref, follow_replay, holder_of, model_of,
 };
 use ronwood::{AgentId, Error, Game, Observation, Replay, Replayed, Runtime, Tree};
 
-use super::claims;
 use super::period::{GroupFacts, ObservedPeriod};
-use super::report::{RECORD_BEGAN, TickReport};
+use super::report::{KeyWriter, Note, RECORD_BEGAN, TickReport, Topic};
 use super::tree_info::TreeInfoCache;
+use super::{claims, wording};
 
 /// Turns the observations of one agent into [`TickReport`]s.
 #[derive(Default)]
@@ -55,20 +55,38 @@ impl Explainer {
         on_report: &mut dyn FnMut(TickReport),
     ) -> Result<Replayed, Error> {
         let mut cache = TreeInfoCache::default();
-        follow_replay(replay, &mut |current, event| match event {
+        follow_replay(replay, &mut |current, event| {
+            self.take(current, event, &mut cache, on_report)
+        })
+    }
+
+    /// Follows one event of a replay.
+    pub fn take(
+        &mut self,
+        current: AgentRef<'_>,
+        event: ReplayEvent<'_>,
+        cache: &mut TreeInfoCache,
+        on_report: &mut dyn FnMut(TickReport),
+    ) {
+        match event {
             ReplayEvent::State { seen, cause } => {
                 // The trace's cause counts, and not the means by which the replay takes up a state.
                 let mut seen = views(seen);
                 seen.iter_mut().for_each(|seen| seen.jump = cause);
-                self.update(current, &seen, None, &mut cache, on_report);
+                self.update(current, &seen, None, cache, on_report);
             }
             ReplayEvent::Turn(seen) | ReplayEvent::End(seen) => {
-                self.update(current, &views(seen), None, &mut cache, on_report)
+                self.update(current, &views(seen), None, cache, on_report)
             }
             ReplayEvent::Divergence { seen, node } => {
-                self.diverge(current, &views(seen), node, &mut cache, on_report)
+                self.diverge(current, &views(seen), node, cache, on_report)
             }
-        })
+            // Time has passed in which the agent did nothing.
+            ReplayEvent::Line { inputs: [], .. } if current.now.tick > self.tick => {
+                self.update(current, &[], None, cache, on_report)
+            }
+            ReplayEvent::Line { .. } => {}
+        }
     }
 
     /// Runs one case of a test file.
@@ -202,6 +220,28 @@ impl Explainer {
     pub fn idle_lines(&self) -> Vec<String> {
         self.period.as_ref().map_or_else(Vec::new, ObservedPeriod::idle_lines)
     }
+}
+
+/// The writes and the events among inputs that no tick has seen yet.
+pub fn input_notes(inputs: &[Observation]) -> Vec<Note> {
+    let note = |ObservationView { tree, event, .. }| {
+        let sent = |event: u32, payload| {
+            wording::with_value(&model_of(tree).events[event as usize].name, payload)
+        };
+        let (topic, text) = match *event {
+            EngineEvent::Wrote { key, ref value, .. } => {
+                (Topic::Key(key, KeyWriter::Game), wording::value(value).into())
+            }
+            EngineEvent::Received { key, ref value } => {
+                (Topic::Key(key, KeyWriter::Group), wording::value(value).into())
+            }
+            EngineEvent::Sent { event, ref payload } => (Topic::Sent, sent(event, payload)),
+            EngineEvent::Heard { event, ref payload } => (Topic::Heard, sent(event, payload)),
+            _ => return None,
+        };
+        Some(Note { topic, text })
+    };
+    views(inputs).into_iter().filter_map(note).collect()
 }
 
 fn views(observations: &[Observation]) -> Vec<ObservationView<'_>> {

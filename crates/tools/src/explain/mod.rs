@@ -32,7 +32,8 @@ mod wind_downs;
 mod wording;
 
 pub use arguments::ArgumentInfo;
-pub use explainer::Explainer;
+pub use explainer::{Explainer, input_notes};
 pub use key_info::KeyInfo;
 pub use report::{KeyWriter, Note, Stance, TickReport, Topic, Transition};
 pub use tree_info::{NodeInfo, TreeInfo, TreeInfoCache};
+pub(crate) use wording::value as value_text;

@@ -9,7 +9,7 @@ use ronwood::tools::{
     AgentCopy, AgentView, Cause, Decision, Ending, EngineEvent, Moment, NodeId, ObservationView,
     Op, model_of, reached,
 };
-use ronwood::{Text, Tree, Value};
+use ronwood::{Text, Tree};
 
 use super::captions::{branch_name, running_branch_name};
 use super::idle::IdleReasons;
@@ -80,10 +80,7 @@ impl ObservedPeriod {
         }
         self.is_stale = true;
         let Self { keys, history, notes, told, .. } = self;
-        let with = |name: &Text, value: &Value| match value {
-            Value::Unset => name.clone(),
-            value => format!("{name} {}", wording::value(value)).into(),
-        };
+        let with = wording::with_value;
         let model = model_of(observation.tree);
         match *observation.event {
             EngineEvent::Wrote { key, ref value, by } => {

@@ -131,7 +131,7 @@ impl TreeInfo {
         }
     }
 
-    pub(super) fn model(&self) -> &Model {
+    pub(crate) fn model(&self) -> &Model {
         model_of(&self.tree)
     }
 

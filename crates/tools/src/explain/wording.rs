@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Write};
 
-use ronwood::Value;
 use ronwood::tools::{Nanos, Pool};
+use ronwood::{Text, Value};
 
 /// A list may have 65,535 elements, and an expression a million terms.
 const LONGEST: usize = 160;
@@ -39,7 +39,7 @@ pub(super) fn bounded(write: impl FnOnce(&mut dyn Write) -> fmt::Result) -> Stri
 }
 
 /// Points are rounded to a hundredth. Plain numbers are exact, since conditions compare them.
-pub(super) fn value(value: &Value) -> String {
+pub(crate) fn value(value: &Value) -> String {
     match *value {
         Value::Vec3(point) => {
             // Adding zero turns -0 into 0.
@@ -48,6 +48,11 @@ pub(super) fn value(value: &Value) -> String {
         }
         _ => bounded(|out| write!(out, "{}", shortened(value))),
     }
+}
+
+/// An event with its payload, or an emit with its value.
+pub(super) fn with_value(name: &Text, given: &Value) -> Text {
+    if given.is_set() { format!("{name} {}", value(given)).into() } else { name.clone() }
 }
 
 /// A little more of a value than can be shown. Quoting a text reads all of it before it writes any.

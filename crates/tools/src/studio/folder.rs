@@ -30,6 +30,23 @@ impl Folder {
 
     /// The file that the page calls `name`, if the studio may have it.
     pub fn path(&self, name: &str) -> Result<PathBuf, String> {
+        let path = self.inside(name)?;
+        if !is_editable(&path) || !fs::canonicalize(&path).ok().is_none_or(|it| is_editable(&it)) {
+            return Err(format!("`{name}` is not a tree, a test, a scene, a tasks file or a map"));
+        }
+        Ok(path)
+    }
+
+    /// Where a new trace called `name` goes.
+    pub fn new_trace(&self, name: &str) -> Result<PathBuf, String> {
+        match self.inside(name)? {
+            path if !is_trace(&path) => Err("the name of a trace must end in `.trace.ron`".into()),
+            path if path.symlink_metadata().is_ok() => Err(format!("`{name}` exists already")),
+            path => Ok(path),
+        }
+    }
+
+    fn inside(&self, name: &str) -> Result<PathBuf, String> {
         let is_plain = |part: &str| {
             let mut components = Path::new(part).components();
             matches!((components.next(), components.next()), (Some(Component::Normal(_)), None))
@@ -41,9 +58,6 @@ impl Folder {
         let is_hidden = |real: String| real.split('/').any(|part| part.starts_with('.'));
         if !name.split('/').all(is_plain) || real.is_none_or(is_hidden) {
             return Err(format!("`{name}` is not inside the project's folder, or is hidden"));
-        }
-        if !is_editable(&path) || !fs::canonicalize(&path).ok().is_none_or(|it| is_editable(&it)) {
-            return Err(format!("`{name}` is not a tree, a test, a scene, a tasks file or a map"));
         }
         Ok(path)
     }

@@ -11,14 +11,18 @@ mod document;
 mod drafts;
 mod folder;
 mod history;
+mod live;
 mod outbox;
 mod problems;
+mod reloads;
 mod requests;
 mod server;
+mod story;
 mod templates;
 mod trying;
 mod workspace;
 
 pub use assets::asset;
+pub use live::{Connection, Dial};
 pub use outbox::Outbox;
 pub use server::{Inbox, Input, Server};

@@ -25,6 +25,10 @@ impl Outbox {
         self.pages().remove(&page);
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.pages().is_empty()
+    }
+
     pub(super) fn send(&self, page: u64, message: impl ToString) {
         let mut pages = self.pages();
         if pages.get(&page).is_some_and(|send| !send(message.to_string())) {

@@ -6,13 +6,16 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
+use ronwood::tools::debug::Address;
 use ronwood::tools::search_files;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::folder::{Folder, is_editable};
+use super::live::Dial;
 use super::outbox::Sender;
 use super::problems::listing;
+use super::reloads;
 use super::requests::{self, Answer, files::describe};
 use super::workspace::Workspace;
 
@@ -53,12 +56,12 @@ pub struct Server {
 }
 
 impl Server {
-    /// It runs on this thread, and is reached through the inbox.
-    pub fn new(folder: &Path) -> io::Result<(Self, Inbox)> {
+    /// It runs on this thread, and is reached through the inbox. `dial` connects it to a game.
+    pub fn new(folder: &Path, dial: Dial) -> io::Result<(Self, Inbox)> {
         let (folder, (inbox, inputs)) = (Folder::new(folder)?, mpsc::channel());
         let (roots, finder) = ([folder.root().to_owned()], inbox.clone());
         let mut known = search_files(&roots, is_editable).files;
-        let mut workspace = Workspace::new(folder);
+        let mut workspace = Workspace::new(folder, dial);
         workspace.list(known.clone());
         // On its own thread, because a game's folder can be large.
         thread::spawn(move || {
@@ -80,6 +83,11 @@ impl Server {
         self.workspace.restore()
     }
 
+    /// Debugs the game at `address`, now or as soon as that is up.
+    pub fn attach(&mut self, address: Address) {
+        self.workspace.live.attach(address);
+    }
+
     /// Serves until the process ends.
     pub fn run(mut self) -> ! {
         let mut looked = Instant::now();
@@ -93,6 +101,7 @@ impl Server {
             }
             if looked.elapsed() >= LOOK {
                 self.is_listed &= !self.workspace.look_at_disk(Instant::now());
+                reloads::keep_in_step(&mut self.workspace);
                 looked = Instant::now();
             }
             self.announce_changes();

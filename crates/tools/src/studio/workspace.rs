@@ -14,6 +14,7 @@ use super::document::{Choice, Document, OnDisk};
 use super::drafts::{self, Draft};
 use super::folder::Folder;
 use super::history::{Direction, Label};
+use super::live::{Dial, Live};
 use super::outbox::Outbox;
 use super::trying::Runs;
 use crate::FileKind;
@@ -30,11 +31,16 @@ pub struct Workspace {
     pub folder: Folder,
     /// It has each document's unsaved text.
     pub project: Project,
+    /// The files that a search of the folder has found.
+    pub names: Vec<String>,
     pub outbox: Outbox,
     pub runs: Runs,
     pub sent: SentNodes,
     /// The listed files that hold nothing yet. The analysis cannot tell whose they are.
     pub empty: BTreeMap<PathBuf, FileKind>,
+    pub live: Live,
+    /// The files that have been saved since a running game was last given them.
+    pub just_saved: BTreeSet<String>,
     disk: Disk,
     documents: BTreeMap<String, Document>,
     /// The documents that the pages have yet to hear of.
@@ -46,7 +52,7 @@ pub struct Workspace {
 
 /// Opening and closing.
 impl Workspace {
-    pub fn new(folder: Folder) -> Self {
+    pub fn new(folder: Folder, dial: Dial) -> Self {
         let (outbox, disk, documents, changed, last_version): (_, Disk, _, _, _) =
             Default::default();
         let reader = (folder.clone(), disk.clone());
@@ -54,10 +60,13 @@ impl Workspace {
         Self {
             folder,
             project,
+            names: Vec::new(),
             outbox,
             runs: Runs::default(),
             sent: SentNodes::default(),
             empty: BTreeMap::new(),
+            live: Live::new(dial),
+            just_saved: BTreeSet::new(),
             disk,
             documents,
             changed,
@@ -278,6 +287,7 @@ impl Workspace {
         }
         if document.is_unsaved() {
             write(&folder, name, document)?;
+            self.just_saved.insert(name.into());
             self.changed.insert(name.into());
         }
         Ok(())
@@ -326,6 +336,7 @@ impl Workspace {
         let found: Vec<_> = found.into_iter().filter(is_allowed).collect();
         self.empty =
             found.iter().filter_map(|it| Some((it.clone(), self.kind_if_empty(it)?))).collect();
+        self.names = found.iter().filter_map(|it| self.folder.name(it)).collect();
         self.project.list(found);
     }
 
@@ -382,7 +393,8 @@ mod tests {
                 let spoil =
                     || meanwhile.map_or_else(|| fs::remove_file(&path), |it| fs::write(&path, it));
                 fs::write(&path, text).unwrap();
-                let mut workspace = Workspace::new(Folder::new(folder.path()).unwrap());
+                let mut workspace =
+                    Workspace::new(Folder::new(folder.path()).unwrap(), |_| unreachable!());
                 workspace.open(name).unwrap();
                 if has_edits {
                     workspace.change(name, text.replace('2', "3"), Label::default()).unwrap();

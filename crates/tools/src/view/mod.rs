@@ -11,6 +11,6 @@ mod timeline;
 mod title;
 
 pub use html::View;
-pub(crate) use runs::case_view;
 pub use runs::{ViewBuilder, failed_replays, failed_tests};
+pub(crate) use runs::{case_view, trace_view};
 pub use scene::SceneViewBuilder;

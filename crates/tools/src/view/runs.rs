@@ -102,6 +102,17 @@ pub(crate) fn case_view(
     Ok(view)
 }
 
+/// A view of one trace, whose agent is called `name`.
+pub(crate) fn trace_view(name: &str, trace: &Replay, after_tick: &dyn Fn()) -> Result<View, Error> {
+    let mut view = View::new(name.into());
+    let timeline = view.timelines.push_mut(AgentTimeline::new(name));
+    Explainer::default().replay(trace, &mut |report| {
+        after_tick();
+        timeline.add(report);
+    })?;
+    Ok(view)
+}
+
 /// As much of a trace as replays, and the error that it ended in.
 fn replayed(trace: &Path, replay: &Replay) -> (AgentTimeline, Option<Error>) {
     let (mut timeline, mut tick) = (AgentTimeline::new(stem(trace)), 0);

@@ -5,7 +5,7 @@ const RETRY_MS = 1000;
 export class Connection {
   isOpen = false;
   #lastId = 0;
-  /** @type {Map<number, {resolve: (result: any) => void, reject: (error: Error) => void}>} */
+  /** @type {Map<number, {resolve: (result: any) => void, reject: (error: Error) => void, isRoutine: boolean}>} */
   #waiting = new Map();
   /** @type {Map<string, ((data: any) => void)[]>} */
   #listeners = new Map();
@@ -38,13 +38,14 @@ export class Connection {
   /**
    * @param {string} method
    * @param {object} params
+   * @param {boolean} isRoutine Whether the page asks it all the time, and so is not busy meanwhile.
    * @returns {Promise<any>} Rejected with a sentence for the user.
    */
-  ask(method, params = {}) {
+  ask(method, params = {}, isRoutine = false) {
     return new Promise((resolve, reject) => {
       if (!this.isOpen) return reject(stopped());
-      this.#waiting.set(++this.#lastId, { resolve, reject });
-      document.body.ariaBusy = "true";
+      this.#waiting.set(++this.#lastId, { resolve, reject, isRoutine });
+      if (!isRoutine) document.body.ariaBusy = "true";
       // Half of a surrogate pair is no text, and the server would refuse the whole message.
       this.#socket?.send(JSON.stringify({ id: this.#lastId, method, params }, (_, it) => (typeof it === "string" ? it.replace(/\p{Surrogate}/gu, "\ufffd") : it)));
     });
@@ -59,7 +60,7 @@ export class Connection {
     if (error === undefined) waiting?.resolve(result);
     else waiting?.reject(new Error(error));
     // An answer often leads straight to the next request.
-    setTimeout(() => (document.body.ariaBusy = `${this.#waiting.size > 0}`));
+    setTimeout(() => (document.body.ariaBusy = `${[...this.#waiting.values()].some((it) => !it.isRoutine)}`));
   }
 }
 

@@ -17,6 +17,8 @@
 export class OpenDocument {
   /** @type {Typed | null} */
   typed = null;
+  /** Whether it is only a picture of what a game runs, with no tab. */
+  isCopy = false;
   /** Why the last save has failed, or why the server has not taken `typed`. */
   error = "";
   /** @type {Map<unknown, string>} In words, the edits of a picture that were on their way when the connection was lost. */

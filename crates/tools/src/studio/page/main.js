@@ -4,6 +4,7 @@ import { addActions } from "./actions.js";
 import { addBanners } from "./banners.js";
 import { addFiles } from "./files.js";
 import { addLevelEditor } from "./level/editor.js";
+import { addLive } from "./live/live.js";
 import { addProblems } from "./problems.js";
 import { Shell } from "./shell.js";
 import { addTabs } from "./tabs.js";
@@ -19,6 +20,7 @@ for (const add of [
   addFiles,
   addBanners,
   addProblems,
+  addLive,
   addTrying,
   addTreeEditor,
   addLevelEditor,

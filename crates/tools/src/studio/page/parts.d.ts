@@ -34,6 +34,8 @@ interface Editor {
   tools?: HTMLElement;
   panels?: Panel[];
   commands?: Command[];
+  /** If it is a tree's picture. */
+  session?: import("./tree/session.js").TreeSession;
   /** Called after any change, while it shows. Compare versions to see whether the text has changed. */
   update(): void;
   focus(): void;

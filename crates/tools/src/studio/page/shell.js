@@ -29,6 +29,8 @@ export class Shell {
   painters = [];
   /** @type {((document: OpenDocument, node: WrittenNode) => NodeMark | undefined)[]} The first that has a mark for a node gives it. */
   nodeMarkers = [];
+  /** @type {Command[]} More for the menu of a tree's selected node. */
+  nodeMenu = [];
   /** What shows while no file is open. */
   welcome = element("div", "welcome");
 

@@ -31,7 +31,7 @@ export function addTabs(shell) {
 
   /** @param {number} step */
   const turn = (step) => shell.document && shell.show(all().at((all().indexOf(shell.document) + step) % all().length));
-  const isEnabled = () => shell.document !== undefined;
+  const isEnabled = () => shell.document?.isCopy === false;
   shell.commands.push(
     { title: "Close the file", keys: ["Alt+W"], isEnabled, run: () => shell.document && close(shell.document) },
     { title: "Next file", keys: ["Alt+PageDown"], isEnabled, run: () => turn(1) },
@@ -69,7 +69,7 @@ export function addTabs(shell) {
     const states = all().map((it) => [it.path, it.state.kind, it.isUnsaved, it.state.conflict, it === shell.document]);
     fill(byId("tabs"), states, () => {
       sessionStorage.setItem(STORED, JSON.stringify([...documents.all.keys()]));
-      history.replaceState(null, "", shell.document ? `#file=${encodeURIComponent(shell.document.path).replaceAll("%2F", "/")}` : "#");
+      history.replaceState(null, "", isEnabled() && shell.document ? `#file=${encodeURIComponent(shell.document.path).replaceAll("%2F", "/")}` : "#");
       queueMicrotask(() => byId("tabs").querySelector(".current")?.scrollIntoView({ inline: "nearest" }));
       return all().map((it) => {
         const isAlone = all().filter(({ path }) => baseName(path) === baseName(it.path)).length === 1;

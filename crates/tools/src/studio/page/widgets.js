@@ -1,6 +1,6 @@
 // Small pieces that several parts of the page are made of.
 
-import { button, element, prose } from "../../view/page/dom.js";
+import { button, element, fill, prose } from "../../view/page/dom.js";
 
 /** @type {Record<FileKind, string>} Paths in a square of 12. */
 const FILE_ICONS = {
@@ -109,4 +109,14 @@ export function addArrowKeys(list, selector = "button") {
     all.at(Math.max(to, -1) % all.length)?.focus();
   });
   new MutationObserver(() => items().forEach((it) => (it.tabIndex = -1))).observe(list, { childList: true });
+}
+
+/**
+ * As `fill`, for a list that stays scrolled to its end as it grows.
+ * @type {(list: HTMLElement, contents: unknown, build: () => Node[]) => void}
+ */
+export function fillLog(list, contents, build) {
+  const isAtEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 30;
+  fill(list, contents, build);
+  if (isAtEnd) list.scrollTop = list.scrollHeight;
 }

@@ -2,6 +2,9 @@
 
 pub mod files;
 mod level;
+mod live;
+mod live_breakpoints;
+mod live_look;
 mod markup;
 mod moving;
 mod request;
@@ -16,6 +19,9 @@ use request::Handler;
 const GROUPS: &[&[(&str, Handler)]] = &[
     files::REQUESTS,
     level::REQUESTS,
+    live::REQUESTS,
+    live_breakpoints::REQUESTS,
+    live_look::REQUESTS,
     moving::REQUESTS,
     run::REQUESTS,
     sandbox::REQUESTS,

@@ -49,14 +49,11 @@ fn list(workspace: &mut Workspace, params: Value) -> Reply {
     now(all.iter().filter_map(|it| workspace.folder.name(&it.0)).collect::<Vec<_>>())
 }
 
-/// The first error of a file that has been checked, or else of one that is checked with it.
+/// Why a file that has been checked cannot be run.
 pub fn first_error(project: &Project, path: &Path) -> String {
-    let error = |file: &Path| {
-        let problem = project.problems(file).into_iter().find(|it| it.finding.is_error())?;
-        Some(format!("`{}` has an error: {}", file.display(), problem.finding.message()))
-    };
-    let found = error(path).or_else(|| project.related(path).into_iter().find_map(error));
-    found.unwrap_or_else(|| format!("`{}` is neither a test file nor a scene", path.display()))
+    project
+        .first_error(path)
+        .unwrap_or_else(|| format!("`{}` is neither a test file nor a scene", path.display()))
 }
 
 fn file(workspace: &mut Workspace, params: Value) -> Reply {

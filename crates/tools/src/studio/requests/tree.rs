@@ -10,6 +10,7 @@ use super::request::{Handler, Reply, Target, now, parse};
 use crate::reference;
 use crate::structure::{self, Edited, TreeFile};
 use crate::studio::delta::{self, SentNodes};
+use crate::studio::folder::Folder;
 use crate::studio::workspace::Workspace;
 
 pub const REQUESTS: &[(&str, Handler)] = &[
@@ -37,16 +38,7 @@ fn describe(workspace: &mut Workspace, params: &Value, select: Option<String>) -
     let document = workspace.document(&parse::<String>(&params["path"])?)?;
     let (path, version) = (document.path.clone(), document.version);
     let mut file = structure::describe(&mut workspace.project, &path).ok_or("it is not a tree")?;
-    let folder = &workspace.folder;
-    let sections = [&mut file.keys, &mut file.events, &mut file.params, &mut file.branches];
-    let declared = sections.into_iter().flatten().filter_map(|it| it.file.as_mut());
-    let linked = file.nodes.iter_mut().filter_map(|it| it.link.as_mut()?.file.as_mut());
-    for path in declared.chain(linked).chain(file.includes.iter_mut().map(|it| &mut it.file)) {
-        *path = folder.name(path).map_or(path.clone(), PathBuf::from);
-    }
-    for problem in &mut file.problems {
-        problem.message = folder.shorten(&problem.message);
-    }
+    shorten_paths(&mut file, &workspace.folder);
     let new =
         SentNodes { number: workspace.sent.number + 1, nodes: std::mem::take(&mut file.nodes) };
     let (old, new) = (std::mem::replace(&mut workspace.sent, new), &workspace.sent);
@@ -58,6 +50,19 @@ fn describe(workspace: &mut Workspace, params: &Value, select: Option<String>) -
         version,
         select,
     })
+}
+
+/// Writes each path as the page does.
+pub fn shorten_paths(file: &mut TreeFile, folder: &Folder) {
+    let sections = [&mut file.keys, &mut file.events, &mut file.params, &mut file.branches];
+    let declared = sections.into_iter().flatten().filter_map(|it| it.file.as_mut());
+    let linked = file.nodes.iter_mut().filter_map(|it| it.link.as_mut()?.file.as_mut());
+    for path in declared.chain(linked).chain(file.includes.iter_mut().map(|it| &mut it.file)) {
+        *path = folder.name(path).map_or(path.clone(), PathBuf::from);
+    }
+    for problem in &mut file.problems {
+        problem.message = folder.shorten(&problem.message);
+    }
 }
 
 fn palette(workspace: &mut Workspace, params: Value) -> Reply {

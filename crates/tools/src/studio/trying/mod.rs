@@ -6,6 +6,7 @@
 //! page/trying/format.d.ts describes what the page gets.
 
 mod facts;
+pub mod fields;
 pub mod outcome;
 mod runs;
 pub mod sandbox;

@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
+use ronwood::Replay;
 use ronwood::tools::{FoundCase, TestFile};
 use ronwood_arena::Scene;
 
 use crate::sim::scene_view;
 use crate::stop::stoppable;
 use crate::studio::folder::Folder;
-use crate::view::case_view;
+use crate::view::{case_view, trace_view};
 
 const MOST_SUBJECTS: usize = 10_000;
 const MOST_PAGES: usize = 4;
@@ -36,6 +37,11 @@ pub enum Subject {
     Scene {
         name: PathBuf,
         scene: Scene,
+    },
+    /// What an agent of a running game has done.
+    Trace {
+        name: String,
+        trace: Replay,
     },
 }
 
@@ -96,6 +102,7 @@ impl Runs {
                 case_view((name, *line), &file.with_case(found)?, 0, check)
             }
             Subject::Scene { name, scene } => scene_view(name, scene, check),
+            Subject::Trace { name, trace } => trace_view(name, trace, check),
         });
         let Some(view) = view else { return Ok(None) };
         let (mut view, mut page) = (view.map_err(|error| error.message().to_owned())?, Vec::new());

@@ -8,9 +8,9 @@ use crate::format::format;
 /// A value as it was typed, and the name of its type.
 #[derive(Deserialize)]
 pub struct Typed {
-    text: String,
+    pub text: String,
     #[serde(rename = "type")]
-    ty: String,
+    pub ty: String,
 }
 
 #[derive(Deserialize)]
@@ -79,14 +79,10 @@ impl Action {
                 steps.pop_if(|_| earlier.is_some());
                 format!("Tick({})", earlier.unwrap_or(0).saturating_add(*count))
             }
-            Self::Set { key, value } if value.text.is_empty() && value.ty != "Text" => {
-                format!("Clear({key:?})")
-            }
-            Self::Set { key, value } if value.ty == "Text" => {
-                let text = value.text.replace('\\', "\\\\").replace('\'', "\\'");
-                format!("Set({key:?}, {:?})", format!("'{text}'"))
-            }
-            Self::Set { key, value } => format!("Set({key:?}, {})", value.written()),
+            Self::Set { key, value } => match value.assigned() {
+                Some(value) => format!("Set({key:?}, {value})"),
+                None => format!("Clear({key:?})"),
+            },
             Self::Send { event, payload: None } => format!("Send({event:?})"),
             Self::Send { event, payload: Some(it) } => format!("Send({event:?}, {})", it.written()),
             Self::Answer { is_stub, task, status, outputs } => {
@@ -117,8 +113,17 @@ fn one_value(text: &str) -> Option<String> {
 }
 
 impl Typed {
+    /// As a `Set` writes it. `None` clears the key.
+    pub fn assigned(&self) -> Option<String> {
+        if self.ty == "Text" {
+            let text = self.text.replace('\\', "\\\\").replace('\'', "\\'");
+            return Some(format!("{:?}", format!("'{text}'")));
+        }
+        (!self.text.is_empty()).then(|| self.written())
+    }
+
     /// Text is taken as it is. Anything else is a value of RON, or else an expression.
-    fn written(&self) -> String {
+    pub fn written(&self) -> String {
         let text = self.text.trim();
         let short_form = match &*self.ty {
             // The reader takes one pair of single quotes off a text.

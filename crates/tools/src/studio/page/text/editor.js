@@ -15,7 +15,7 @@ const HOVER_MS = 400;
 
 /** @param {Shell} shell */
 export function addTextEditor(shell) {
-  shell.editorKinds.push({ title: "Text", fits: () => true, create: (document) => new TextEditor(document, shell) });
+  shell.editorKinds.push({ title: "Text", fits: ({ isCopy }) => !isCopy, create: (document) => new TextEditor(document, shell) });
 }
 
 class TextEditor {

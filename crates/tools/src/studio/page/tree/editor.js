@@ -2,13 +2,13 @@
 
 import { button, element, fill } from "../../../view/page/dom.js";
 import { menu } from "../dialogs.js";
-import { icon, problemText, signButton } from "../widgets.js";
+import { problemText, signButton } from "../widgets.js";
 import { NOUNS, declarationPanel, declare } from "./declarations.js";
 import { watchForDrag } from "./dragging.js";
 import { Edits, named } from "./edits.js";
 import { FormPanel } from "./form.js";
 import { SECTIONS, isList, stackTop } from "./model.js";
-import { Search, navigationCommands, stackBottom } from "./navigation.js";
+import { Search, cornerButtons, navigationCommands, stackBottom } from "./navigation.js";
 import { palettePanel } from "./palette.js";
 import { TreeSession } from "./session.js";
 
@@ -60,6 +60,7 @@ class TreeEditor {
     const lists = SECTIONS.map((section, index) => declarationPanel(session, section, declarers[index], () => this.form.focus(false)));
     this.commands = [...Object.values(edits), ...Object.values(own), ...declarers, ...navigation];
     this.menu = [
+      shell.nodeMenu,
       [own.stepInto, edits.add, edits.addAfter, edits.addBefore],
       [edits.wrap, edits.unwrap, edits.change, edits.extract, edits.rename],
       [edits.up, edits.down, edits.inward, edits.outward],
@@ -84,11 +85,9 @@ class TreeEditor {
     this.tools = element("div", "tools",
       shell.button(edits.add, "+ Add", "main"), shell.button(edits.wrap), shell.button(edits.delete), more,
       element("span", "note"), this.search.element);
-    const corner = navigation.filter(({ title }) => /^(Zoom|Show the whole|Fold all|Unfold all)/.test(title));
-    const faces = [icon("M3 1.5l3 3 3-3M3 10.5l3-3 3 3"), icon("M3 4.5l3-3 3 3M3 7.5l3 3 3-3"), "+", "−", icon("M1 4V1h3M8 1h3v3M11 8v3H8M4 11H1V8")];
     this.element = element("div", "tree-editor", within, this.#notice,
       shell.button(own.stepOut, "← Back", "back"),
-      element("div", "corner", ...corner.map((command, index) => shell.button(command, faces[index]))));
+      cornerButtons(shell, navigation));
     picture.overlay.append(this.#handles);
     this.#listen();
   }

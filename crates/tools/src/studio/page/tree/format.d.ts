@@ -117,5 +117,6 @@ interface NodeMark {
   status?: string;
   text?: string;
   isDimmed?: boolean;
+  breakpoint?: "on" | "off" | "hit";
   tip?: string;
 }

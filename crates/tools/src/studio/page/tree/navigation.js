@@ -1,7 +1,7 @@
 // Moving about a tree by keyboard, and searching it.
 
 import { element } from "../../../view/page/dom.js";
-import { textInput } from "../widgets.js";
+import { icon, textInput } from "../widgets.js";
 import { isStacked, stackTop } from "./model.js";
 
 /** @typedef {import("./model.js").Row} Row */
@@ -71,6 +71,16 @@ export function navigationCommands(session) {
     { title: "Zoom out", keys: ["-"], run: () => picture.zoom(0.8) },
     { title: "Show the whole tree", keys: ["0"], run: () => picture.fit() },
   ].map((command) => ({ ...command, within: picture.surface }));
+}
+
+/**
+ * @param {Shell} shell
+ * @param {Command[]} navigation
+ */
+export function cornerButtons(shell, navigation) {
+  const corner = navigation.filter(({ title }) => /^(Zoom|Show the whole|Fold all|Unfold all)/.test(title));
+  const faces = [icon("M3 1.5l3 3 3-3M3 10.5l3-3 3 3"), icon("M3 4.5l3-3 3 3M3 7.5l3 3 3-3"), "+", "−", icon("M1 4V1h3M8 1h3v3M11 8v3H8M4 11H1V8")];
+  return element("div", "corner", ...corner.map((command, index) => shell.button(command, faces[index])));
 }
 
 export class Search {

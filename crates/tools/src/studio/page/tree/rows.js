@@ -19,6 +19,8 @@ const ICONS = {
 };
 const COMMENT = "M1.5 2h9v6H6l-2.5 2.5V8h-2z";
 const WIDEST_SUMMARY = 220;
+/** The statuses of a node that runs, and is not set aside. */
+export const RUNNING = ["started", "paused", "winding", "queued"];
 
 /** @param {string} kind */
 export function kindIcon(kind) {
@@ -64,6 +66,7 @@ export function rowElement({ kind, role, label, name, summary, hasComment, sever
   for (const [part, text] of Object.entries({ role, label, name, summary })) if (text) row.append(element("span", part, text));
   const extras = [hasComment && icon(COMMENT, "comment"), mark?.text && element("span", "mark", mark.text), severity && element("i", `severity ${severity}`, severity === "error" ? "✗" : "!")];
   row.append(element("span", "extras", ...extras.filter((it) => typeof it === "object")));
+  if (mark?.breakpoint) row.append(Object.assign(element("i", `breakpoint ${mark.breakpoint}`), { role: "img", ariaLabel: `Breakpoint, ${mark.breakpoint}` }));
   if (canFold) row.append(element("span", "fold"));
   return Object.assign(row, { role: "treeitem", ariaLevel: `${level}` });
 }

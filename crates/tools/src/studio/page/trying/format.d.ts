@@ -65,3 +65,9 @@ interface SandboxAction {
   kind: "tick" | "set" | "send" | "answer" | "written";
   [field: string]: unknown;
 }
+
+/** The sandbox, or an agent of a running game. */
+interface TakesInput {
+  act(action: SandboxAction): Promise<unknown>;
+  complete?: import("./sandbox.js").Sandbox["complete"];
+}

@@ -10,14 +10,14 @@ import { dropDown, labelled, textInput } from "../widgets.js";
 const EXAMPLES = { Vec3: "x, y, z", Entity: "a number" };
 
 /**
- * @param {Sandbox} sandbox
+ * @param {TakesInput} agent
  * @param {SandboxState["events"][number]} event
  */
-export function sendEvent(sandbox, { name, payload }) {
-  if (!payload) return sandbox.act({ kind: "send", event: name });
+export function sendEvent(agent, { name, payload }) {
+  if (!payload) return agent.act({ kind: "send", event: name });
   const control = controlOf(payload, payload.choices);
-  sandbox.complete(control, payload.type, { event: name });
-  const send = () => sandbox.act({ kind: "send", event: name, payload: { type: payload.type, text: control.value } });
+  agent.complete?.(control, payload.type, { event: name });
+  const send = () => agent.act({ kind: "send", event: name, payload: { type: payload.type, text: control.value } });
   return question(`Send ${name}`, [labelled(`Payload · ${payload.type}`, control)], [["Send", send]]);
 }
 

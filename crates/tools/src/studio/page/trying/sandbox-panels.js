@@ -1,7 +1,8 @@
 // The sandbox's commands and its two panels: the controls, and the steps with what came of them.
 
 import { element, fill, prose, setText } from "../../../view/page/dom.js";
-import { addArrowKeys, baseName, dropDown, labelled, sentence, textInput } from "../widgets.js";
+import { addArrowKeys, baseName, dropDown, fillLog, labelled, sentence } from "../widgets.js";
+import { keyRow, showValue } from "./key-row.js";
 import { finishTask, saveCase, sendEvent, stubTask, writeStep } from "./sandbox-dialogs.js";
 import { Sandbox, TICK } from "./sandbox.js";
 import { showViewer } from "./viewer.js";
@@ -94,39 +95,13 @@ export class SandboxPanels {
     fill(this.#events, [tree, events], () => events.map((event) => action(event.name, `Send ${event.name}`, () => sendEvent(sandbox, event))));
     const all = tasks.map((task) => ({ ...task, is_running: false }));
     fill(this.#stubs, [tree, all], () => all.map((task) => action(task.name, `Stub ${task.name}`, () => stubTask(sandbox, task))));
-    fill(this.#keys, [tree, keys.map(({ name, type, choices }) => [name, type, choices])], () => keys.map((key) => this.#keyRow(sandbox, key)));
+    fill(this.#keys, [tree, keys.map(({ name, type, choices }) => [name, type, choices])], () => keys.map((key) => keyRow(shell, sandbox, key)));
     keys.forEach(({ name, value }, index) => {
       const row = this.#keys.children[index];
-      const control = /** @type {HTMLInputElement} */ (row.lastChild);
       row.classList.toggle("changed", sandbox.changedKeys.has(name));
-      if (control.dataset.isEdited === undefined) Object.assign(control, control.type === "checkbox" ? { checked: value === "true" } : { value });
+      showValue(row, value);
     });
     fill(this.#settings, [tree, sandbox.testFiles], () => this.#settingsOf(sandbox));
-  }
-
-  /**
-   * @param {Sandbox} sandbox
-   * @param {SandboxField} key
-   */
-  #keyRow(sandbox, { name, type, choices }) {
-    const input = Object.assign(textInput("", type === "Text" ? "" : "unset"), type === "Bool" ? { type: "checkbox" } : {});
-    const control = type === "Enum" ? dropDown(choices) : input;
-    // What the user is changing is not overwritten while it plays.
-    const release = () => (delete control.dataset.isEdited, this.shell.changed());
-    const edited = () => void (control.dataset.isEdited = "typed");
-    const set = () => {
-      if (control.dataset.isEdited !== "typed") return;
-      control.dataset.isEdited = "sent";
-      const text = type === "Bool" ? `${input.checked}` : control.value;
-      this.shell.run({ run: () => sandbox.act({ kind: "set", key: name, value: { type, text } }).finally(release) });
-    };
-    sandbox.complete(control, type, { key: name }, edited);
-    control.addEventListener("input", edited);
-    control.addEventListener("change", set);
-    // A completion alone leads to no `change`.
-    input.addEventListener("keydown", ({ key }) => (key === "Enter" ? set() : key === "Escape" && release()));
-    input.addEventListener("blur", () => (set(), release()));
-    return element("label", "", Object.assign(element("span", "name", name), { title: `${name}: ${type}` }), control);
   }
 
   /** @param {Sandbox} sandbox */
@@ -141,16 +116,10 @@ export class SandboxPanels {
   /** @param {Sandbox} sandbox */
   #paintSteps(sandbox) {
     const { tree, steps, state } = sandbox;
-    /** @type {(list: HTMLElement, contents: unknown, build: () => Node[]) => void} */
-    const follow = (list, contents, build) => {
-      const isAtEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 30;
-      fill(list, contents, build);
-      if (isAtEnd) list.scrollTop = list.scrollHeight;
-    };
-    follow(this.#steps, [tree, steps], () => (steps.length ? steps.map((step, index) => element("div", "row",
+    fillLog(this.#steps, [tree, steps], () => (steps.length ? steps.map((step, index) => element("div", "row",
       element("code", "name", step),
       this.shell.button({ title: `Remove ${step}`, run: () => sandbox.changeSteps((all) => all.filter((_, at) => at !== index)) }, "×"),
     )) : [element("p", "nothing", "Tick, set a key, send an event or finish a task. Each becomes a step of a test case.")]));
-    follow(this.#lines, state?.lines ?? [], () => (state?.lines ?? []).map(([tick, line]) => element("p", "", element("span", "faint", `${tick}`), element("span", "message", ...prose(line)))));
+    fillLog(this.#lines, state?.lines ?? [], () => (state?.lines ?? []).map(([tick, line]) => element("p", "", element("span", "faint", `${tick}`), element("span", "message", ...prose(line)))));
   }
 }

@@ -1,6 +1,7 @@
 // A tree that runs with no scene. The server keeps nothing of the run: each request has all the steps.
 
 import { addCompletion } from "../suggestions.js";
+import { RUNNING } from "../tree/rows.js";
 import { settle } from "./job.js";
 import { NodeTable } from "./node-table.js";
 
@@ -145,7 +146,7 @@ export class Sandbox {
    */
   mark(document, node) {
     const found = this.marks.get(document, node);
-    if (found?.[0] === "started" || node.parent === null) this.#mayRunChildren.add(`${document.path} ${node.id}`);
+    if (RUNNING.includes(found?.[0] ?? "") || node.parent === null) this.#mayRunChildren.add(`${document.path} ${node.id}`);
     if (found) return { status: found[0] ?? undefined, tip: found[1].replaceAll("`", "") };
     // A call of a branch is no node of the run. A parent is marked before its children.
     const isReached = this.#mayRunChildren.has(`${document.path} ${node.parent ?? node.id}`);

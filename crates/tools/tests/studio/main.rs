@@ -1,5 +1,7 @@
 //! The studio's server, by the messages that its page sends.
 
+mod live;
+
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 use std::{fs, thread};
@@ -40,7 +42,7 @@ impl Studio {
         }
         let (root, (started, inbox)) = (folder.path().to_owned(), mpsc::channel());
         thread::spawn(move || {
-            let (server, inbox) = Server::new(&root).unwrap();
+            let (server, inbox) = Server::new(&root, live::dial).unwrap();
             started.send(inbox).unwrap();
             server.run()
         });
