@@ -101,8 +101,9 @@ impl Debugger {
         }
         self.tell_of_reloads();
         let is_due = self.pace.is_due() || self.run == Run::Held;
-        self.tell_status(&mut runtime.core, is_due);
-        if is_due || self.connection.backlog.has_message() {
+        if is_due || self.connection.backlog.has_message() || self.was_held() {
+            self.watches.flush(&mut runtime.core);
+            self.tell_status(runtime.core.store.globals.now);
             self.connection.send()?;
         }
         Ok(self.run == Run::Held)
@@ -130,15 +131,16 @@ impl Debugger {
         }
     }
 
-    fn tell_status(&mut self, core: &mut RuntimeCore, is_due: bool) {
-        let status @ (Moment { tick, time: ns }, is_held) =
-            (core.store.globals.now, self.run == Run::Held);
-        let was_held = self.status.is_none_or(|(_, was_held)| was_held);
-        if self.status != Some(status) && (is_due || was_held) && !self.connection.backlog.is_full()
-        {
-            self.watches.flush(core);
-            self.connection.backlog.add(&Message::Status { tick, ns, is_held });
-            self.status = Some(status);
+    /// Also true if the debugger has yet to be told.
+    fn was_held(&self) -> bool {
+        self.status.is_none_or(|(_, was_held)| was_held)
+    }
+
+    fn tell_status(&mut self, now: Moment) {
+        let is_held = self.run == Run::Held;
+        if self.status != Some((now, is_held)) && !self.connection.backlog.is_full() {
+            self.connection.backlog.add(&Message::Status { tick: now.tick, ns: now.time, is_held });
+            self.status = Some((now, is_held));
         }
     }
 

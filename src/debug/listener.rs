@@ -19,7 +19,8 @@ pub(super) struct Listener {
     socket: TcpListener,
     token: String,
     waiting: VecDeque<Connection>,
-    pace: Pace<24>,
+    /// Asking for a connection when there is none can take 25 µs.
+    pace: Pace<40>,
 }
 
 impl Listener {

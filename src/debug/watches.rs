@@ -81,7 +81,7 @@ impl Watches {
         core.unwatch(agent);
     }
 
-    /// Sends the ticks that the agents have slept through.
+    /// Adds the agents' lines up to now to the backlog.
     pub(super) fn flush(&self, core: &mut RuntimeCore) {
         for &agent in self.0.keys() {
             core.store.find(agent).into_iter().for_each(|index| core.flush_debugger(index));

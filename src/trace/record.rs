@@ -128,12 +128,18 @@ impl OpenDestination {
 pub(super) struct Stream {
     writer: TraceWriter,
     destination: OpenDestination,
+    /// The time until which it leaves the log alone. A debugger's port says when it wants lines.
+    waits_until: Nanos,
 }
 
 impl Stream {
     #[cfg(feature = "debug-port")]
     pub(super) fn to_writer(writer: TraceWriter, to: Box<dyn Write + Send>) -> Self {
-        Self { writer, destination: OpenDestination::Writer(Mutex::new(to)) }
+        Self {
+            writer,
+            destination: OpenDestination::Writer(Mutex::new(to)),
+            waits_until: Nanos::MAX,
+        }
     }
 
     /// Takes and writes `log`, and then whatever `last` adds.
@@ -153,7 +159,7 @@ impl Stream {
 
 impl RecordSink for Stream {
     fn consume(&mut self, log: &mut EventLog, _: AgentRef<'_>) -> Result<Nanos> {
-        self.write(log, |_| Ok(())).map(|()| 0)
+        self.write(log, |_| Ok(())).map(|()| self.waits_until)
     }
 
     fn restart(
@@ -189,7 +195,7 @@ impl<G: Game + ?Sized> Runtime<G> {
     pub fn record(&mut self, agent: AgentId, to: impl Into<Destination>) -> Result<()> {
         let (writer, destination) =
             to.into().open(self.tree(agent)?, self.signatures(), Replacement::stream)?;
-        self.core.attach(agent, Box::new(Stream { writer, destination }))
+        self.core.attach(agent, Box::new(Stream { writer, destination, waits_until: 0 }))
     }
 
     /// Turns on an agent's flight recorder, in place of any recording that it has. It keeps at

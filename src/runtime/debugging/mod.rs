@@ -204,11 +204,14 @@ impl RuntimeCore {
         }
     }
 
-    /// Hands a debugger's recorder the ticks that its agent has slept through.
+    /// Has a watched agent's trace written up to now.
     pub(crate) fn flush_debugger(&mut self, index: u32) {
         self.catch_up(index);
         let attached = self.store.agents[index as usize].attached.as_mut();
-        attached.and_then(|it| it.debugger.as_mut()).into_iter().for_each(|it| it.log.end_quiet());
+        if let Some(recorder) = attached.and_then(|attached| attached.debugger.as_mut()) {
+            recorder.log.end_quiet();
+            recorder.consumed_until = 0;
+        }
         self.consume(index);
     }
 

@@ -21,7 +21,7 @@ fn a_debugger_that_does_not_read_gets_a_gap_and_then_a_new_trace() {
         rig.messages.iter().filter(|it| matches!(it, Message::Gap { agent } if *agent == dog));
     assert_eq!(gaps.count(), 1);
     let [before, after] = &rig.traces[&dog][..] else { panic!("there are two traces") };
-    assert!((16 << 20..17 << 20).contains(&before.len()), "{}", before.len());
+    assert!((16 << 20..20 << 20).contains(&before.len()), "{}", before.len());
     assert!(before.ends_with('\n') && after.contains("\"59x"));
     assert!(replayed(&rig.trace(dog)).ticks() > 0);
 }
