@@ -1,10 +1,11 @@
 //! A small stealth game on macroquad, whose guards and zombies are the stock trees.
 //!
-//! `cargo run --example stealth [FOLDER]`, where the folder holds `trees/` and `maps/`.
+//! `cargo run --example stealth [FOLDER [ADDRESS]]`, where the folder holds `trees/` and `maps/`, and
+//! the address is that of the debug port.
 //!
 //! This file owns the runtime: it spawns agents, tells them what they sense, ticks and reloads
-//! them, and dumps their recordings. `stealth/world.rs` is what their tasks act on. The other two
-//! files are paths and pictures.
+//! them, dumps their recordings, and serves a debugger. `stealth/world.rs` is what their tasks act
+//! on. The other two files are paths and pictures.
 
 mod stealth {
     pub mod grid;
@@ -17,13 +18,16 @@ use std::time::Duration;
 
 use macroquad::prelude::*;
 use ronwood::map::Map;
-use ronwood::{AgentId, Entity, Error, Key, Output, Runtime, Spawn, Tasks, Text, Tree, Watcher};
+use ronwood::{
+    AgentId, DebugPort, Entity, Error, Key, Output, Runtime, Spawn, Tasks, Text, Tree, Watcher,
+};
 use stealth::view;
 use stealth::world::{Kind, PLAYER, World, lift};
 
 const TICK: Duration = Duration::from_micros(16_667);
 const FLIGHT_RECORDER: Duration = Duration::from_secs(60);
 const TRACES: &str = "stealth-traces";
+const DEBUG_PORT: &str = "7457";
 
 const SEES_PLAYER: Key<bool> = Key::new("sees_player");
 const LAST_SEEN: Key<[f32; 3]> = Key::new("last_seen");
@@ -37,6 +41,9 @@ struct Game {
     world: World,
     runtime: Runtime<World>,
     watcher: Watcher,
+    debug_port: Option<DebugPort>,
+    /// Whether a debugger holds the game.
+    is_held: bool,
     guard: Tree,
     zombie: Tree,
     agents: Vec<(AgentId, Entity)>,
@@ -46,7 +53,7 @@ struct Game {
 }
 
 impl Game {
-    fn load(folder: &Path) -> Result<Self, Error> {
+    fn load(folder: &Path, debug_port: Option<DebugPort>) -> Result<Self, Error> {
         let mut tasks = Tasks::new();
         tasks.add_standard();
         let runtime = Runtime::new(tasks);
@@ -57,7 +64,18 @@ impl Game {
         watcher.watch(&zombie)?;
         let world = World::new(Map::load(folder.join("maps/museum.xml"))?);
         let (agents, notice) = (Vec::new(), String::new());
-        let mut game = Self { world, runtime, watcher, guard, zombie, agents, notice, error: None };
+        let mut game = Self {
+            world,
+            runtime,
+            watcher,
+            debug_port,
+            is_held: false,
+            guard,
+            zombie,
+            agents,
+            notice,
+            error: None,
+        };
         game.restart()?;
         Ok(game)
     }
@@ -83,6 +101,9 @@ impl Game {
         let entity = self.world.add(kind, at);
         let agent = self.runtime.spawn(tree, options.entity(entity))?;
         self.agents.push((agent, entity));
+        if let Some(port) = &mut self.debug_port {
+            port.set_name(agent, &self.world[entity].name);
+        }
         self.runtime.record_last(agent, FLIGHT_RECORDER)
     }
 
@@ -90,6 +111,9 @@ impl Game {
     fn obey(&mut self) -> Result<(), Error> {
         if is_key_pressed(KeyCode::T) {
             self.dump()?;
+        }
+        if self.is_held {
+            return Ok(());
         }
         if is_key_pressed(KeyCode::R) {
             self.restart()?;
@@ -183,6 +207,11 @@ impl Game {
         Ok(())
     }
 
+    fn serve(&mut self) {
+        let Some(port) = &mut self.debug_port else { return };
+        self.is_held = port.serve(&mut self.runtime, &mut self.world);
+    }
+
     fn reload(&mut self) {
         for result in self.watcher.reload(&mut self.runtime, &mut self.world) {
             match result {
@@ -238,19 +267,27 @@ fn steering() -> Vec2 {
 #[macroquad::main(window)]
 async fn main() {
     let folder = std::env::args_os().nth(1).unwrap_or(env!("CARGO_MANIFEST_DIR").into());
-    let mut game = Game::load(&PathBuf::from(folder)).unwrap_or_else(|error| {
+    let address = std::env::args_os().nth(2).unwrap_or(DEBUG_PORT.into());
+    // The port may be taken by a second copy of the game, which is no reason to stop.
+    let debug_port = DebugPort::open(&address.to_string_lossy())
+        .inspect(|port| println!("Debug with: ronwood studio --attach {}", port.address()))
+        .inspect_err(|error| eprintln!("{error}"));
+    let mut game = Game::load(&PathBuf::from(folder), debug_port.ok()).unwrap_or_else(|error| {
         eprintln!("{error}");
         std::process::exit(1)
     });
     let mut due = Duration::ZERO;
     while !is_key_pressed(KeyCode::Escape) {
         game.reload();
+        game.serve();
         let mut result = game.obey();
         due += Duration::from_secs_f32(get_frame_time().clamp(0.0, 0.25));
         while let Some(rest) = due.checked_sub(TICK) {
             due = rest;
-            if game.world.outcome().is_none() {
+            if game.world.outcome().is_none() && !game.is_held {
                 result = result.and_then(|()| game.tick());
+                // A breakpoint in this tick holds the frame's next one.
+                game.serve();
             }
         }
         // An edit can take away a key that the game writes. That is shown like any other mistake.
@@ -258,6 +295,9 @@ async fn main() {
             game.complain(&error);
         }
         view::draw(&game.world, &game.notice, game.error.as_deref());
+        if game.is_held {
+            view::draw_hold(game.runtime.ticks());
+        }
         next_frame().await;
     }
 }

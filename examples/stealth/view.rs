@@ -52,6 +52,15 @@ pub fn draw(world: &World, notice: &str, error: Option<&str>) {
     }
 }
 
+/// A frame around the level, so that a game that a debugger holds does not look hung.
+pub fn draw_hold(tick: u64) {
+    let text = format!("Held by the debugger at tick {tick}");
+    let left = screen_width() - MARGIN.x - measure_text(&text, None, 24, 1.0).width;
+    draw_rectangle(left - 12.0, 0.0, screen_width(), MARGIN.y - 6.0, GOLD);
+    draw_rectangle_lines(0.0, 0.0, screen_width(), screen_height(), 8.0, GOLD);
+    draw_text(&text, left, 28.0, 24.0, BLACK);
+}
+
 fn body(body: &Body) {
     let colour = match body.kind {
         _ if !body.is_alive() => return circle(body.at, 0.3, GRAY),
