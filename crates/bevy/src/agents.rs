@@ -36,6 +36,9 @@ pub struct Agents {
     pub(crate) finished: Vec<FinishedTask>,
     /// Set while the game puts its world back. No task runs then.
     pub(crate) is_suspended: bool,
+    /// The entities whose names the debug port has yet to be given. `None` stands for all.
+    #[cfg(feature = "debug-port")]
+    pub(crate) unnamed: Option<Vec<Entity>>,
 }
 
 #[derive(Debug)]
@@ -76,6 +79,8 @@ impl Agents {
             with_deferred: Vec::new(),
             finished: Vec::new(),
             is_suspended: false,
+            #[cfg(feature = "debug-port")]
+            unnamed: None,
         }
     }
 

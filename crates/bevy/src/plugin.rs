@@ -18,6 +18,7 @@ use crate::clock::TickSchedule;
 use crate::disabled::Paused;
 use crate::doing::{ComponentTask, remove_finished};
 use crate::reload::TreesInUse;
+use crate::sets::RonwoodSystems;
 use crate::standard::GameAbilities;
 use crate::state::{DoingTypes, NewIds, Stored};
 use crate::system::{RegisteredSystem, SystemTask};
@@ -31,12 +32,14 @@ pub struct RonwoodPlugin {
     seed: u64,
     /// Wrapped so that the plugin is unwind safe.
     schedule: Option<Arc<AssertUnwindSafe<InternedScheduleLabel>>>,
+    #[cfg(feature = "debug-port")]
+    debug_port: Option<String>,
 }
 
 impl RonwoodPlugin {
     /// With the seed that agents' seeds are made from. The default is 0.
     pub fn with_seed(seed: u64) -> Self {
-        Self { seed, schedule: None }
+        Self { seed, ..Self::default() }
     }
 
     /// Ticks agents in another schedule, such as that of a rollback library, by the delta that the
@@ -45,18 +48,15 @@ impl RonwoodPlugin {
     pub fn in_schedule(self, schedule: impl ScheduleLabel) -> Self {
         Self { schedule: Some(Arc::new(AssertUnwindSafe(schedule.intern()))), ..self }
     }
-}
 
-/// The plugin's sets in its schedule, which run in this order.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum RonwoodSystems {
-    /// For the game's systems that write keys and send events.
-    Sense,
-    /// The plugin's own: it starts, reloads and ticks agents, and their tasks run.
-    Tick,
-    /// For the game's systems that carry out [`Doing`](crate::Doing) and read [`Emitted`].
-    Act,
+    /// Opens a [debug port](ronwood::DebugPort::open) at `address`, which is `[TOKEN@][HOST:]PORT`, and
+    /// adds the resource [`Debugger`](crate::Debugger). If it cannot, that is a [`Problem`], and the
+    /// game runs without.
+    #[cfg(feature = "debug-port")]
+    #[must_use]
+    pub fn with_debug_port(self, address: impl Into<String>) -> Self {
+        Self { debug_port: Some(address.into()), ..self }
+    }
 }
 
 /// The tasks, for as long as plugins can add to them.
@@ -97,6 +97,10 @@ impl Plugin for RonwoodPlugin {
             world.resource::<AssetServer>().register_loader(loader);
             world.resource_mut::<Agents>().runtime = Some(Runtime::with_seed(tasks, seed));
         });
+        #[cfg(feature = "debug-port")]
+        if let Some(address) = &self.debug_port {
+            crate::debugger::open(app, address, schedule);
+        }
     }
 }
 

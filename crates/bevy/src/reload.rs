@@ -37,12 +37,22 @@ impl TreesInUse {
     }
 }
 
+/// The version of an asset's tree that agents are to run. A debugger may have edited it, and that
+/// edit stands until the asset changes.
+pub(crate) fn as_edited<'t>(runtime: &'t Runtime<Ecs>, tree: &'t Tree) -> &'t Tree {
+    #[cfg(feature = "debug-port")]
+    let tree = runtime.edited(tree).unwrap_or(tree);
+    #[cfg(not(feature = "debug-port"))]
+    let _ = runtime;
+    tree
+}
+
 pub(crate) fn reload(runtime: &mut Runtime<Ecs>, world: &mut World) {
     let mut in_use = take(&mut *world.resource_mut::<TreesInUse>());
     let mut is_edited = false;
     in_use.versions.retain(|&asset, versions| {
         let Some(latest) = world.resource::<Assets<TreeAsset>>().get(asset) else {
-            return runtime.trees().any(|tree| *tree == versions.running);
+            return runtime.trees().any(|tree| tree == as_edited(runtime, &versions.running));
         };
         if **latest != versions.latest {
             (versions.latest, is_edited) = (Tree::clone(latest), true);
@@ -65,7 +75,7 @@ fn reload_others(runtime: &mut Runtime<Ecs>, world: &mut World, in_use: &mut Tre
     let other = |id| {
         let asset = world.get::<Agent>(world_entity(runtime.entity(id).ok()?))?.tree().id();
         in_use.add(asset, assets.get(asset)?);
-        let (old, new) = (runtime.tree(id).ok()?, in_use.running(asset)?);
+        let (old, new) = (runtime.tree(id).ok()?, as_edited(runtime, in_use.running(asset)?));
         (old != new).then(|| (id, new.clone()))
     };
     let others: Vec<_> = runtime.agents().filter_map(other).collect();
@@ -76,7 +86,8 @@ fn reload_others(runtime: &mut Runtime<Ecs>, world: &mut World, in_use: &mut Tre
             continue;
         }
         // The agents of an old version move together, so that a shared key can change its type.
-        let reloaded = match in_use.versions.values().any(|versions| versions.running == old) {
+        let is_current = |versions: &Versions| *as_edited(runtime, &versions.running) == old;
+        let reloaded = match in_use.versions.values().any(is_current) {
             true => runtime.reload_agent(id, &new, &mut Frame(world)).map(drop),
             false => runtime.reload(&old, &new, &mut Frame(world)).map(drop),
         };

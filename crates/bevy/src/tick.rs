@@ -66,6 +66,8 @@ fn start(runtime: &mut Runtime<Ecs>, world: &mut World) {
             Ok(id) => {
                 world.resource_mut::<TreesInUse>().add(asset, &tree);
                 world.resource_mut::<Agents>().states.insert(entity, AgentState::Running(id));
+                #[cfg(feature = "debug-port")]
+                world.resource_mut::<Agents>().unnamed.iter_mut().for_each(|all| all.push(entity));
                 if let Err(error) = agent.start_recording(runtime, id) {
                     report(world, Some(entity), error);
                 }

@@ -2,6 +2,7 @@
 
 mod agents;
 mod assets;
+mod debugging;
 mod disabled;
 mod game;
 mod groups;
