@@ -67,6 +67,7 @@ namespace Ronwood.Tests
                     runtime.Get(agent, labelKey);
                     runtime.GetBranches(agent, branches);
                 }
+                Check.True(!runtime.ServeDebugger());
                 runtime.Tick(0.25);
                 while (asked.TryDequeue(out Ticket ticket))
                 {

@@ -65,6 +65,8 @@ enum rw_result
     RW_ERROR_MISMATCH = 15,
     // The call makes no sense in this state.
     RW_ERROR_USAGE = 16,
+    // The library was built without the feature that the call needs.
+    RW_ERROR_UNSUPPORTED = 17,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -1013,6 +1015,37 @@ rw_result rw_changes(struct rw_runtime runtime,
 
 // A tracker may outlast its runtime.
 rw_result rw_tracker_destroy(struct rw_tracker tracker);
+
+// Opens the runtime's debug port, for `ronwood studio --attach`. `address` is `[TOKEN@][HOST:]PORT`.
+//
+// A port that is taken is `RW_ERROR_IO`, and a library that was built without the feature
+// `debug-port` gives `RW_ERROR_UNSUPPORTED`. A game can go on: the other `rw_debug_` functions work
+// with no port, as if nobody ever attached.
+rw_result rw_debug_open(struct rw_runtime runtime,
+                        const char *address);
+
+// Gives what `ronwood studio --attach` takes, or null with no port. It lasts until the next such
+// call on this runtime.
+rw_result rw_debug_address(struct rw_runtime runtime, const char **address);
+
+// Gives an agent the name that a debugger lists. Open the port first, for it keeps the names.
+rw_result rw_debug_set_name(struct rw_runtime runtime, struct rw_agent agent, const char *name);
+
+// Answers the debugger, and never blocks. Call it before each tick. While it gives true, skip the
+// tick and the game's own update, but go on calling it in each frame. A debugger's edit halts tasks
+// as `rw_reload` does.
+rw_result rw_debug_serve(struct rw_runtime runtime, bool *is_held);
+
+// Whether a debugger was there at the last `rw_debug_serve`.
+rw_result rw_debug_is_attached(struct rw_runtime runtime, bool *is_attached);
+
+// Gives a new handle for the version that a debugger has reloaded in place of `tree`, or zero if it
+// has not. `rw_spawn` and `rw_reload` take `tree` to mean that version, but `rw_tree_node` and the
+// other listings do not, and the indexes of its agents' nodes are those of the new handle.
+rw_result rw_debug_edited(struct rw_runtime runtime, struct rw_tree tree, struct rw_tree *version);
+
+// Closes the debug port, if there is one, and so does `rw_runtime_destroy`. A debugger's edits stay.
+rw_result rw_debug_close(struct rw_runtime runtime);
 
 // Why this thread's last failed call failed. Never null. It lasts until the thread's next failure.
 const char *rw_error_message(void);

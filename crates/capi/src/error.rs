@@ -48,6 +48,9 @@ pub enum rw_result {
     RW_ERROR_MISMATCH = 15,
     /// The call makes no sense in this state.
     RW_ERROR_USAGE = 16,
+    /// The library was built without the feature that the call needs.
+    #[cfg_attr(feature = "debug-port", expect(dead_code, reason = "every build has one header"))]
+    RW_ERROR_UNSUPPORTED = 17,
 }
 
 pub(crate) use rw_result::*;

@@ -8,9 +8,9 @@
 //! 2. `ids`, `value`, `callback`, `bytes`, `store`, `map`, `port`, `requests`, `abilities`: data in
 //!    C's form.
 //! 3. `host`, `context`, `task`, `standard`: calling the game.
-//! 4. `tasks`, `listing`, `tree`, `patch`, `inspect`, `observation`, `output_queue`, `runtime`: the objects
-//!    that a game creates, and what they give it.
-//! 5. `agent`, `checkpoint`, `crowd`, `group`, `observe`, `output`, `state`, `trace`, `version`: the other functions.
+//! 4. `tasks`, `listing`, `tree`, `patch`, `inspect`, `observation`, `output_queue`, `debug_port`, `runtime`: the
+//!    objects that a game creates, and what they give it.
+//! 5. `agent`, `checkpoint`, `crowd`, `debug`, `group`, `observe`, `output`, `state`, `trace`, `version`: the other functions.
 //!
 //! The header has its functions and constants in the order of the modules below.
 //!
@@ -33,6 +33,8 @@ mod callback;
 mod checkpoint;
 mod context;
 mod crowd;
+mod debug;
+mod debug_port;
 mod diagnostic;
 mod error;
 mod group;

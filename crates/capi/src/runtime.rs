@@ -6,6 +6,7 @@ use std::sync::{Mutex, TryLockError};
 use ronwood::Runtime;
 
 use crate::arguments::{Desc, OutParam, duration};
+use crate::debug_port::DebugPort;
 use crate::error::{CallError, RW_ERROR_BUSY, Result, catch_errors, rw_result};
 use crate::handles::HandleKind;
 use crate::host::Host;
@@ -13,6 +14,7 @@ use crate::ids::rw_agent;
 use crate::inspect::Inspector;
 use crate::observation::ObservationQueue;
 use crate::output_queue::OutputQueue;
+use crate::strings::StringStore;
 use crate::tasks::rw_tasks;
 use crate::value::ValueStore;
 
@@ -51,6 +53,9 @@ pub(crate) struct RuntimeState {
     pub outputs: OutputQueue,
     pub observations: ObservationQueue,
     pub inspector: Inspector,
+    pub debug_port: Option<DebugPort>,
+    /// What the last `rw_debug_address` gave.
+    pub debug_address: StringStore,
     /// What the last `rw_get` gave.
     pub key: ValueStore,
     pub shared_key: ValueStore,
@@ -113,6 +118,8 @@ pub unsafe extern "C" fn rw_runtime_create(
             outputs: OutputQueue::default(),
             observations: ObservationQueue::default(),
             inspector: Inspector::default(),
+            debug_port: None,
+            debug_address: StringStore::default(),
             key: ValueStore::default(),
             shared_key: ValueStore::default(),
             branches: ValueStore::default(),

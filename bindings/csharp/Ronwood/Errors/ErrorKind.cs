@@ -46,5 +46,8 @@ namespace Ronwood
 
         /// <summary>The call makes no sense in this state.</summary>
         Usage = RW_ERROR_USAGE,
+
+        /// <summary>The native library was built without the feature that the call needs.</summary>
+        Unsupported = RW_ERROR_UNSUPPORTED,
     }
 }

@@ -302,6 +302,57 @@ namespace Ronwood.Native
         internal static extern rw_result rw_tracker_destroy(rw_tracker tracker);
 
         /// <summary>
+        ///  Opens the runtime's debug port, for `ronwood studio --attach`. `address` is `[TOKEN@][HOST:]PORT`.
+        ///
+        ///  A port that is taken is `RW_ERROR_IO`, and a library that was built without the feature
+        ///  `debug-port` gives `RW_ERROR_UNSUPPORTED`. A game can go on: the other `rw_debug_` functions work
+        ///  with no port, as if nobody ever attached.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_debug_open", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_debug_open(rw_runtime runtime, byte* address);
+
+        /// <summary>
+        ///  Gives what `ronwood studio --attach` takes, or null with no port. It lasts until the next such
+        ///  call on this runtime.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_debug_address", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_debug_address(rw_runtime runtime, byte** address);
+
+        /// <summary>
+        ///  Gives an agent the name that a debugger lists. Open the port first, for it keeps the names.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_debug_set_name", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_debug_set_name(rw_runtime runtime, rw_agent agent, byte* name);
+
+        /// <summary>
+        ///  Answers the debugger, and never blocks. Call it before each tick. While it gives true, skip the
+        ///  tick and the game's own update, but go on calling it in each frame. A debugger's edit halts tasks
+        ///  as `rw_reload` does.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_debug_serve", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_debug_serve(rw_runtime runtime, byte* is_held);
+
+        /// <summary>
+        ///  Whether a debugger was there at the last `rw_debug_serve`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_debug_is_attached", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_debug_is_attached(rw_runtime runtime, byte* is_attached);
+
+        /// <summary>
+        ///  Gives a new handle for the version that a debugger has reloaded in place of `tree`, or zero if it
+        ///  has not. `rw_spawn` and `rw_reload` take `tree` to mean that version, but `rw_tree_node` and the
+        ///  other listings do not, and the indexes of its agents' nodes are those of the new handle.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_debug_edited", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_debug_edited(rw_runtime runtime, rw_tree tree, rw_tree* version);
+
+        /// <summary>
+        ///  Closes the debug port, if there is one, and so does `rw_runtime_destroy`. A debugger's edits stay.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rw_debug_close", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern rw_result rw_debug_close(rw_runtime runtime);
+
+        /// <summary>
         ///  Why this thread's last failed call failed. Never null. It lasts until the thread's next failure.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rw_error_message", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1725,6 +1776,10 @@ namespace Ronwood.Native
         ///  The call makes no sense in this state.
         /// </summary>
         RW_ERROR_USAGE = 16,
+        /// <summary>
+        ///  The library was built without the feature that the call needs.
+        /// </summary>
+        RW_ERROR_UNSUPPORTED = 17,
     }
 
     /// <summary>
