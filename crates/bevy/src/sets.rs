@@ -10,6 +10,7 @@ pub enum RonwoodSystems {
     Sense,
     /// The plugin's own: it starts, reloads and ticks agents, and their tasks run.
     Tick,
-    /// For the game's systems that carry out [`Doing`](crate::Doing) and read [`Emitted`].
+    /// For the game's systems that carry out [`Doing`](crate::Doing) and read
+    /// [`Emitted`](crate::Emitted).
     Act,
 }
