@@ -24,8 +24,7 @@ test("agents are found by name, tree and branch, and each shows its tree, keys, 
   await shows(page, ".node.started", "guard");
   await shows(page, "#agent-heading", /sentry\.ron · group \d+ guard/);
   await shows(page, ".claims", "has held 7");
-  const rounds = Number(await key(page, "rounds").inputValue());
-  await page.waitForFunction((it) => [...document.querySelectorAll(".agent input")].some((input) => Number(input.value) > it), rounds);
+  await page.waitForFunction(([input, before]) => Number(input.value) > before, [await key(page, "rounds").elementHandle(), Number(await key(page, "rounds").inputValue())]);
   await node(page, "fear > 3").click();
   await shows(page, "#agent-why", /not running: .*fear/);
   assert.equal(await page.locator("#timeline").getAttribute("aria-valuemin"), "0", "the flight recorder's past is there");

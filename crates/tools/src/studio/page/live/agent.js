@@ -52,6 +52,7 @@ export function agentPanel(live) {
       row.classList.toggle("shared", is_shared);
       row.children[0].ariaPressed = is_public ? `${breakpointsOf(live, { key: name }).length > 0}` : null;
       control.disabled = !is_public || !live.takesInput;
+      control.title = value;
       showValue(row, value);
     });
   }

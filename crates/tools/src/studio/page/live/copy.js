@@ -5,7 +5,7 @@ import { menu } from "../dialogs.js";
 import { OpenDocument } from "../documents.js";
 import { Search, cornerButtons, navigationCommands } from "../tree/navigation.js";
 import { TreeSession } from "../tree/session.js";
-import { dropDown } from "../widgets.js";
+import { baseName, dropDown } from "../widgets.js";
 
 /** It has the text of the agent and the tick in view. */
 export class GameCopy extends OpenDocument {
@@ -32,7 +32,7 @@ export class GameCopy extends OpenDocument {
 }
 
 export class CopyEditor {
-  #files = element("span", "");
+  #files = element("span", "of-game");
   #note = element("span", "note");
 
   /**
@@ -94,11 +94,11 @@ export class CopyEditor {
       document.state = { ...document.state, version: file.version };
       const names = agent.files.map(({ name }) => name);
       fill(this.#files, names, () => {
-        const choice = Object.assign(dropDown([...new Set(names)], document.path), { ariaLabel: "The tree's files" });
+        const choice = Object.assign(dropDown([...new Set(names)].map((name) => /** @type {[string, string]} */ ([name, baseName(name)])), document.path), { ariaLabel: "The tree's files" });
         choice.addEventListener("change", () => (this.showFile(choice.value), (choice.value = document.path)));
         return [choice];
       });
-      const note = file.is_same === null ? "The game's text. The project lacks this file" : tick === null ? "The game's text, not the editor's" : "The game's text at that tick";
+      const note = file.is_same === null ? "The project lacks this file" : tick === null ? "The game's text" : "The game's text at that tick";
       fill(this.#note, note, () => [note]);
       this.edit.hidden = file.is_same === null;
     }

@@ -1,5 +1,6 @@
 // Bringing into the editor what the user has asked to see: an agent's tree, its running node, a breakpoint.
 
+import { keyName } from "../keys.js";
 import { matchRows } from "../tree/matching.js";
 import { ancestry } from "../tree/model.js";
 import { RUNNING } from "../tree/rows.js";
@@ -25,8 +26,8 @@ export class Follower {
     shell.painters.push(() => this.#update());
     for (const type of ["pointerdown", "keydown", "wheel"]) {
       addEventListener(type, (event) => {
-        const isOwnKey = event instanceof KeyboardEvent && (event.altKey || /^(F\d+|Alt|Control|Shift|Meta|Tab)$/.test(event.key));
-        if (isOwnKey || !(event.target instanceof Element) || !event.target.closest(".tree-surface")) return;
+        const isNotForPicture = event instanceof KeyboardEvent && (event.altKey || keyName(event) === "Mod+S" || /^(F\d+|Alt|Control|Shift|Meta|Tab)$/.test(event.key));
+        if (isNotForPicture || !(event.target instanceof Element) || !event.target.closest(".tree-surface")) return;
         [this.isFollowing, live.isPressed] = [false, live.isPressed || type === "pointerdown"];
         if (live.game) shell.changed();
       }, true);

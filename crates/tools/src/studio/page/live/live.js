@@ -57,7 +57,8 @@ export function addLive(shell) {
 
   live.listeners.push(async (old, { lanes, hits, stop, reloads: reports, breakpoints: all }) => {
     const report = old && reports.find(({ number }) => !old.reloads.some((it) => it.number === number));
-    if (report) shell.showPanel(reloads);
+    // A refusal has a notice of its own.
+    if (report && !report.refusal) shell.showPanel(reloads);
     const [hit] = stop === old?.stop && old.hits.length ? [] : hits.flatMap((it) => lanes.filter(({ id }) => id === it.agent).map((lane) => ({ ...it, lane }))).sort((a, b) => Number(b.lane === live.lane) - Number(a.lane === live.lane));
     const isTyping = document.activeElement?.matches("textarea, .form input");
     if (hit && !isTyping) {
