@@ -9,6 +9,7 @@ use crate::exit::{Outcome, Stop, Verdict};
 use crate::findings;
 use crate::output::{Output, count};
 use crate::progress::Progress;
+use crate::tasks::TasksOption;
 
 /// Find the mistakes in trees, maps, scenes, tests and tasks files
 #[derive(clap::Args)]
@@ -16,9 +17,8 @@ pub struct Args {
     /// Files, or folders to search
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// The game's tasks [default: the nearest tasks.ron in a tree's folder or above]
-    #[arg(long, value_name = "FILE")]
-    tasks: Option<PathBuf>,
+    #[command(flatten)]
+    tasks: TasksOption,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -29,7 +29,7 @@ pub struct Args {
 
 pub fn run(args: Args, out: &mut Output) -> Outcome {
     let CheckSummary { files, parts, findings } =
-        check(&args.paths, args.tasks.as_deref(), |files, check| {
+        check(&args.paths, args.tasks.file.as_deref(), |files, check| {
             Progress::map("checking", files, check)
         });
     let (errors, warnings) = (findings.errors(), findings.warnings());

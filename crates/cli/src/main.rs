@@ -19,6 +19,7 @@ mod search;
 mod sim;
 mod stop;
 mod studio;
+mod tasks;
 mod test;
 mod view;
 

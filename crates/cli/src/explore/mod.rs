@@ -18,6 +18,7 @@ use crate::output::Output;
 use crate::overwrite;
 use crate::progress::Progress;
 use crate::search::search;
+use crate::tasks::TasksOption;
 use crate::view;
 use interrupt::Interrupt;
 use report::Explored;
@@ -34,9 +35,8 @@ pub struct Args {
     /// Test files, or folders to search
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// The game's tasks [default: the nearest tasks.ron in a tree's folder or above]
-    #[arg(long, value_name = "FILE")]
-    tasks: Option<PathBuf>,
+    #[command(flatten)]
+    tasks: TasksOption,
     /// How long to search, for all the files together [default: 10, or no limit with --runs]
     #[arg(long, value_name = "S", value_parser = seconds)]
     seconds: Option<Duration>,
@@ -64,9 +64,9 @@ fn seconds(text: &str) -> Result<Duration, String> {
 }
 
 pub fn run(args: Args, out: &mut Output) -> Outcome {
-    let tasks = KnownTasks::new(args.tasks.as_deref())?;
+    let tasks = args.tasks.load()?;
     let FoundFiles { files: paths, errors: unread } = search(&args.paths, is_test)?;
-    overwrite::declare_inputs(&args.tasks);
+    overwrite::declare_inputs(&args.tasks.file);
     let mut errors = Findings::default();
     unread.iter().for_each(|error| errors.add_error(None, error));
     let load = |path: &PathBuf| {

@@ -10,7 +10,6 @@ mod timeline;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use ronwood::tools::KnownTasks;
 use ronwood_arena::{LONGEST_TIME, Scene};
 use ronwood_tools::expectations::ExpectationResult;
 use ronwood_tools::sim::{FinishedMatch, SceneRunner, Summary};
@@ -20,6 +19,7 @@ use crate::expectations;
 use crate::output::{Output, count};
 use crate::overwrite;
 use crate::progress::Progress;
+use crate::tasks::TasksOption;
 use crate::view;
 use live::Live;
 use timeline::Timeline;
@@ -32,9 +32,8 @@ const MOST_SEEDS: i64 = 100_000;
 pub struct Args {
     /// The scene file
     scene: PathBuf,
-    /// The game's tasks [default: the nearest tasks.ron in a tree's folder or above]
-    #[arg(long, value_name = "FILE")]
-    tasks: Option<PathBuf>,
+    #[command(flatten)]
+    tasks: TasksOption,
     /// The seed, in place of the scene's
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -74,8 +73,8 @@ fn seconds(text: &str) -> Result<Duration, String> {
 }
 
 pub fn run(args: Args, out: &mut Output) -> Outcome {
-    overwrite::declare_inputs(args.tasks.iter().chain([&args.scene]));
-    let scene = Scene::load_with(&args.scene, &KnownTasks::new(args.tasks.as_deref())?)?;
+    overwrite::declare_inputs(args.tasks.file.iter().chain([&args.scene]));
+    let scene = Scene::load_with(&args.scene, &args.tasks.load()?)?;
     // Now, so that a refusal does not wait for the run.
     args.view.iter().try_for_each(|page| overwrite::check(page))?;
     let mut err = Output::stderr();

@@ -24,6 +24,7 @@ use crate::output::{Output, count};
 use crate::overwrite;
 use crate::progress::Progress;
 use crate::search::{search, unread_note};
+use crate::tasks::TasksOption;
 use crate::view;
 use scenes::SceneTests;
 
@@ -33,9 +34,8 @@ pub struct Args {
     /// Files, or folders to search
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// The game's tasks [default: the nearest tasks.ron in a tree's folder or above]
-    #[arg(long, value_name = "FILE")]
-    tasks: Option<PathBuf>,
+    #[command(flatten)]
+    tasks: TasksOption,
     /// Run only the cases whose names, and the traces and scenes whose paths, contain this
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     filter: String,
@@ -65,10 +65,10 @@ fn percentage(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: Args, out: &mut Output) -> Outcome {
-    let tasks = KnownTasks::new(args.tasks.as_deref())?;
+    let tasks = args.tasks.load()?;
     let is_wanted = |path: &Path| is_test_or_trace(path) || has_expect(path) == Some(true);
     let FoundFiles { files, errors: unread } = search(&args.paths, is_wanted)?;
-    overwrite::declare_inputs(files.iter().chain(&args.tasks));
+    overwrite::declare_inputs(files.iter().chain(&args.tasks.file));
     let (mut scenes, files): (Vec<_>, Vec<_>) =
         files.into_iter().partition(|path| has_expect(path).is_some());
     scenes.retain(|path| path.to_string_lossy().contains(&args.filter));
