@@ -35,7 +35,8 @@ pub enum Trigger {
     Node { places: Vec<(u64, u32)>, on: NodeEvent },
     /// The public key of this name gets another value.
     Key(String),
-    /// This expression holds at the end of a tick, and did not at the end of the one before.
+    /// This expression holds at the end of a tick, and did not at the end of the one before. It
+    /// counts as false until the breakpoint covers the agent.
     Condition(String),
 }
 
