@@ -84,11 +84,12 @@ impl Debugger {
         for _ in 0..REQUEST_LIMIT {
             let Some(request) = self.connection.next()? else { break };
             let is_step = matches!(request, Request::Step);
+            let is_watch = matches!(request, Request::Watch { .. });
             let answer = self.answer(request, runtime, game, names);
             self.tell_of_reloads();
             answer.iter().for_each(|answer| self.connection.backlog.add(answer));
-            // What follows a step is meant for the tick after it.
-            if is_step {
+            // What follows a step is meant for the tick after it. A long past is enough for one frame.
+            if is_step || is_watch && !self.connection.backlog.has_room() {
                 break;
             }
         }

@@ -61,6 +61,8 @@ impl Watches {
         backlog: &Arc<Backlog>,
     ) -> Result<(), String> {
         let core = &runtime.core;
+        // A long past may be what has filled the backlog, and would do so again.
+        let with_past = self.0.get(&agent).is_none_or(|watch| !watch.has_gap);
         let index = core.index(agent).map_err(|error| error.to_string())?;
         if self.0.len() >= WATCH_LIMIT {
             self.0.retain(|&other, _| other != agent && core.store.find(other).is_some());
@@ -71,7 +73,7 @@ impl Watches {
         backlog.add(&Message::Watching(names.row(core, &core.store.agents[index as usize])));
         let feed =
             Feed { prefix: format!("{} ", agent.to_bits()), backlog: Arc::downgrade(backlog) };
-        runtime.watch(agent, feed).map_err(|error| error.to_string())?;
+        runtime.watch(agent, with_past, feed).map_err(|error| error.to_string())?;
         self.0.insert(agent, Watch::default());
         Ok(())
     }

@@ -182,7 +182,7 @@ impl RuntimeCore {
             self.restart(index, cause, bookmark);
         }
         #[cfg(feature = "debug-port")]
-        self.arm_others();
+        self.rewind_breakpoints();
     }
 
     /// Ends the recording of an agent that is gone.

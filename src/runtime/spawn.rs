@@ -68,7 +68,7 @@ impl<G: Game + ?Sized> Runtime<G> {
     pub fn spawn(&mut self, tree: &Tree, options: Spawn) -> Result<AgentId> {
         self.core.check()?;
         #[cfg(feature = "debug-port")]
-        let tree = self.core.debugging.edits.get(tree).unwrap_or(tree);
+        let tree = self.core.debugging.edits.resolve(tree);
         let store = &mut self.core.store;
         let seed =
             options.seed.unwrap_or(mix(store.globals.seed).wrapping_add(store.globals.spawned));

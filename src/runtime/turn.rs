@@ -129,6 +129,8 @@ impl RuntimeCore {
     pub(crate) fn tick_agent(&mut self, agent: AgentId, host: &mut impl Host) -> Result<()> {
         let index = self.index(agent)?;
         self.catch_up(index);
+        #[cfg(feature = "debug-port")]
+        self.bring_hits_forward(index);
         let AgentStore { agents, trees, schedule, globals, .. } = &mut self.store;
         let stored = &mut agents[index as usize];
         stored.agent.turn_pending = false;

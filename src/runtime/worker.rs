@@ -175,7 +175,10 @@ impl Worker {
             self.observations.extend(observed.map(|it| Observation::new(current, it.clone())));
         }
         #[cfg(feature = "debug-port")]
-        stored.check_events(journal, now.tick);
+        {
+            let is_turn = matches!(heading, Some(LogEntry::Turn(..)));
+            stored.check_events(journal, now.tick + u64::from(!is_turn));
+        }
         if let (Some(attached), Some(heading)) = (&mut stored.attached, heading) {
             if stored.agent.listeners.has(Listeners::OF_NODES) {
                 let mut follows_edit = false;

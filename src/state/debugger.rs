@@ -21,13 +21,23 @@ impl<G: Game + ?Sized> Runtime<G> {
         new: &Tree,
         game: &mut G::Frame<'_>,
     ) -> Result<Vec<Carryover>> {
-        let edit = self.edited(old).filter(|&edit| edit != new).cloned();
-        let moved =
-            edit.as_ref().map_or(Ok(Vec::new()), |edit| self.move_agents(edit, new, game))?;
-        if edit.is_some() {
-            self.core.debugging.edits.remove(old);
+        let edit = self.edited(old).cloned();
+        let moved = match &edit {
+            Some(edit) if edit == new => return Ok(Vec::new()),
+            Some(edit) => self.move_agents(edit, new, game)?,
+            None => Vec::new(),
+        };
+        let edits = &mut self.core.debugging.edits;
+        match edit {
+            // The game has switched agents to another tree, and may still use this one.
+            _ if old.path() != new.path() => {}
+            None => edits.redirect(old, new),
+            Some(edit) => {
+                edits.remove(old);
+                // A checkpoint may bring back agents of the edit, which the game knows nothing of.
+                edits.add(&edit, new);
+            }
         }
-        self.core.debugging.edits.redirect(edit.as_ref().unwrap_or(old), new);
         Ok(moved)
     }
 }

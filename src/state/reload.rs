@@ -28,6 +28,8 @@ impl<G: Game + ?Sized> Runtime<G> {
         new: &Tree,
         game: &mut G::Frame<'_>,
     ) -> Result<Vec<Carryover>> {
+        #[cfg(feature = "debug-port")]
+        let new = &self.core.debugging.edits.resolve(new).clone();
         let moved = self.move_agents(old, new, game)?;
         #[cfg(feature = "debug-port")]
         let moved = [moved, self.reload_edit(old, new, game)?].into_iter().flatten().collect();
@@ -58,6 +60,8 @@ impl<G: Game + ?Sized> Runtime<G> {
         game: &mut G::Frame<'_>,
     ) -> Result<Carryover> {
         let old = self.tree(agent)?.clone();
+        #[cfg(feature = "debug-port")]
+        let new = &self.core.debugging.edits.resolve(new).clone();
         Ok(self
             .core
             .reload(&[agent], &old, new, &self.tasks.registry, &mut self.tasks.host(game))?

@@ -195,6 +195,8 @@ impl RuntimeCore {
         let mut globals = snapshot.globals()?;
         let found = snapshot.find_trees(given, self.store.trees.iter(), patch)?;
         let target = |(index, tree): (_, Option<_>)| {
+            #[cfg(feature = "debug-port")]
+            let tree = tree.map(|tree| self.debugging.edits.resolve(tree));
             tree.map(|tree| Target::new(snapshot, index, tree, patch, registry)).transpose()
         };
         let targets = found.into_iter().enumerate().map(target).collect::<Result<Vec<_>>>()?;

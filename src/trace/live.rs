@@ -23,8 +23,13 @@ pub(crate) fn breakpoint_recorder() -> Box<dyn RecordSink> {
 }
 
 impl<G: Game + ?Sized> Runtime<G> {
-    /// Records an agent for a debugger. The trace begins with what a flight recorder has of its past.
-    pub(crate) fn watch(&mut self, agent: AgentId, to: impl Write + Send + 'static) -> Result<()> {
+    /// Records an agent for a debugger. `with_past` begins the trace with what a flight recorder has.
+    pub(crate) fn watch(
+        &mut self,
+        agent: AgentId,
+        with_past: bool,
+        to: impl Write + Send + 'static,
+    ) -> Result<()> {
         let index = self.core.index(agent)?;
         self.core.catch_up(index);
         self.core.store.agents[index as usize].each_recorder(|it| {
@@ -34,6 +39,7 @@ impl<G: Game + ?Sized> Runtime<G> {
         });
         let stored = &self.core.store.agents[index as usize];
         let past = [stored.recorder(), stored.debugger()].into_iter().flatten().find_map(flight_of);
+        let past = past.filter(|_| with_past);
         let begin = || {
             let mut writer =
                 TraceWriter::new(path_of(self.core.store.tree_of(stored)), self.signatures())?;

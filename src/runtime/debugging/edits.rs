@@ -20,15 +20,20 @@ impl Edits {
         self.0.iter().find(|(old, _)| old == tree).map(|(_, new)| new)
     }
 
+    /// The version that stands for `tree`, or else `tree`.
+    #[inline]
+    pub(crate) fn resolve<'a>(&'a self, tree: &'a Tree) -> &'a Tree {
+        self.get(tree).unwrap_or(tree)
+    }
+
     pub(crate) fn add(&mut self, old: &Tree, new: &Tree) {
         self.redirect(old, new);
         self.0.retain(|(other, _)| other != old && other.has_clones());
         self.0.push((old.clone(), new.clone()));
     }
 
-    /// What `old` stood for, `new` now does.
+    /// What `old` stood for, `new` now does. Neither is an old tree.
     pub(crate) fn redirect(&mut self, old: &Tree, new: &Tree) {
-        self.0.retain(|(other, _)| other != new);
         self.0.iter_mut().filter(|it| it.1 == *old).for_each(|it| it.1 = new.clone());
     }
 
@@ -40,7 +45,7 @@ impl Edits {
 impl<G: Game + ?Sized> Runtime<G> {
     /// The version that a debugger has reloaded in place of `tree`, if it has.
     ///
-    /// Few games need it. [`Runtime::spawn`] and [`Runtime::reload`] take `tree` to mean that
+    /// Few games need it. Spawns, reloads and restores take `tree` to mean that
     /// version, and the [`DebugPort`](crate::DebugPort) moves any other agent of `tree` to it.
     pub fn edited(&self, tree: &Tree) -> Option<&Tree> {
         self.core.debugging.edits.get(tree)

@@ -18,7 +18,7 @@ pub(crate) use traps::AgentTraps;
 use traps::Trap;
 
 use super::{AgentRef, AgentStore, Mark, RecordSink, Recorder, RuntimeCore, StoredAgent};
-use crate::engine::{AgentId, Tree};
+use crate::engine::{AgentId, Listeners, Tree};
 use crate::error::Result;
 
 /// The most hits that wait for the debugger.
@@ -44,8 +44,13 @@ impl Session {
 
     fn add_hit(&self, hit: Hit) {
         let hits = &mut self.news().hits;
-        if hits.len() < HIT_LIMIT && !hits.contains(&hit) {
+        if hits.contains(&hit) {
+            return;
+        }
+        if hits.len() < HIT_LIMIT {
             hits.push(hit);
+        } else if let Some(later) = hits.iter_mut().find(|other| other.tick > hit.tick) {
+            *later = hit;
         }
     }
 }
@@ -142,22 +147,43 @@ impl RuntimeCore {
         fits.reduce(Result::or).unwrap_or_else(|| Err("no agent runs that tree now".into()))
     }
 
-    /// For an agent that is new, or whose tree may have changed.
+    /// For an agent that is new, or whose tree or keys may have been replaced.
     #[inline]
     pub(crate) fn arm(&mut self, index: u32) {
         if !self.debugging.breakpoints.is_empty() {
             self.fit_traps(index);
+            self.store.with_traps(index as usize, AgentTraps::check_own_keys);
         }
     }
 
-    /// For the agents that a rollback or a restore has brought back.
-    pub(super) fn arm_others(&mut self) {
-        if !self.debugging.breakpoints.is_empty() {
-            for index in self.store.indexes() {
-                if self.store.agents[index as usize].attached.is_none() {
-                    self.fit_traps(index);
-                }
+    /// For after a rollback or a restore, which changes no key and undoes the hits of later ticks.
+    pub(super) fn rewind_breakpoints(&mut self) {
+        let session = self.debugging.session.upgrade();
+        let Some(session) = session.filter(|_| !self.debugging.breakpoints.is_empty()) else {
+            return;
+        };
+        for index in self.store.indexes() {
+            if self.store.agents[index as usize].attached.is_none() {
+                self.fit_traps(index);
             }
+            self.store.with_traps(index as usize, AgentTraps::take_values);
+        }
+        let tick = self.store.globals.now.tick;
+        self.debugging.checked_at = Some(tick);
+        session.news().hits.retain(|hit| hit.tick <= tick);
+    }
+
+    /// For an agent that takes a turn in this tick, which sees what has been done to it since `advance`.
+    #[inline]
+    pub(super) fn bring_hits_forward(&self, index: u32) {
+        let (agent, tick) = (&self.store.agents[index as usize].agent, self.store.globals.now.tick);
+        if agent.listeners.has(Listeners::BREAKPOINTS)
+            && !agent.is_paused()
+            && let Some(session) = self.debugging.session.upgrade()
+        {
+            let is_own = |hit: &mut Hit| hit.agent == agent.id && hit.tick > tick;
+            let own: Vec<_> = session.news().hits.extract_if(.., is_own).collect();
+            own.into_iter().for_each(|hit| session.add_hit(Hit { tick, ..hit }));
         }
     }
 
@@ -176,7 +202,8 @@ impl RuntimeCore {
             return;
         }
         let has_past = stored.recorder().is_some_and(|it| it.sink.keeps_past());
-        let needs_past = traps.is_some() && !has_past && stored.debugger().is_none();
+        // After a panic the agent may be in mid-turn. Going back comes here again.
+        let needs_past = traps.is_some() && !has_past && stored.debugger().is_none() && !self.busy;
         agents[index as usize].change_attached(|attached| {
             attached.debugger.take_if(|recorder| traps.is_none() && recorder.sink.keeps_past());
             attached.traps = traps;
@@ -237,14 +264,21 @@ impl RuntimeCore {
         }
         let changed = agents.changes(debugging.checked).enumerate().filter(|it| it.1);
         for index in changed.map(|it| it.0).collect::<Vec<_>>() {
-            if agents[index].attached.is_some() {
-                let now = agents[index].now(globals.now);
-                let StoredAgent { agent, tree, attached, .. } = &mut agents[index];
-                let current = AgentRef { agent, tree: &trees.get(*tree).tree, now };
-                let traps = attached.as_mut().and_then(|attached| attached.traps.as_mut());
-                traps.into_iter().for_each(|traps| traps.check_values(current));
+            self.store.with_traps(index, AgentTraps::check_values);
+        }
+        self.debugging.checked = self.store.agents.mark();
+    }
+}
+
+impl AgentStore {
+    #[inline]
+    fn with_traps(&mut self, index: usize, action: impl FnOnce(&mut AgentTraps, AgentRef<'_>)) {
+        if self.agents[index].attached.is_some() {
+            let now = self.agents[index].now(self.globals.now);
+            let StoredAgent { agent, tree, attached, .. } = &mut self.agents[index];
+            if let Some(traps) = attached.as_mut().and_then(|attached| attached.traps.as_mut()) {
+                action(traps, AgentRef { agent, tree: &self.trees.get(*tree).tree, now });
             }
         }
-        debugging.checked = agents.mark();
     }
 }

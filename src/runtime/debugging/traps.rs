@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use super::{Breakpoint, Hit, NodeEvent, Scope, Session, Trigger, text_hash};
-use crate::engine::{AgentId, EngineEvent, Tree, name_hash};
+use crate::engine::{AgentId, Ending, EngineEvent, Tree, name_hash};
 use crate::expr::{Expr, KeyId, Scope as _};
 use crate::load::TreeScope;
 use crate::model::NodeId;
@@ -100,7 +100,30 @@ impl AgentTraps {
         }
     }
 
-    /// For the end of a tick. It also finds a change that no event tells of, as after a reset.
+    /// Notes the keys and the conditions as they are, with no hit.
+    pub(super) fn take_values(&mut self, current: AgentRef<'_>) {
+        let view = current.view();
+        for (trap, last) in &mut self.traps {
+            match &trap.test {
+                Test::Nodes(..) => {}
+                &Test::Key(key) => *last = view.key(key),
+                Test::Condition(condition) => {
+                    *last = Value::Bool(crate::expr::Scope::holds(&view, condition))
+                }
+            }
+        }
+    }
+
+    /// Finds a change between two ticks that no event tells of, as in a reset. A shared key may have
+    /// yet to get its group's value back.
+    pub(super) fn check_own_keys(&mut self, current: AgentRef<'_>) {
+        let is_own = |key: KeyId| !current.tree.model().keys[key as usize].shared;
+        self.check(current.now.tick + 1, |test, last| {
+            matches!(*test, Test::Key(key) if is_own(key) && changes(last, &current.view().key(key)))
+        });
+    }
+
+    /// For the end of a tick.
     pub(super) fn check_values(&mut self, current: AgentRef<'_>) {
         let view = current.view();
         self.check(current.now.tick, |test, last| match test {
@@ -114,13 +137,20 @@ impl AgentTraps {
     }
 
     fn check_event(&mut self, event: &EngineEvent, tick: u64) {
-        use EngineEvent::{Failed, Halted, Received, Started, Succeeded, Wrote};
+        use EngineEvent::{
+            Failed, Halted, Received, Restarted, Started, Succeeded, TaskEnded, TaskStarted, Wrote,
+        };
+        // A `Pause` halts and starts tasks whose nodes run all along.
         self.check(tick, |test, last| match (test, event) {
-            (Test::Nodes(nodes, NodeEvent::Starts), Started { node })
+            (
+                Test::Nodes(nodes, NodeEvent::Starts),
+                Started { node } | Restarted { node } | TaskStarted { node, .. },
+            )
             | (Test::Nodes(nodes, NodeEvent::Ends), Succeeded { node } | Failed { node, .. })
-            | (Test::Nodes(nodes, NodeEvent::IsHalted), Halted { node, .. }) => {
-                nodes.binary_search(node).is_ok()
-            }
+            | (
+                Test::Nodes(nodes, NodeEvent::IsHalted),
+                Halted { node, .. } | TaskEnded { node, ending: Ending::Halt, .. },
+            ) => nodes.binary_search(node).is_ok(),
             (Test::Key(own), Wrote { key, value, .. } | Received { key, value }) => {
                 own == key && changes(last, value)
             }

@@ -1,3 +1,5 @@
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use ronwood::Spawn;
 use ronwood::tools::debug::{NodeEvent, Request, Scope, Trigger, text_hash};
 
@@ -168,4 +170,119 @@ fn breakpoints_go_with_their_debugger() {
     rig.port = super::rig::open();
     rig.wire = super::rig::Wire::to(&mut rig.port, &super::rig::hello());
     assert_eq!(rig.frames(20), 27);
+}
+
+#[test]
+fn going_back_is_no_change_and_what_it_undoes_is_no_hit() {
+    for restores in [false, true] {
+        let mut rig = with(Trigger::Key("cat".into()));
+        rig.frames(2);
+        let runtime = &rig.yard.runtime;
+        let (checkpoint, snapshot) = (runtime.checkpoint().unwrap(), runtime.snapshot().unwrap());
+        let go_back = |rig: &mut Rig| match restores {
+            true => drop(rig.yard.runtime.restore(&snapshot, &[]).unwrap()),
+            false => rig.yard.runtime.rollback(&checkpoint).unwrap(),
+        };
+        rig.yard.set("cat", true);
+        assert_eq!((rig.frames(9), rig.hits()), (3, vec![(0, rig.yard.dog, 3)]));
+        rig.say(&Request::Resume);
+        go_back(&mut rig);
+        assert_eq!((rig.frames(3), rig.hits()), (5, vec![]));
+
+        rig.yard.set("cat", true);
+        go_back(&mut rig);
+        assert_eq!((rig.frames(3), rig.hits()), (5, vec![]));
+        rig.yard.set("cat", true);
+        assert_eq!((rig.frames(9), rig.hits()), (6, vec![(0, rig.yard.dog, 6)]));
+    }
+}
+
+#[test]
+fn a_condition_that_held_at_a_checkpoint_is_not_hit_by_the_rollback() {
+    let mut rig = with(Trigger::Condition("!cat".into()));
+    assert_eq!((rig.frames(3), rig.hits().len()), (1, 1));
+    let checkpoint = rig.yard.runtime.checkpoint().unwrap();
+    rig.say(&Request::Resume);
+    rig.yard.set("cat", true);
+    rig.frames(3);
+    rig.yard.runtime.rollback(&checkpoint).unwrap();
+    assert_eq!((rig.frames(3), rig.hits()), (4, vec![]));
+}
+
+#[test]
+fn a_reset_counts_as_part_of_the_next_tick() {
+    let text = r#"Tree(blackboard: {"up": Bool}, root: Sequence([Set("up", true), Idle]))"#;
+    // The next tick gives the key the value that it had before.
+    for trigger in [node(&[text], "Idle", NodeEvent::IsHalted), Trigger::Key("up".into())] {
+        let mut rig = Rig::new(text);
+        rig.frames(2);
+        rig.break_on(&[(everyone(), trigger)]);
+        rig.yard.runtime.reset(rig.yard.dog, &mut rig.yard.game).unwrap();
+        assert_eq!((rig.frames(9), rig.hits()), (3, vec![(0, rig.yard.dog, 3)]));
+    }
+}
+
+#[test]
+fn a_write_just_before_a_turn_of_the_games_choosing_is_part_of_that_tick() {
+    let mut rig = with(Trigger::Key("cat".into()));
+    rig.yard.runtime.advance(DT).unwrap();
+    rig.yard.set("cat", true);
+    rig.yard.runtime.tick_agent(rig.yard.dog, &mut rig.yard.game).unwrap();
+    assert_eq!((rig.serve(), rig.hits()), (true, vec![(0, rig.yard.dog, 1)]));
+}
+
+#[test]
+fn a_pause_halts_a_task_and_starts_it_again() {
+    let text = r#"Tree(blackboard: {"cat": Bool}, root: Pause("cat", Idle, Dig(99)))"#;
+    let mut rig = Rig::new(text);
+    rig.frames(2);
+    let on = |event| (everyone(), node(&[text], "Dig", event));
+    rig.break_on(&[on(NodeEvent::IsHalted), on(NodeEvent::Starts)]);
+    for (breakpoint, cat, tick) in [(0, true, 3), (1, false, 4)] {
+        rig.yard.set("cat", cat);
+        assert_eq!((rig.frames(9), rig.hits()), (tick, vec![(breakpoint, rig.yard.dog, tick)]));
+        rig.say(&Request::Resume);
+    }
+}
+
+#[test]
+fn a_claim_that_is_revoked_starts_again() {
+    let text = r#"Tree(root: Claim(pool: "bed", from: "[7]", child: Idle))"#;
+    let mut rig = Rig::new(text);
+    rig.frames(3);
+    rig.break_on(&[(everyone(), node(&[text], "Claim", NodeEvent::Starts))]);
+    let snapshot = rig.yard.runtime.snapshot_agent(rig.yard.dog).unwrap();
+    let second = rig.spawn();
+    // The first still holds the element.
+    rig.yard.runtime.restore_agent(second, &snapshot).unwrap();
+    assert_eq!((rig.frames(9), rig.hits()), (4, vec![(0, second, 4)]));
+}
+
+#[test]
+fn many_hits_of_the_next_tick_do_not_hide_one_of_this_tick() {
+    let mut rig = Rig::new(r#"Tree(shared: {"alarm": Bool}, root: Idle)"#);
+    (0..40).for_each(|_| _ = rig.spawn());
+    let crier = r#"Tree(shared: {"alarm": Bool}, root: Set("alarm", true))"#;
+    let crier = crate::kennel::tree(crier);
+    let condition = Trigger::Condition("alarm".into());
+    let dog = rig.yard.dog;
+    rig.break_on(&[(everyone(), Trigger::Key("alarm".into())), (Scope::Agent(dog), condition)]);
+    rig.yard.runtime.spawn(&crier, Spawn::new()).unwrap();
+    assert_eq!((rig.frames(9), rig.hits()), (1, vec![(1, dog, 1)]));
+}
+
+#[test]
+fn a_breakpoint_that_is_set_after_a_panic_keeps_no_state_from_mid_tick() {
+    let text = r#"Tree(blackboard: {"cat": Bool}, root: Parallel([Dig(99), Forever(Sequence([Wait(0.2), When("cat", Explode)]))]))"#;
+    let mut rig = Rig::new(text);
+    let (dog, checkpoint) = (rig.yard.dog, rig.yard.runtime.checkpoint().unwrap());
+    rig.yard.set("cat", true);
+    assert!(catch_unwind(AssertUnwindSafe(|| rig.yard.tick(9))).is_err());
+    rig.ask(&Request::List { id: 1, search: String::new() }).unwrap();
+    rig.break_on(&[(everyone(), node(&[text], "Dig", NodeEvent::Starts))]);
+    rig.yard.runtime.rollback(&checkpoint).unwrap();
+    assert_eq!((rig.frames(9), rig.hits()), (1, vec![(0, dog, 1)]));
+    rig.watch(dog);
+    let trace = rig.trace(dog);
+    assert_eq!((replayed(&trace).ticks(), trace.matches("\nState(").count()), (1, 1));
 }

@@ -6,6 +6,7 @@ mod falling_behind;
 mod holding;
 mod inputs;
 mod listing;
+mod own_token;
 mod reloading;
 mod rig;
 mod watching;

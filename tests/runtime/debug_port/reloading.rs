@@ -101,3 +101,48 @@ fn a_watcher_keeps_the_agents_that_the_debugger_has_moved() {
         );
     }
 }
+
+#[test]
+fn a_game_that_switches_between_two_trees_keeps_their_edits() {
+    let mut rig = Rig::new(&barks(1));
+    let cat = Tree::load_from("cat.ron", tasks().signatures(), |_| Ok(barks(9).into())).unwrap();
+    push(&mut rig, &barks(2)).unwrap();
+    let (dog, tree, yard) = (rig.yard.dog, rig.yard.tree.clone(), &mut rig.yard);
+    for _ in 0..2 {
+        yard.runtime.reload(&tree, &cat, &mut yard.game).unwrap();
+        assert_eq!(yard.tick(1), ["bark 9"]);
+        yard.runtime.reload(&cat, &tree, &mut yard.game).unwrap();
+        assert_eq!(yard.tick(1), ["bark 2"]);
+    }
+    yard.runtime.reload_agent(dog, &cat, &mut yard.game).unwrap();
+    yard.runtime.reload_agent(dog, &tree, &mut yard.game).unwrap();
+    assert_eq!(yard.tick(1), ["bark 2"]);
+}
+
+#[test]
+fn a_game_that_is_saved_after_an_edit_is_restored_onto_that_edit() {
+    let mut rig = Rig::new("Tree(root: Idle)");
+    push(&mut rig, r#"Tree(blackboard: {"bones": Int}, root: Dig(99))"#).unwrap();
+    let yard = &mut rig.yard;
+    yard.set("bones", 3);
+    yard.tick(2);
+    let snapshot = yard.runtime.snapshot().unwrap();
+    yard.runtime.restore(&snapshot, std::slice::from_ref(&yard.tree)).unwrap();
+    rig.serve();
+    assert_eq!((rig.yard.get::<i64>("bones"), rig.yard.tick(1)), (3, vec!["dig 3".into()]));
+}
+
+#[test]
+fn a_rollback_to_an_edit_that_the_game_has_replaced_leaves_no_agent_on_it() {
+    let mut rig = Rig::new(&barks(1));
+    push(&mut rig, &barks(2)).unwrap();
+    let checkpoint = rig.yard.runtime.checkpoint().unwrap();
+    for volume in [3, 4] {
+        let yard = &mut rig.yard;
+        let old = std::mem::replace(&mut yard.tree, load(&barks(volume)));
+        yard.runtime.reload(&old, &yard.tree, &mut yard.game).unwrap();
+        yard.runtime.rollback(&checkpoint).unwrap();
+        rig.serve();
+        assert_eq!(rig.yard.tick(1), [format!("bark {volume}")]);
+    }
+}
