@@ -115,7 +115,8 @@ pub enum Message {
     },
     /// Comes before the first line of each trace of an agent.
     Watching(AgentRow),
-    /// The debugger has fallen behind, so the agent's trace stops here. Another will begin.
+    /// The agent's trace has stopped, and another will begin. The debugger has fallen behind, or a
+    /// rollback has undone the agent's despawn.
     Gap {
         agent: AgentId,
     },

@@ -39,7 +39,7 @@ impl TreesInUse {
 
 /// The version of an asset's tree that agents are to run. A debugger may have edited it, and that
 /// edit stands until the asset changes.
-pub(crate) fn as_edited<'t>(runtime: &'t Runtime<Ecs>, tree: &'t Tree) -> &'t Tree {
+fn as_edited<'t>(runtime: &'t Runtime<Ecs>, tree: &'t Tree) -> &'t Tree {
     #[cfg(feature = "debug-port")]
     let tree = runtime.edited(tree).unwrap_or(tree);
     #[cfg(not(feature = "debug-port"))]

@@ -13,7 +13,7 @@ use super::pending::Pending;
 use crate::agent::loaded;
 use crate::clock::time;
 use crate::output::report;
-use crate::reload::{TreesInUse, as_edited};
+use crate::reload::TreesInUse;
 use crate::{Agent, Agents, Ecs, Group, world_entity};
 
 /// A world's agents, to be saved with any serde format, for
@@ -74,7 +74,6 @@ impl AgentsSnapshot {
         let saved: BTreeMap<AgentId, Entity> =
             self.entities.iter().map(|&(agent, id)| (agent, world_entity(ids.id(id)))).collect();
         let trees = trees_of(saved.values().copied(), world)?;
-        let trees: Vec<_> = trees.iter().map(|tree| as_edited(runtime, tree).clone()).collect();
         let before: BTreeSet<(AgentId, Id)> = entities(runtime).collect();
         let carried = runtime.restore_with(&self.runtime, &trees, &ids.add_to(patch))?;
 
