@@ -1,4 +1,4 @@
-//! Following a trace while it is being written, and cutting a part out of it.
+//! Following a trace while it is being written, and reading or cutting a part out of it.
 
 use std::io::{self, Read};
 use std::path::Path;
@@ -23,6 +23,11 @@ pub fn follow_stream(
     let tasks = ReplayTasks::new(tasks, &Signatures::new());
     let mut player = Player::new(reader, version, &tasks, None, follower);
     player.play(Path::new(&tree), Player::tell_line).map(drop)
+}
+
+/// The path of a trace's tree, as it is written there. Only the beginning of the file is read.
+pub fn tree_of_trace(trace: &Path) -> Result<String> {
+    Ok(TraceReader::open(&TraceSource { path: trace.into(), bytes: None })?.1.tree)
 }
 
 /// The `Source` lines and the `State` line with which a trace of an agent would begin now.

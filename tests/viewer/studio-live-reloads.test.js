@@ -85,6 +85,21 @@ test("a tree with errors is not reloaded, a subtree's callers are, and a change 
   await shows(page, ".game-copy .node", "Purr");
 }));
 
+test("a breakpoint follows its file through a rename", () => debug(bench, async (page) => {
+  await pick(page, "tom");
+  await page.locator("#files .row", { hasText: "nap.ron" }).click();
+  await node(page, "Yield").click();
+  await keys(page, "F9");
+  await isHeld(page);
+  await page.locator("#files .row", { hasText: "nap.ron" }).click({ button: "right" });
+  await page.getByRole("menuitem", { name: "Rename" }).click();
+  await page.getByLabel("File", { exact: true }).fill("doze.ron");
+  await press(page, "Rename");
+  await shows(page, "#reloads", "cat.ron was reloaded");
+  await shows(page, ".tab.current", "doze.ron");
+  await shows(page, ".node:has(.breakpoint)", "Yield");
+}));
+
 test("a tree that the project lacks is shown from the game's text, and takes breakpoints", () => debug(bench, async (page, studio) => {
   await pick(page, "ann");
   await shows(page, "#editor-tools", "The project lacks this file");

@@ -174,7 +174,10 @@ fn renaming_corrects_every_kind_of_path_and_saves_no_other_edit() {
     studio.edit("scene.ron", &edited);
 
     let done = rename("post.ron", "ai/gate.ron").unwrap();
-    assert_eq!(done, json!({"changed": ["post.test.ron", "scene.ron"], "unsaved": ["scene.ron"]}));
+    assert_eq!(
+        done,
+        json!({"changed": ["post.test.ron", "scene.ron"], "unsaved": ["scene.ron"], "stale": []})
+    );
     rename("yard.xml", "maps/é.xml").unwrap();
     rename("keys.ron", "ai/keys.ron").unwrap();
     let corrected = |text: &str| text.replace("post.ron", "ai/gate.ron").replace("yard", "maps/é");

@@ -39,6 +39,15 @@ impl Cause {
         }
     }
 
+    /// After a file of the project has been renamed.
+    pub fn rename(&mut self, file: &str, to: &str) {
+        if let Self::Node(place, _) = self
+            && place.file == file
+        {
+            place.file = to.into();
+        }
+    }
+
     /// What follows "break when".
     pub fn words(&self) -> String {
         match self {

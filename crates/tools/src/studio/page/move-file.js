@@ -36,9 +36,10 @@ export async function renameFile(shell, path) {
   const rename = async () => {
     [to, isShown] = [name.value.trim().replaceAll("\\", "/"), shell.documents.all.has(path)];
     if (to === path) return;
-    /** @type {{changed: string[], unsaved: string[]}} */
-    const { changed, unsaved } = await shell.connection.ask("file/rename", { path, to });
-    shell.say(`renamed to \`${to}\`${changed.length ? `, also in ${listed(changed)}` : ""}${unsaved.length ? `. Still to be saved: ${listed(unsaved)}` : ""}`);
+    /** @type {{changed: string[], unsaved: string[], stale: string[]}} */
+    const { changed, unsaved, stale } = await shell.connection.ask("file/rename", { path, to });
+    const left = `${unsaved.length ? `. Still to be saved: ${listed(unsaved)}` : ""}${stale.length ? `. Correct it by hand in ${listed(stale)}` : ""}`;
+    shell.say(`renamed to \`${to}\`${changed.length ? `, also in ${listed(changed)}` : ""}${left}`);
   };
   const note = `${users.length ? `Its path is corrected in ${listed(users)}, but not` : "No other file here names it. Its path is not corrected"} in your game's code.`;
   const asked = question("Rename or move", [labelled("File", name), paragraph(note)], [["Rename", rename]]);

@@ -4,13 +4,18 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use ronwood::tools::{TASKS_FILE, has_ending, is_test, relative};
+use ronwood::tools::{
+    Links, TASKS_FILE, has_ending, is_test, is_trace, relative, replace_file, search_files,
+    tree_of_trace,
+};
 use serde_json::{Value, json};
 
 use super::request::{Handler, Reply, now, parse};
 use crate::analysis::SymbolKind;
 use crate::editing::{self, Edit};
+use crate::encoding::Encoding;
 use crate::studio::drafts;
+use crate::studio::folder::Folder;
 use crate::studio::workspace::Workspace;
 
 pub const REQUESTS: &[(&str, Handler)] =
@@ -39,6 +44,35 @@ fn references(workspace: &mut Workspace, name: &str) -> Vec<Reference> {
     all.filter(|it| it.from == name || folder.name(&it.to).is_some_and(|to| to == name)).collect()
 }
 
+/// The traces of the tree `name`, each with the tree's path as it is written there.
+fn traces(folder: &Folder, name: &str) -> Vec<(String, String)> {
+    let found = search_files(&[folder.root().into()], is_trace).files;
+    let of_tree = found.iter().filter(|it| folder.holds(it)).filter_map(|trace| {
+        let written = tree_of_trace(trace).ok()?;
+        let is_it = folder.name(&Links::Follow.beside(trace, &written))? == name;
+        folder.name(trace).filter(|_| is_it).zip(Some(written))
+    });
+    of_tree.collect()
+}
+
+/// Changes no byte of a trace but its tree's path. One may be too large to open as a document.
+fn correct_trace(trace: &Path, written: &str, tree: &Path) -> Option<()> {
+    let [old, new] = [written, &relative(trace, tree)].map(|it| format!("{it:?}"));
+    let bytes = fs::read(trace).ok()?;
+    let encodings =
+        [Encoding::Utf8, Encoding::Utf16(u16::to_le_bytes), Encoding::Utf16(u16::to_be_bytes)];
+    let places = encodings.into_iter().filter_map(|encoding| {
+        let (old, unit) = (encoding.encode(&old), encoding.encode(" ").len());
+        let at = bytes.windows(old.len()).step_by(unit).position(|it| it == old)? * unit;
+        Some((at, at + old.len(), encoding))
+    });
+    let (from, to, encoding) = places.min_by_key(|it| it.0)?;
+    let parts = [&bytes[..from], &encoding.encode(&new), &bytes[to..]];
+    replace_file(trace, |out| parts.iter().try_for_each(|it| out.write_all(it))).ok()?;
+    // A comment above may have had the same path.
+    (format!("{:?}", tree_of_trace(trace).ok()?) == new).then_some(())
+}
+
 /// The other files that name a file.
 fn users(workspace: &mut Workspace, params: Value) -> Reply {
     let name: String = parse(&params["path"])?;
@@ -48,6 +82,7 @@ fn users(workspace: &mut Workspace, params: Value) -> Reply {
         .filter(|it| *it != name)
         .collect();
     all.dedup();
+    all.extend(traces(&workspace.folder, &name).into_iter().map(|it| it.0));
     now(all)
 }
 
@@ -89,6 +124,7 @@ fn check_new_name(workspace: &Workspace, old: &Path, name: &str) -> Result<PathB
 
 /// Moves a file, and corrects the paths in it and to it. Gives the other files that it has changed,
 /// and those of all that are unsaved: one that had edits before is left for the user to save.
+/// `stale` has the traces that it could not correct.
 fn rename(workspace: &mut Workspace, params: Value) -> Reply {
     let (name, to): (String, String) = (parse(&params["path"])?, parse(&params["to"])?);
     let old = movable(workspace, &name)?;
@@ -115,17 +151,25 @@ fn rename(workspace: &mut Workspace, params: Value) -> Reply {
         to_save.extend((!document.is_unsaved()).then(|| renamed(file)));
     }
 
+    let traces = traces(&workspace.folder, &name);
     let made = new.parent().map_or(Ok(()), fs::create_dir_all);
     made.and_then(|()| fs::rename(&old, &new))
         .map_err(|cause| format!("cannot rename {name}: {cause}"))?;
+    let (mut changed, mut stale): (Vec<_>, _) =
+        (edits.keys().filter(|it| **it != name).cloned().collect(), Vec::new());
+    for (trace, written) in traces {
+        match correct_trace(&workspace.folder.root().join(&trace), &written, &new) {
+            Some(()) => changed.push(trace),
+            None => stale.push(trace),
+        }
+    }
     workspace.rename(&name, &to, new);
     drafts::move_steps(&workspace.folder, &name, &to);
+    workspace.live.session().breakpoints.iter_mut().for_each(|it| it.cause.rename(&name, &to));
     workspace.change_all(texts, "Correct the paths".into())?;
     to_save.retain(|file| workspace.save(file).is_ok());
     let unsaved: Vec<_> = edits.keys().map(renamed).filter(|it| !to_save.contains(it)).collect();
-    now(
-        json!({"changed": edits.keys().filter(|it| **it != name).collect::<Vec<_>>(), "unsaved": unsaved}),
-    )
+    now(json!({"changed": changed, "unsaved": unsaved, "stale": stale}))
 }
 
 /// Gives where the file is now.
