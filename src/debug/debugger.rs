@@ -79,14 +79,14 @@ impl Debugger {
             let next = |more| Run::Stepping { from: runtime.ticks(), more };
             self.run = more.checked_sub(1).map_or(Run::Held, next);
         }
-        self.hold_at_hits(&mut runtime.core);
+        self.hold_at_hits(&mut runtime.core, names);
         self.connection.receive()?;
         for _ in 0..REQUEST_LIMIT {
             let Some(request) = self.connection.next()? else { break };
             let is_step = matches!(request, Request::Step);
             let is_watch = matches!(request, Request::Watch { .. });
             let answer = self.answer(request, runtime, game, names);
-            self.tell_of_reloads();
+            self.tell_of_reloads(&runtime.core, names);
             answer.iter().for_each(|answer| self.connection.backlog.add(answer));
             // What follows a step is meant for the tick after it. A long past is enough for one frame.
             if is_step || is_watch && !self.connection.backlog.has_room() {
@@ -100,7 +100,7 @@ impl Debugger {
             backlog.add(&listed);
             self.listing = None;
         }
-        self.tell_of_reloads();
+        self.tell_of_reloads(&runtime.core, names);
         let is_due = self.pace.is_due() || self.run == Run::Held;
         if is_due || self.connection.backlog.has_message() || self.was_held() {
             self.watches.flush(&mut runtime.core);
@@ -111,24 +111,29 @@ impl Debugger {
     }
 
     /// A hit from between two ticks waits for the later one.
-    fn hold_at_hits(&mut self, core: &mut RuntimeCore) {
+    fn hold_at_hits(&mut self, core: &mut RuntimeCore, names: &Names) {
         let is_due = |hit: &Hit| hit.tick != core.store.globals.now.tick + 1;
         if !self.session.news().hits.iter().any(is_due) {
             return;
         }
         self.run = Run::Held;
         if !self.connection.backlog.is_full() {
-            let hits = self.session.news().hits.extract_if(.., |hit| is_due(hit)).collect();
+            let hits: Vec<_> = self.session.news().hits.extract_if(.., |hit| is_due(hit)).collect();
             self.watches.flush(core);
+            self.connection.backlog.add(&names.of(core, hits.iter().map(|it| it.agent)));
             self.connection.backlog.add(&Message::Hits(hits));
             self.status = None;
         }
     }
 
-    fn tell_of_reloads(&self) {
+    fn tell_of_reloads(&self, core: &RuntimeCore, names: &Names) {
         if !self.connection.backlog.is_full() {
             let reloads = std::mem::take(&mut self.session.news().reloads);
-            reloads.into_iter().for_each(|it| self.connection.backlog.add(&Message::Reloaded(it)));
+            for reload in reloads {
+                let agents = reload.details.iter().map(|it| it.agent);
+                self.connection.backlog.add(&names.of(core, agents));
+                self.connection.backlog.add(&Message::Reloaded(reload));
+            }
         }
     }
 

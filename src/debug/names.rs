@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::protocol::AgentRow;
+use super::protocol::{AgentRow, Message};
 use crate::engine::AgentId;
 use crate::runtime::debugging::path_of;
 use crate::runtime::{RuntimeCore, StoredAgent};
@@ -26,6 +26,13 @@ impl Names {
             self.given.retain(|&agent, _| core.store.find(agent).is_some());
             self.pruned_to = self.given.len();
         }
+    }
+
+    /// It leaves out the agents that are gone.
+    pub(super) fn of(&self, core: &RuntimeCore, agents: impl Iterator<Item = AgentId>) -> Message {
+        let stored =
+            agents.filter_map(|it| Some(&core.store.agents[core.store.find(it)? as usize]));
+        Message::Named(stored.map(|it| self.row(core, it)).collect())
     }
 
     pub(super) fn row(&self, core: &RuntimeCore, stored: &StoredAgent) -> AgentRow {

@@ -103,6 +103,8 @@ pub enum Message {
         ns: u64,
         is_held: bool,
     },
+    /// Comes before `Hits` and `Reloaded`, with the agents that they speak of.
+    Named(Vec<AgentRow>),
     /// Breakpoints have been hit, and the game holds. Of many hits, it has the first.
     Hits(Vec<Hit>),
     /// `agents` has the first of those that were `found`, among `all`.

@@ -86,6 +86,8 @@ test("a write shows at once while the game holds, a step runs it, and the past c
   await page.getByLabel("Payload").fill("bob");
   await press(page, "Send");
   await shows(page, "#happened", "was sent Knock bob");
+  // The lines move while the game runs.
+  await hold(page);
   await page.locator("#happened p", { hasText: "was sent Knock bob" }).click();
   await hasValue(page, "visitor", "bob");
   await press(page, "View");
@@ -146,3 +148,51 @@ test("breakpoints on keys and conditions, for one agent or all, can be switched 
   await page.getByLabel("Remove the breakpoint: rounds changes").click();
   await shows(page, ".dock-tab", "Breakpoints1");
 }));
+
+const CROWD = {
+  "ant.ron": `Tree(
+    blackboard: {"friend": Entity, "word": Text, "spot": Vec3, "rests": Bool},
+    events: {"Say": On(payload: Text, run: Set("word", "event"))},
+    root: Parallel([Pause("rests", Idle, Branch("work")), Branch("look")]),
+    branches: {"work": Sequence([Branch("dig"), Yield]), "dig": Idle, "look": Idle},
+  )`,
+  "scene.ron": 'Scene(seconds: 3600, actors: [Bot(name: "ant", count: 230, spread: 20, tree: "ant.ron", at: (20, 0, 20))])',
+};
+
+test("agents that are not listed have their names, and values are edited in full and stay as typed", () => debug(bench, async (page, _, game) => {
+  await pick(page, "ant-30");
+  await shows(page, "#agent-heading", "work › dig, look");
+  await key(page, "rests").click();
+  await shows(page, "#agent-heading b", /^look$/);
+  await write(page, "friend", "ant-222");
+  await hasValue(page, "friend", "ant-222");
+
+  const long = `${"long ".repeat(60)}end`;
+  for (const [name, exact, shown] of [["spot", "(1.23456, 0.001, 3)", "(1.23, 0, 3)"], ["word", long, `${long.slice(0, 159)}…`]]) {
+    await write(page, name, exact);
+    await key(page, name).blur();
+    await hasValue(page, name, shown);
+    await key(page, name).focus();
+    assert.equal(await key(page, name).inputValue(), exact);
+  }
+  await press(page, "Send Say");
+  await page.getByLabel("Payload").fill("Entity(3) `is` <b>");
+  await press(page, "Send");
+  await shows(page, "#happened", 'was sent Say "Entity(3) `is` <b>"');
+
+  await page.getByLabel("Search the agents").fill("nobody");
+  await listed(page, "ant-30");
+  await shows(page, "#agents .doing", "look");
+  await keys(page, "Alt+F9");
+  await page.getByLabel("Condition").fill("self == Entity(228)");
+  await page.locator(".breakpoints form select").selectOption("all");
+  await page.getByLabel("Condition").press("Enter");
+  await shows(page, "#game-message", /Breakpoint: ant-22\d/);
+
+  await keys(page, "Alt+h");
+  await isRunning(page);
+  game.process.kill("SIGSTOP");
+  await shows(page, "#game-state", "No ticks");
+  game.process.kill("SIGCONT");
+  await isRunning(page);
+}, { files: CROWD }));

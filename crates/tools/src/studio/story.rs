@@ -76,6 +76,25 @@ impl Story {
         self.did.get(&node).is_some_and(|did| !did.1.is_ending())
     }
 
+    /// The branches that run and are not set aside, in chains from the outer to the inner.
+    pub fn branches<'a>(&self, info: &'a TreeInfo) -> Vec<Vec<&'a str>> {
+        let (mut chains, mut last) = (Vec::<Vec<_>>::new(), None);
+        for &node in self.did.keys().filter(|&&it| self.is_running(it)) {
+            let labels = &info.model().nodes[node as usize].labels;
+            if labels.is_empty() || matches!(self.waits.get(&node), Some((Stance::SetAside, _))) {
+                continue;
+            }
+            let mut above = std::iter::successors(Some(node), |&it| info.nodes[it as usize].parent);
+            let labels = labels.iter().map(|it| it.as_str());
+            match chains.last_mut().filter(|_| above.any(|it| Some(it) == last)) {
+                Some(chain) => chain.extend(labels),
+                None => chains.push(labels.collect()),
+            }
+            last = Some(node);
+        }
+        chains
+    }
+
     /// A node's status, if it runs or has ended in this tick, and the reason.
     pub fn mark(&self, info: &TreeInfo, node: NodeId, tick: u64) -> (Option<&'static str>, String) {
         let parent = |node: NodeId| info.nodes[node as usize].parent;

@@ -158,7 +158,10 @@ fn a_reset_and_a_despawn_show_and_a_rollback_undoes_the_despawn() {
 fn any_of_the_last_ten_minutes_can_be_looked_at_and_saved_and_older_ones_are_dropped() {
     let mut game = Game::start();
     game.runtime.set(game.dog, "cat", true).unwrap();
-    let then = game.run(1500)["agent"].clone();
+    let mut then = game.run(1500)["agent"].clone();
+    // Only the values of now can be edited.
+    let exact = then["keys"].as_array_mut().unwrap().iter_mut().map(|key| key["exact"].take());
+    assert_eq!(exact.collect::<Vec<_>>()[2], "1499.0");
     let look = game.run(500);
     let first = look["kept"][0].as_u64().unwrap();
     assert!((1100..=1400).contains(&first), "{first}");
@@ -170,4 +173,28 @@ fn any_of_the_last_ten_minutes_can_be_looked_at_and_saved_and_older_ones_are_dro
     assert_eq!(key(&past, "hunger"), "1499.0");
     let span = game.save("dog.trace.ron");
     assert!((1300..=1400).contains(&span[0].as_u64().unwrap()) && span[1] == 2000, "{span}");
+}
+
+#[test]
+fn a_saved_trace_follows_its_tree_through_a_rename_however_it_is_encoded() {
+    let mut game = Game::start();
+    game.run(3);
+    game.save("traces/a.trace.ron");
+    let (studio, path) = (&game.studio, |name| game.studio.folder.path().join(name));
+    let text = format!("\u{feff}{}", studio.read("traces/a.trace.ron").unwrap());
+    let utf16 = |text: &str| {
+        text.replace('\n', "\r\n").encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>()
+    };
+    std::fs::write(path("traces/b.trace.ron"), utf16(&text)).unwrap();
+    let traces = ["traces/a.trace.ron", "traces/b.trace.ron"];
+    let users = |name| studio.ask("file/users", json!({"path": name})).unwrap();
+    assert_eq!((users("dog.ron"), users("sentry.ron")), (json!(traces), json!([])));
+
+    let done = studio.ask("file/rename", json!({"path": "dog.ron", "to": "ai/犬.ron"})).unwrap();
+    assert_eq!(done, json!({"changed": traces, "unsaved": [], "stale": []}));
+    let corrected = text.replacen("../dog.ron", "../ai/犬.ron", 1);
+    assert_eq!(std::fs::read(path(traces[1])).unwrap(), utf16(&corrected));
+    for trace in traces {
+        ronwood::replay(path(trace)).unwrap();
+    }
 }

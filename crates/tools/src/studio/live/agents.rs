@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use ronwood::tools::debug::{AgentRow, TreeRow};
 use ronwood::{AgentId, Entity};
 
-/// The most entities whose names are remembered.
+/// The most agents whose names are remembered.
 const MOST_NAMES: usize = 20_000;
 
 /// An agent that the user has picked. After a restart of the game, it is found again by its name.
@@ -45,30 +45,66 @@ pub struct Listing {
 }
 
 #[derive(Default)]
-pub struct Names(HashMap<u64, String>);
+pub struct Names {
+    agents: HashMap<AgentId, String>,
+    entities: HashMap<u64, String>,
+}
 
 impl Names {
     pub fn learn(&mut self, row: &AgentRow) {
-        if row.entity != Entity(0) && self.0.len() < MOST_NAMES {
-            self.0.insert(row.entity.0, row.name.clone());
+        // Most of so many are of agents that are gone. The next listings bring back the others.
+        if self.agents.len() == MOST_NAMES {
+            *self = Self::default();
+        }
+        self.agents.insert(row.agent, row.name.clone());
+        if row.entity != Entity(0) {
+            self.entities.insert(row.entity.0, row.name.clone());
         }
     }
 
-    pub fn entity(&self, name: &str) -> Option<u64> {
-        self.0.iter().find(|it| it.1 == name).map(|it| *it.0)
+    pub fn of(&self, agent: AgentId) -> String {
+        self.agents.get(&agent).map_or(agent.to_string(), Clone::clone)
     }
 
-    /// `text` with the name of each `Entity(7)` that has one.
+    /// `text` with the name of each `Entity(7)` that has one. What is in quotes stays as it is.
     pub fn put_in(&self, text: &str) -> String {
-        let mut parts = text.split("Entity(");
-        let first = parts.next().unwrap_or_default().to_owned();
-        parts.fold(first, |all, part| {
-            let named =
-                |(number, rest): (&str, _)| Some((self.0.get(&number.parse().ok()?)?, rest));
-            match part.split_once(')').and_then(named) {
-                Some((name, rest)) => all + name + rest,
-                None => all + "Entity(" + part,
+        let (mut all, mut rest, mut is_quoted) = (String::new(), text.chars(), false);
+        loop {
+            if !is_quoted
+                && let Some((number, after)) =
+                    rest.as_str().strip_prefix("Entity(").and_then(|it| it.split_once(')'))
+                && let Some(name) = number.parse().ok().and_then(|it| self.entities.get(&it))
+            {
+                (all, rest) = (all + name, after.chars());
+                continue;
             }
-        })
+            let Some(next) = rest.next() else { return all };
+            all.push(next);
+            match next {
+                '"' => is_quoted = !is_quoted,
+                '\\' => all.extend(rest.next()),
+                _ => {}
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_newest_names_are_put_in_for_entities_but_not_into_a_text() {
+        let mut names = Names::default();
+        for number in 0..=MOST_NAMES as u64 {
+            let (agent, name) = (AgentId::from_bits(number), format!("dog-{number}"));
+            let (tree, group, branches) = Default::default();
+            names.learn(&AgentRow { agent, name, entity: Entity(7), tree, group, branches });
+        }
+        assert!(names.agents.len() <= MOST_NAMES);
+        assert_eq!(
+            names.put_in(r#"é [Entity(7), Entity(8)] "a \" Entity(7)" Entity(7) Entity("#),
+            r#"é [dog-20000, Entity(8)] "a \" Entity(7)" dog-20000 Entity("#
+        );
     }
 }

@@ -101,6 +101,11 @@ impl History {
         self.frames.back().map(|it| &it.report.info)
     }
 
+    /// The last of the branches that are active now.
+    pub fn latest_branch(&self) -> Option<&str> {
+        self.story.branches(self.latest_tree()?).pop()?.pop()
+    }
+
     /// `begins_trace` is for the first report of a trace, and `cause` for that of a later state.
     pub fn add(&mut self, mut report: TickReport, begins_trace: bool, cause: Option<JumpCause>) {
         let (tick, last) = (report.tick, self.span().map(|it| it[1]));

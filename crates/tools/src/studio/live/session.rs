@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::mpsc::{self, Sender, SyncSender};
 use std::time::{Duration, Instant};
 
-use ronwood::AgentId;
 use ronwood::tools::Moment;
 use ronwood::tools::debug::{
     self, Address, AgentRow, FromGame, Hit, Message, Reload, Request, Scope, TreeRow, WATCH_LIMIT,
     line,
 };
+use ronwood::{AgentId, Entity};
 
 use super::agents::{Agent, Listing, Names};
 use super::breakpoints::Breakpoint;
@@ -22,6 +22,8 @@ use super::watch::{News, SharedRecord};
 pub const ANSWER_TIME: Duration = Duration::from_secs(5);
 /// The time between two listings of the agents.
 const LIST_TIME: Duration = Duration::from_secs(1);
+/// A game that is not held, and has had no tick for this long, is paused, over or stuck.
+const STILL_TIME: Duration = Duration::from_secs(2);
 /// How long a game stays held with no page open, so that one can be reloaded.
 const GRACE: Duration = Duration::from_secs(3);
 
@@ -42,6 +44,8 @@ enum Asked {
     List {
         is_search: bool,
     },
+    /// The entity of the agent with this name.
+    Entity(String, Sender<Entity>),
     Watch(u64),
     /// The path of the tree.
     Reload(String),
@@ -66,6 +70,8 @@ pub struct Session {
     game: Option<Sender<String>>,
     pub now: Moment,
     pub is_held: bool,
+    /// When it last told of a tick, a hold or going on.
+    changed_at: Option<Instant>,
     /// Why it holds, and a number that is new with each such stop.
     pub hits: (u64, Vec<Hit>),
     pub listing: Listing,
@@ -105,9 +111,13 @@ impl Session {
         self.game.is_some()
     }
 
+    pub fn is_still(&self) -> bool {
+        !self.is_held && self.changed_at.is_some_and(|at| at.elapsed() > STILL_TIME)
+    }
+
     pub fn connect(&mut self, game: Sender<String>) {
         (self.game, self.connection) = (Some(game), self.connection + 1);
-        (self.trouble, self.names, self.files, self.now) = Default::default();
+        (self.trouble, self.names, self.files, self.now, self.changed_at) = Default::default();
         self.send_breakpoints();
         self.list();
     }
@@ -163,10 +173,17 @@ impl Session {
         if self.is_unattended() && self.is_held {
             drop(self.tell(&Request::Resume));
         }
-        let is_listing = self.asked.values().any(|it| matches!(it, Asked::List { .. }));
-        if !is_listing && self.listed_at.is_none_or(|at| at.elapsed() > LIST_TIME) && has_pages {
+        if !self.is_listing()
+            && self.listed_at.is_none_or(|at| at.elapsed() > LIST_TIME)
+            && has_pages
+        {
             self.list();
         }
+    }
+
+    /// The game makes one list at a time.
+    fn is_listing(&self) -> bool {
+        self.asked.values().any(|it| matches!(it, Asked::List { .. } | Asked::Entity(..)))
     }
 
     fn is_unattended(&self) -> bool {
@@ -185,6 +202,13 @@ impl Session {
         self.ask(Asked::List { is_search: true }, |id| Request::List { id, search });
     }
 
+    /// Gives a function that waits for the entity of the game's agent with this name.
+    pub fn find_entity(&mut self, name: &str) -> impl FnOnce() -> Option<Entity> + use<> {
+        let ((sender, entity), search) = (mpsc::channel(), name.to_owned());
+        self.ask(Asked::Entity(name.into(), sender), |id| Request::List { id, search });
+        move || entity.recv_timeout(ANSWER_TIME).ok()
+    }
+
     /// Gives the number of the agent's watch.
     pub fn watch(&mut self, agent: AgentId, is_automatic: bool) -> Result<u64, String> {
         if let Some(known) = self.watches.iter_mut().find(|it| it.agent.id == Some(agent)) {
@@ -196,7 +220,7 @@ impl Session {
             self.unwatch(spare.ok_or(format!("at most {WATCH_LIMIT} agents can be watched"))?);
         }
         self.game.as_ref().ok_or_else(not_connected)?;
-        let unlisted = Agent { name: agent.to_string(), tree: String::new(), id: Some(agent) };
+        let unlisted = Agent { name: self.names.of(agent), tree: String::new(), id: Some(agent) };
         let row = self.listing.agents.iter().find(|it| it.agent == agent);
         let (picked, number) = (row.map_or(unlisted, Agent::of), self.new_number());
         let record = SharedRecord::default();
@@ -300,8 +324,10 @@ impl Session {
                 // The list's branches are those of the tick that is held.
                 self.listed_at.take_if(|_| is_held);
                 (self.now, self.is_held) = (Moment { tick, time: ns }, is_held);
+                self.changed_at = Some(Instant::now());
                 self.hits.1.retain(|_| is_held);
             }
+            Message::Named(rows) => rows.iter().for_each(|row| self.names.learn(row)),
             Message::Hits(hits) => {
                 let is_watched =
                     |hit: &&Hit| self.watches.iter().any(|it| it.agent.id == Some(hit.agent));
@@ -312,7 +338,11 @@ impl Session {
             }
             Message::Listed { id, all, found, agents, trees } => {
                 self.find_missing(&agents);
-                if let Some(Asked::List { is_search: true }) = self.asked.remove(&id) {
+                let asked = self.asked.remove(&id);
+                if let Some(Asked::Entity(name, caller)) = asked {
+                    let found = agents.iter().find(|it| it.name == name && it.entity != Entity(0));
+                    found.and_then(|it| caller.send(it.entity).ok());
+                } else if let Some(Asked::List { is_search: true }) = asked {
                     self.to_find = if agents.len() < all { self.missing() } else { Vec::new() };
                     self.are_trees_current =
                         !self.asked.values().any(|it| matches!(it, Asked::Reload(_)));
@@ -328,7 +358,9 @@ impl Session {
                     self.listing = Listing { search, all, found, agents, trees };
                     self.listed_at = Some(Instant::now());
                 }
-                if let Some(search) = self.to_find.pop() {
+                if !self.is_listing()
+                    && let Some(search) = self.to_find.pop()
+                {
                     self.ask(Asked::List { is_search: false }, |id| Request::List { id, search });
                 }
             }

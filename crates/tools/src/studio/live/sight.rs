@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use ronwood::tools::KeyRole;
 use ronwood::tools::debug::{AgentRow, Carried, Hit};
-use ronwood::tools::{KeyRole, NodeId};
 use ronwood::{AgentId, Type, Value};
 use serde_json::{Value as Json, json};
 
@@ -25,18 +25,12 @@ fn id_text(agent: AgentId) -> String {
     agent.to_bits().to_string()
 }
 
-fn name_of(session: &Session, agent: AgentId) -> String {
-    let watched = session.watches.iter().find(|it| it.agent.id == Some(agent));
-    let listed = || session.listing.agents.iter().find(|it| it.agent == agent).map(|it| &it.name);
-    watched.map(|it| &it.agent.name).or_else(listed).map_or(agent.to_string(), Clone::clone)
-}
-
 pub fn game(session: &Session) -> Json {
     let Session { listing, now, .. } = session;
     let row = |AgentRow { agent, name, tree, branches, .. }: &AgentRow| json!({"id": id_text(*agent), "name": name, "tree": tree, "branches": branches});
     let hit = |hit: &Hit| {
         let breakpoint = session.breakpoints.iter().find(|it| it.id == hit.breakpoint)?;
-        let (agent, name) = (id_text(hit.agent), name_of(session, hit.agent));
+        let (agent, name) = (id_text(hit.agent), session.names.of(hit.agent));
         Some(
             json!({"breakpoint": breakpoint.id, "agent": agent, "name": name, "words": breakpoint.cause.words()}),
         )
@@ -59,6 +53,7 @@ pub fn game(session: &Session) -> Json {
         "tick": now.tick,
         "seconds": seconds(Duration::from_nanos(now.time)),
         "is_held": session.is_held,
+        "is_still": session.is_still(),
         "stop": session.hits.0,
         "hits": session.hits.1.iter().filter_map(hit).collect::<Json>(),
         "search": listing.search,
@@ -76,7 +71,7 @@ fn carried(
 ) -> Json {
     let lost =
         lost_values.iter().map(|(key, value)| (key, session.names.put_in(&value_text(value))));
-    let (name, lost) = (name_of(session, *agent), lost.collect::<Vec<_>>());
+    let (name, lost) = (session.names.of(*agent), lost.collect::<Vec<_>>());
     json!({"name": name, "keys": keys, "lost": lost, "running": running, "stopped": stopped})
 }
 
@@ -109,6 +104,7 @@ pub fn lane(watch: &Watch, window: [u64; 2]) -> Json {
         "id": watch.agent.id.map(id_text),
         "name": watch.agent.name,
         "tree": watch.agent.tree,
+        "branch": history.latest_branch(),
         "is_despawned": is_despawned,
         "fault": fault,
         "span": history.span(),
@@ -139,10 +135,9 @@ fn thinned<T>(
 /// The inputs that wait for the next tick show only if `is_now`.
 pub fn agent(record: &Record, standing: &Standing, is_now: bool, names: &Names) -> Json {
     let (Standing { tick, time, info, story }, history) = (standing, &record.history);
-    let (model, waiting) = (info.model(), if is_now { &history.waiting[..] } else { &[] });
+    let (waiting, values) =
+        if is_now { (&history.waiting[..], &record.values[..]) } else { Default::default() };
     let group = history.groups.up_to(*tick).next().map(|it| &it.1);
-    let running = (0..).zip(&info.nodes).filter(|&(node, _)| story.is_running(node));
-    let branches = running.flat_map(|(node, _): (NodeId, _)| &model.nodes[node as usize].labels);
     let holders = group.iter().flat_map(|it| &it.holders).map(|(pool, element, holder)| {
         names.put_in(&format!("{} holds {} in {pool}", Value::Entity(*holder), value_text(element)))
     });
@@ -154,10 +149,10 @@ pub fn agent(record: &Record, standing: &Standing, is_now: bool, names: &Names) 
         "tick": tick,
         "seconds": seconds(*time),
         "state": story.state,
-        "branches": branches.collect::<Vec<_>>(),
+        "branches": story.branches(info).iter().map(|chain| chain.join(" › ")).collect::<Json>(),
         "group": group.map(|it| it.number.to_string()),
-        "keys": keys(standing, waiting, names),
-        "events": events(model),
+        "keys": keys(standing, waiting, values, names),
+        "events": events(info.model()),
         "sent": sent.map(|note| names.put_in(&note.text)).collect::<Json>(),
         "claims": story.claims.values().map(|it| names.put_in(it)).chain(holders).collect::<Json>(),
         "lines": lines.iter().map(|(tick, line)| json!([tick, names.put_in(line)])).collect::<Json>(),
@@ -166,7 +161,12 @@ pub fn agent(record: &Record, standing: &Standing, is_now: bool, names: &Names) 
     })
 }
 
-fn keys(Standing { tick, info, story, .. }: &Standing, waiting: &[Note], names: &Names) -> Json {
+fn keys(
+    Standing { tick, info, story, .. }: &Standing,
+    waiting: &[Note],
+    values: &[Value],
+    names: &Names,
+) -> Json {
     let declared = (0..).zip(&info.model().keys).zip(&info.keys).filter(|(_, key)| key.declared);
     let described = declared.filter_map(|((id, key), about)| {
         let next = waiting.iter().rev().find_map(|note| match note.topic {
@@ -174,13 +174,14 @@ fn keys(Standing { tick, info, story, .. }: &Standing, waiting: &[Note], names: 
             _ => None,
         });
         let (at, by, text) = next.as_ref().or(story.keys.get(&id))?;
-        let mut field = field(&about.name, &key.ty, &Value::Unset);
+        let exact = values.get(id as usize).filter(|_| key.ty != Type::Entity);
+        let mut field = field(&about.name, &key.ty, exact.unwrap_or(&Value::Unset));
+        field["exact"] = json!(exact.map(|_| field["value"].take()));
         field["value"] = json!(match key.ty {
-            Type::Text => ron::from_str(text).unwrap_or_else(|_| text.to_string()),
+            Type::Text => ron::from_str(text).unwrap_or_else(|_| text.replacen('"', "", 1)),
             Type::Vec3 | Type::Entity if *text == value_text(&Value::Unset).as_str() =>
                 String::new(),
             Type::Vec3 | Type::Enum(_) | Type::EnumWith(_) => text.to_string(),
-            _ if text.contains('"') => text.to_string(),
             _ => names.put_in(text),
         });
         let writer = match by {

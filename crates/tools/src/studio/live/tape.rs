@@ -77,7 +77,8 @@ impl Tape {
         let length = u128::from(current.now.time.abs_diff(piece.began.time));
         let is_full = piece.lines.len() > PIECE_BYTES.max(piece.beginning.len())
             || length > (KEPT_TIME / PIECES_IN_TIME).as_nanos();
-        if is_full && ticks > 0 && !has_inputs {
+        // An agent that gets no ticks may still be reset, time after time.
+        if is_full && (ticks > 0 || line.starts_with("State(")) && !has_inputs {
             self.begin_piece(current, None);
         }
     }
@@ -141,5 +142,24 @@ fn ticks_in(line: &str) -> u64 {
         Some(("Tick", _)) => 1,
         Some(("Quiet", _)) => ron::from_str(line).map_or(0, |Quiet { count }| count),
         _ => 0,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ronwood::{Runtime, Spawn, Tasks};
+
+    use super::*;
+
+    #[test]
+    fn the_states_of_an_agent_that_gets_no_ticks_do_not_pile_up() {
+        let mut runtime = Runtime::new(Tasks::<()>::new());
+        let tree = Tree::parse("Tree(root: Idle)", runtime.signatures()).unwrap();
+        let agent = runtime.spawn(&tree, Spawn::new()).unwrap();
+        let (mut tape, line) = (Tape::default(), format!("State({})\n", " ".repeat(100_000)));
+        for _ in 0..2 * KEPT_BYTES / line.len() {
+            tape.add(&line, ronwood::tools::agent_ref(&runtime, agent).unwrap(), false);
+        }
+        assert!(tape.cut(None, true).unwrap().body.len() <= KEPT_BYTES + PIECE_BYTES);
     }
 }

@@ -7,7 +7,8 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use ronwood::tools::{ReplayEvent, follow_stream};
+use ronwood::Value;
+use ronwood::tools::{ReplayEvent, Scope, follow_stream, model_of};
 
 use super::history::{Group, History};
 use super::tape::Tape;
@@ -29,6 +30,8 @@ pub enum News {
 pub struct Record {
     pub history: History,
     pub tape: Tape,
+    /// Each key's value now. The history has them rounded and cut short.
+    pub values: Vec<Value>,
     pub is_despawned: bool,
     /// Why its trace cannot be followed further.
     pub fault: Option<String>,
@@ -93,7 +96,7 @@ fn replay(lines: Lines, cache: &mut TreeInfoCache) {
     let (shared, mut explainer, mut is_new) = (lines.record.clone(), Explainer::default(), true);
     shared.lock().fault = None;
     let replayed = follow_stream("trace", lines, &mut |current, event| {
-        let Record { history, tape, is_despawned, .. } = &mut *shared.lock();
+        let Record { history, tape, values, is_despawned, .. } = &mut *shared.lock();
         let cause = match event {
             ReplayEvent::State { cause, .. } => cause,
             // The inputs at the end of a stream stay waiting, as no tick has seen them.
@@ -107,6 +110,8 @@ fn replay(lines: Lines, cache: &mut TreeInfoCache) {
         if let ReplayEvent::Line { text, inputs } = event {
             let text = String::from_utf8_lossy(text);
             tape.add(&text, current, !inputs.is_empty());
+            let keys = (0..).zip(&model_of(current.tree).keys);
+            *values = keys.map(|(key, _)| current.view().key(key)).collect();
             (history.waiting, *is_despawned) = (input_notes(inputs), text.starts_with("End("));
             if *is_despawned {
                 history.add_line("the game despawned the agent".into());

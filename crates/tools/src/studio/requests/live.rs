@@ -70,24 +70,42 @@ enum Input {
     Send { event: String, payload: Option<Typed> },
 }
 
+impl Input {
+    /// Its value, if that may be an agent's name.
+    fn name(&mut self) -> Option<&mut String> {
+        let (Self::Set { value, .. } | Self::Send { payload: Some(value), .. }) = self else {
+            return None;
+        };
+        (value.ty == "Entity" && !value.text.trim().is_empty()).then_some(&mut value.text)
+    }
+
+    fn request(self, id: u64, agent: AgentId) -> Request {
+        match self {
+            Self::Set { key, value } => Request::Set { id, agent, key, value: value.assigned() },
+            Self::Send { event, payload } => {
+                Request::Send { id, agent, event, payload: payload.map(|it| it.written()) }
+            }
+        }
+    }
+}
+
 fn input(workspace: &mut Workspace, params: Value) -> Reply {
-    let mut session = workspace.live.session();
+    let (live, mut session) = (workspace.live.clone(), workspace.live.session());
     let agent = &session.watched(parse(&params["watch"])?)?.agent;
     let agent = agent.id.ok_or_else(|| format!("`{}` is not in a running game", agent.name))?;
     let mut input: Input = parse(&params)?;
-    if let Input::Set { value, .. } | Input::Send { payload: Some(value), .. } = &mut input
-        && value.ty == "Entity"
-        && let Some(entity) = session.names.entity(value.text.trim())
-    {
-        value.text = entity.to_string();
-    }
-    let answer = session.call(move |id| match input {
-        Input::Set { key, value } => Request::Set { id, agent, key, value: value.assigned() },
-        Input::Send { event, payload } => {
-            Request::Send { id, agent, event, payload: payload.map(|it| it.written()) }
+    let Some(name) = input.name().filter(|it| it.trim().parse::<u64>().is_err()) else {
+        let answer = session.call(move |id| input.request(id, agent));
+        return Ok(Answer::Later(Box::new(move || answer().map(|()| Value::Null))));
+    };
+    let found = session.find_entity(name.trim());
+    Ok(Answer::Later(Box::new(move || {
+        if let Some((name, entity)) = input.name().zip(found()) {
+            *name = entity.0.to_string();
         }
-    });
-    Ok(Answer::Later(Box::new(move || answer().map(|()| Value::Null))))
+        let answer = live.session().call(move |id| input.request(id, agent));
+        answer().map(|()| Value::Null)
+    })))
 }
 
 /// The stretch around the tick in view, with the agent's name and its tree's path in the game.

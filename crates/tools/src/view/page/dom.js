@@ -71,11 +71,11 @@ export function sign(status) {
 }
 
 /**
- * A sentence whose names are between backticks.
+ * A sentence whose names are between backticks. A backtick in a quoted text is part of that text.
  * @param {string} text
  */
 export function prose(text) {
-  return text.split("`").map((part, index) => (index % 2 ? element("code", "", part) : part));
+  return text.split(/(`[^`]*`|"(?:[^"\\]|\\.)*")/).map((part, index) => (index % 2 && part.startsWith("`") ? element("code", "", part.slice(1, -1)) : part));
 }
 
 /**

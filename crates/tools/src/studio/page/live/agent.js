@@ -5,6 +5,7 @@ import { title } from "../tree/model.js";
 import { keyRow, showValue } from "../trying/key-row.js";
 import { sendEvent } from "../trying/sandbox-dialogs.js";
 import { baseName, fillLog, sentence } from "../widgets.js";
+import { absence } from "./agents.js";
 import { breakpointsOf, toggleBreakpoint } from "./breakpoints.js";
 
 /** A key counts as just written for this many seconds. */
@@ -42,7 +43,7 @@ export function agentPanel(live) {
     }));
     // While ticks fly by, one tick would be too short to see.
     const fresh = live.tick === null && !live.game?.is_held && seconds > 0 ? (FRESH_SECONDS * tick) / seconds : 0;
-    all.forEach(({ name, type, value, written, is_public, is_shared }, index) => {
+    all.forEach(({ name, type, value, exact, written, is_public, is_shared }, index) => {
       const row = keys.children[index];
       const [label, control] = [/** @type {HTMLElement} */ (row.querySelector(".name")), /** @type {HTMLInputElement} */ (row.querySelector("input, select"))];
       const [at, writer] = written ?? [-Infinity, ""];
@@ -52,15 +53,17 @@ export function agentPanel(live) {
       row.classList.toggle("shared", is_shared);
       row.children[0].ariaPressed = is_public ? `${breakpointsOf(live, { key: name }).length > 0}` : null;
       control.disabled = !is_public || !live.takesInput;
-      control.title = value;
-      showValue(row, value);
+      control.title = exact ?? value;
+      showValue(row, control === document.activeElement ? control.title : value);
     });
   }
+
+  keys.addEventListener("focusin", () => live.agent && paintKeys(live.agent));
 
   function update() {
     const { agent, lane, tick } = live;
     const about = lane ? [baseName(lane.tree), agent?.group && agent.group !== "0" && `group ${agent.group}`].filter(Boolean).join(" · ") : "";
-    const doing = tick === null && lane?.is_despawned ? "despawned" : agent?.branches.join(" › ") || (agent?.state ?? "");
+    const doing = (tick === null && lane && absence(lane)) || agent?.branches.join(", ") || (agent?.state ?? "");
     heading.hidden = !lane;
     fill(heading, [lane?.name, about, doing], () => [element("strong", "", lane?.name ?? ""), ` ${about} `, element("b", "", doing)]);
     const missing = !lane ? "pick an agent on the left to see what it does, and why" : lane.span ? `there is no record of tick ${tick}` : "waiting for the game";

@@ -3,6 +3,12 @@
 import { button, element, fill, setText } from "../../../view/page/dom.js";
 import { addArrowKeys, baseName, signButton, textInput } from "../widgets.js";
 
+/**
+ * Why a watched agent does nothing now, if that is so.
+ * @param {Lane} lane
+ */
+export const absence = ({ id, is_despawned }) => (!id ? "not in the game" : is_despawned ? "despawned" : "");
+
 export class AgentList {
   search = Object.assign(textInput("", "Name, tree or branch"), { type: "search", ariaLabel: "Search the agents" });
   #count = element("span", "");
@@ -57,9 +63,9 @@ export class AgentList {
     rows.forEach(({ id, name, tree, number }, index) => {
       const [row, lane] = [/** @type {HTMLElement} */ (this.#list.children[index]), lanes.at(index)];
       const branches = branchesOf.get(id ?? "") ?? [];
-      const doing = !id ? "not in the game" : lane?.is_despawned ? "despawned" : (branches.at(-1) ?? "");
+      const doing = lane ? absence(lane) || (lane.branch ?? "") : (branches.at(-1) ?? "");
       setText(/** @type {Element} */ (row.querySelector(".doing")), doing);
-      const [title, current] = [[name, tree, branches.join(" › ")].filter(Boolean).join("\n"), `${number === live.watch}`];
+      const [title, current] = [[name, tree, branches.join(", ")].filter(Boolean).join("\n"), `${number === live.watch}`];
       if (row.title !== title || row.ariaCurrent !== current) Object.assign(row, { title, ariaCurrent: current });
     });
   }

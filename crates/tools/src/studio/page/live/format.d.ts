@@ -13,6 +13,8 @@ interface GameLook {
   tick: number;
   seconds: number;
   is_held: boolean;
+  /** Whether it has had no tick for a while, though it is not held. */
+  is_still: boolean;
   /** A number that is new with each stop at a breakpoint. */
   stop: number;
   hits: { breakpoint: number; agent: string; name: string; words: string }[];
@@ -42,6 +44,8 @@ interface Lane {
   id: string | null;
   name: string;
   tree: string;
+  /** The last of those that are active now. */
+  branch: string | null;
   is_despawned: boolean;
   fault: string | null;
   span: TickRange | null;
@@ -52,6 +56,8 @@ interface Lane {
 }
 
 interface LiveKey extends SandboxField {
+  /** For editing, as `value` is rounded and cut short. Null in the past, and for an entity. */
+  exact: string | null;
   /** The tick and the writer. */
   written: [number, string] | null;
   is_public: boolean;
@@ -62,6 +68,7 @@ interface AgentLook {
   tick: number;
   seconds: number;
   state: string;
+  /** Those that run side by side, each with the ones inside it. */
   branches: string[];
   group: string | null;
   keys: LiveKey[];

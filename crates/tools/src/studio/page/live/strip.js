@@ -35,7 +35,7 @@ export class Strip {
   update(game) {
     const { live, follower } = this;
     const { tick, agent, shell } = live;
-    const [state, word] = !game.connection ? ["waiting", "Waiting"] : game.is_held ? ["held", "Held"] : ["running", "Running"];
+    const [state, word] = !game.connection ? ["waiting", "Waiting"] : game.is_held ? ["held", "Held"] : game.is_still ? ["still", "No ticks"] : ["running", "Running"];
     this.element.className = `${state} ${tick === null ? "" : "past"}`;
     setText(this.#state, word);
     this.#state.title = `The game at ${game.address}`;
