@@ -18,3 +18,4 @@ mod watch;
 
 pub use history::Standing;
 pub use link::{Connection, Dial, Live};
+pub use watch::Record;

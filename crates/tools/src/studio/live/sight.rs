@@ -97,8 +97,8 @@ pub fn breakpoint(it: &Breakpoint) -> Json {
 }
 
 /// A watched agent's row in the timeline, which shows the ticks of `window`.
-pub fn lane(watch: &Watch, window: [u64; 2]) -> Json {
-    let Record { history, is_despawned, fault, .. } = &*watch.record.lock();
+pub fn lane(watch: &Watch, record: &Record, window: [u64; 2]) -> Json {
+    let Record { history, is_despawned, fault, .. } = record;
     json!({
         "number": watch.number,
         "id": watch.agent.id.map(id_text),

@@ -95,8 +95,11 @@ impl Read for Lines {
 fn replay(lines: Lines, cache: &mut TreeInfoCache) {
     let (shared, mut explainer, mut is_new) = (lines.record.clone(), Explainer::default(), true);
     shared.lock().fault = None;
+    // It stays locked through all the events of one line, so that no page sees a part of them.
+    let mut locked = None;
     let replayed = follow_stream("trace", lines, &mut |current, event| {
-        let Record { history, tape, values, is_despawned, .. } = &mut *shared.lock();
+        let Record { history, tape, values, is_despawned, .. } =
+            &mut **locked.get_or_insert_with(|| shared.lock());
         let cause = match event {
             ReplayEvent::State { cause, .. } => cause,
             // The inputs at the end of a stream stay waiting, as no tick has seen them.
@@ -116,8 +119,10 @@ fn replay(lines: Lines, cache: &mut TreeInfoCache) {
             if *is_despawned {
                 history.add_line("the game despawned the agent".into());
             }
+            locked = None;
         }
     });
+    drop(locked);
     // A trace that stops before its first state is only a gap.
     let is_damaged = |error: &ronwood::Error| !is_new || error.message().contains("damaged");
     shared.lock().fault = replayed.err().filter(is_damaged).map(|it| it.message().into());

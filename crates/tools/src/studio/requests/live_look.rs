@@ -17,7 +17,7 @@ use crate::studio::live::files::GameFile;
 use crate::studio::live::marks::marks;
 use crate::studio::live::outline::Outline;
 use crate::studio::live::session::Session;
-use crate::studio::live::{Standing, sight};
+use crate::studio::live::{Record, Standing, sight};
 use crate::studio::reloads::{files_in, texts};
 use crate::studio::workspace::Workspace;
 
@@ -56,9 +56,18 @@ impl Sight {
 
 impl Look {
     pub fn sight(&self, workspace: &Workspace, session: &mut Session) -> Option<Sight> {
-        let watch = session.watched(self.watch?).ok()?;
-        let (standing, tree) =
-            (watch.record.lock().history.at(self.tick)?, watch.agent.tree.clone());
+        let record = session.watched(self.watch?).ok()?.record.clone();
+        self.sight_in(&record.lock(), workspace, session)
+    }
+
+    fn sight_in(
+        &self,
+        record: &Record,
+        workspace: &Workspace,
+        session: &mut Session,
+    ) -> Option<Sight> {
+        let standing = record.history.at(self.tick)?;
+        let tree = session.watched(self.watch?).ok()?.agent.tree.clone();
         Some(Sight { files: files_in(workspace, session, &tree, &standing.info), standing })
     }
 
@@ -89,18 +98,23 @@ fn look(workspace: &mut Workspace, params: Value) -> Reply {
     if session.address.is_none() {
         return now(());
     }
-    let sight = look.sight(workspace, session);
+    // The replays wait, so that all of the answer is of one moment.
+    let shared: Vec<_> = session.watches.iter().map(|it| it.record.clone()).collect();
+    let records: Vec<_> = shared.iter().map(|it| it.lock()).collect();
+    let own = session.watches.iter().position(|it| Some(it.number) == look.watch);
+    let record = own.map(|at| &*records[at]);
+    let sight = record.and_then(|record| look.sight_in(record, workspace, session));
     let shown = look.outline(workspace, session, sight.as_ref());
     let mut answer = sight::game(session);
 
-    let spans: Vec<_> =
-        session.watches.iter().filter_map(|it| it.record.lock().history.span()).collect();
+    let spans: Vec<_> = records.iter().filter_map(|it| it.history.span()).collect();
     let first = spans.iter().map(|it| it[0]).min().unwrap_or(session.now.tick);
     let last = spans.iter().map(|it| it[1]).fold(session.now.tick, u64::max);
     let end = look.end.map_or(last, |end| end.clamp(first, last));
     let window = [look.width.map_or(first, |width| end.saturating_sub(width).max(first)), end];
     (answer["kept"], answer["window"]) = (json!([first, last]), json!(window));
-    answer["lanes"] = session.watches.iter().map(|it| sight::lane(it, window)).collect();
+    let lanes = session.watches.iter().zip(&records);
+    answer["lanes"] = lanes.map(|(watch, record)| sight::lane(watch, record, window)).collect();
 
     let Session { breakpoints, outlines, .. } = session;
     let described = breakpoints.iter_mut().map(|it: &mut Breakpoint| {
@@ -114,9 +128,10 @@ fn look(workspace: &mut Workspace, params: Value) -> Reply {
     });
     answer["breakpoints"] = described.collect();
 
-    let Some(sight @ Sight { standing, files }) = &sight else { return now(answer) };
-    let record = session.watched(look.watch.unwrap_or_default())?.record.clone();
-    answer["agent"] = sight::agent(&record.lock(), standing, look.tick.is_none(), &session.names);
+    let (Some(sight @ Sight { standing, files }), Some(record)) = (&sight, record) else {
+        return now(answer);
+    };
+    answer["agent"] = sight::agent(record, standing, look.tick.is_none(), &session.names);
     let file = |(file, hash): &(GameFile, u64)| {
         let own = texts(workspace, &file.name).filter(|_| file.is_in_project);
         let is_same = own.map(|[_, edited]| text_hash(&edited) == *hash);
