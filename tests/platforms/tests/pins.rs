@@ -14,7 +14,7 @@ fn this_platform_gives_the_pins() -> Result<(), Error> {
     assert_eq!(
         ronwood_platforms::report()?,
         include_str!("../pins.txt"),
-        "if the change is meant: cargo run -p ronwood-platforms > tests/platforms/pins.txt"
+        "if the change is meant: cargo run --bin everything > tests/platforms/pins.txt"
     );
     Ok(())
 }
