@@ -8,8 +8,8 @@ use super::backlog::Backlog;
 use super::bookmark::{Serial, SnapshotBookmarks};
 use super::retired::Retired;
 use super::{
-    AgentRef, AgentStore, Bookmark, JumpCause, LogEntry, Observation, Recorder, StoredAgent,
-    TickHistory, Worker,
+    AgentRef, AgentStore, Bookmark, JumpCause, LogEntry, Observation, RecordSink, Recorder,
+    StoredAgent, TickHistory, Worker,
 };
 use crate::engine::{Agent, AgentId, EngineEvent, Listeners, Output};
 use crate::error::{Error, ErrorKind, Result};
@@ -241,6 +241,18 @@ impl RuntimeCore {
         if !self.store.agents[index as usize].agent.is_paused() {
             self.store.schedule.wake(index);
         }
+    }
+
+    /// A recorder that has begun with an agent's present state, and is yet to be attached to it.
+    pub(crate) fn begin_recorder(
+        &mut self,
+        index: u32,
+        sink: Box<dyn RecordSink>,
+    ) -> Result<Recorder> {
+        let mut recorder = Recorder::new(sink);
+        recorder.restart(self.agent_ref_of(&self.store.agents[index as usize]), None)?;
+        self.tick_history.get_or_insert_default();
+        Ok(recorder)
     }
 
     /// Ends an agent's recording, if it has one.

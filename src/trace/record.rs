@@ -241,14 +241,13 @@ pub(super) fn flight_of(recorder: &Recorder) -> Option<(&FlightRecorder, &EventL
 
 impl RuntimeCore {
     fn attach(&mut self, agent: AgentId, sink: Box<dyn RecordSink>) -> Result<()> {
-        let (index, mut recorder) = (self.index(agent)?, Recorder::new(sink));
+        let index = self.index(agent)?;
         // A stream ends before the next begins, since both may go to one writer. A flight recorder
         // is all that there is of its past, so it goes only once the new recording has begun.
         if !self.store.agents[index as usize].recorder().is_some_and(|it| it.sink.keeps_past()) {
             self.finish_recorder(index)?;
         }
-        recorder.restart(self.agent_ref(agent)?, None)?;
-        self.tick_history.get_or_insert_default();
+        let recorder = self.begin_recorder(index, sink)?;
         self.store.agents[index as usize].set_recorder(Some(recorder));
         Ok(())
     }

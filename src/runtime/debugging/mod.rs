@@ -216,9 +216,7 @@ impl RuntimeCore {
 
     /// Begins a debugger's recording of an agent, in place of any that it has.
     pub(crate) fn set_debugger(&mut self, index: u32, sink: Box<dyn RecordSink>) -> Result<()> {
-        let mut recorder = Box::new(Recorder::new(sink));
-        recorder.restart(self.agent_ref_of(&self.store.agents[index as usize]), None)?;
-        self.tick_history.get_or_insert_default();
+        let recorder = Box::new(self.begin_recorder(index, sink)?);
         self.store.agents[index as usize].change_attached(|it| it.debugger = Some(recorder));
         Ok(())
     }

@@ -23,6 +23,18 @@ enum Test {
     Condition(Expr),
 }
 
+impl Test {
+    /// That of its key or its condition.
+    fn value(&self, current: AgentRef<'_>) -> Value {
+        let view = current.view();
+        match self {
+            Self::Nodes(..) => Value::Unset,
+            &Self::Key(key) => view.key(key),
+            Self::Condition(condition) => Value::Bool(crate::expr::Scope::holds(&view, condition)),
+        }
+    }
+}
+
 impl Trap {
     /// The error says why the breakpoint does not fit the tree.
     pub(super) fn new(breakpoint: &Arc<Breakpoint>, tree: &Tree) -> Result<Self, String> {
@@ -102,16 +114,7 @@ impl AgentTraps {
 
     /// Notes the keys and the conditions as they are, with no hit.
     pub(super) fn take_values(&mut self, current: AgentRef<'_>) {
-        let view = current.view();
-        for (trap, last) in &mut self.traps {
-            match &trap.test {
-                Test::Nodes(..) => {}
-                &Test::Key(key) => *last = view.key(key),
-                Test::Condition(condition) => {
-                    *last = Value::Bool(crate::expr::Scope::holds(&view, condition))
-                }
-            }
-        }
+        self.traps.iter_mut().for_each(|(trap, last)| *last = trap.test.value(current));
     }
 
     /// Finds a change between two ticks that no event tells of, as in a reset. A shared key may have
@@ -125,14 +128,10 @@ impl AgentTraps {
 
     /// For the end of a tick.
     pub(super) fn check_values(&mut self, current: AgentRef<'_>) {
-        let view = current.view();
         self.check(current.now.tick, |test, last| match test {
             Test::Nodes(..) => false,
-            &Test::Key(key) => changes(last, &view.key(key)),
-            Test::Condition(condition) => {
-                let holds = crate::expr::Scope::holds(&view, condition);
-                changes(last, &Value::Bool(holds)) && holds
-            }
+            Test::Key(_) => changes(last, &test.value(current)),
+            Test::Condition(_) => changes(last, &test.value(current)) && *last == Value::Bool(true),
         });
     }
 
