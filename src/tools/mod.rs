@@ -23,7 +23,7 @@ pub use crate::engine::{
     reached,
 };
 pub use crate::runtime::{AgentRef, JumpCause, Moment};
-pub use crate::trace::{ReplayEvent, follow_stream, trace_beginning, tree_of_trace};
+pub use crate::trace::{ReplayEvent, follow_stream, trace_beginning, trace_header, tree_of_trace};
 pub use access::{ObservationView, agent_ref, all_observations, follow_replay, holder_of};
 
 // Reading and checking a RON file, with places, diagnostics and the names that it mentions.

@@ -24,6 +24,6 @@ pub use player::ReplayEvent;
 pub use record::Destination;
 pub use replay::{Replay, Replayed, replay};
 #[cfg(feature = "unstable-tools")]
-pub use stream::{follow_stream, trace_beginning, tree_of_trace};
+pub use stream::{follow_stream, trace_beginning, trace_header, tree_of_trace};
 #[cfg(feature = "debug-port")]
 pub(crate) use {live::breakpoint_recorder, sources::Sources};

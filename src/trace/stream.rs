@@ -30,9 +30,16 @@ pub fn tree_of_trace(trace: &Path) -> Result<String> {
     Ok(TraceReader::open(&TraceSource { path: trace.into(), bytes: None })?.1.tree)
 }
 
+/// The first line of a trace that finds its tree at this path.
+pub fn trace_header(tree: &str) -> io::Result<String> {
+    let mut text = Vec::new();
+    TraceWriter::header(tree.into())?.flush(&mut text)?;
+    String::from_utf8(text).map_err(io::Error::other)
+}
+
 /// The `Source` lines and the `State` line with which a trace of an agent would begin now.
 pub fn trace_beginning(current: AgentRef<'_>) -> io::Result<String> {
-    let (mut writer, mut text) = (TraceWriter::new(String::new(), &Signatures::new())?, Vec::new());
+    let (mut writer, mut text) = (TraceWriter::header(String::new())?, Vec::new());
     writer.flush(&mut io::sink())?;
     writer.state(current, None)?;
     writer.flush(&mut text)?;

@@ -22,9 +22,15 @@ pub(super) struct TraceWriter {
 }
 
 impl TraceWriter {
-    pub(super) fn new(tree_path: String, tasks: &Signatures) -> io::Result<Self> {
+    /// It has a trace's first line only.
+    pub(super) fn header(tree_path: String) -> io::Result<Self> {
         let mut writer = Self { text: String::new(), tree: None, ticks: 0, now: Moment::default() };
         writer.line(&Line::Trace { version: VERSION, tree: tree_path })?;
+        Ok(writer)
+    }
+
+    pub(super) fn new(tree_path: String, tasks: &Signatures) -> io::Result<Self> {
+        let mut writer = Self::header(tree_path)?;
         // A faulty task is one that no tree can use, and must not spoil the trace.
         let mut usable = Signatures::new();
         usable.extend(tasks.iter().filter(|task| task.check().is_ok()).cloned());

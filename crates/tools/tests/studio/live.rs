@@ -13,6 +13,7 @@ use super::Studio;
 
 const DOG: &str = r#"Tree(
     blackboard: {"cat": Bool, "barks": Int, "hunger": Float},
+    events: {"Whistle": On(payload: Int, run: Success)},
     root: Drift("hunger", 1, 0, 100000, Priority([
         When("cat", Branch("bark")),
         Branch("doze"),
@@ -152,6 +153,27 @@ fn a_reset_and_a_despawn_show_and_a_rollback_undoes_the_despawn() {
         (&json!(false), &json!(["doze"]))
     );
     assert_eq!(game.save("back.trace.ron")[1], 9);
+}
+
+#[test]
+fn a_paused_game_may_go_on_writing_keys_and_sending_events() {
+    let mut game = Game::start();
+    game.run(1);
+    game.runtime.send(game.dog, "Whistle", 1).unwrap();
+    for barks in 1..=10_000 {
+        game.runtime.set(game.dog, "barks", barks).unwrap();
+    }
+    game.runtime.send(game.dog, "Whistle", 2).unwrap();
+    let sent = |look: &Value| look["agent"]["sent"].as_array().unwrap().clone();
+    let look = game.until(|look| sent(look).len() > 1);
+    assert_eq!(sent(&look), ["Whistle 1", "Whistle 2"]);
+    assert_eq!(key(&look, "barks"), "10000");
+
+    let look = game.run(1);
+    assert_eq!((key(&look, "barks"), sent(&look).len()), (&json!("10000"), 0));
+    game.runtime.set(game.dog, "barks", 3).unwrap();
+    game.until(|look| key(look, "barks") == "3");
+    assert_eq!(game.save("dog.trace.ron"), json!([0, 2]));
 }
 
 #[test]

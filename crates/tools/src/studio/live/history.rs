@@ -87,8 +87,6 @@ pub struct History {
     /// The changes of its state that were not its own doing.
     pub jumps: Series<&'static str>,
     pub groups: Series<Group>,
-    /// The inputs that the next tick will see.
-    pub waiting: Vec<Note>,
 }
 
 impl History {

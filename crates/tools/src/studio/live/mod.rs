@@ -14,6 +14,7 @@ pub mod outline;
 pub mod session;
 pub mod sight;
 pub mod tape;
+mod waiting;
 mod watch;
 
 pub use history::Standing;

@@ -11,8 +11,9 @@ use super::agents::Names;
 use super::breakpoints::{Breakpoint, Cause};
 use super::history::{Series, Standing};
 use super::session::{Reloaded, Session, Watch};
+use super::waiting::Waiting;
 use super::watch::Record;
-use crate::explain::{KeyWriter, Note, Topic, value_text};
+use crate::explain::{KeyWriter, value_text};
 use crate::sim::seconds;
 use crate::studio::story::MOST_LINES;
 use crate::studio::trying::fields::{events, field};
@@ -135,13 +136,13 @@ fn thinned<T>(
 /// The inputs that wait for the next tick show only if `is_now`.
 pub fn agent(record: &Record, standing: &Standing, is_now: bool, names: &Names) -> Json {
     let (Standing { tick, time, info, story }, history) = (standing, &record.history);
+    let nothing = Waiting::default();
     let (waiting, values) =
-        if is_now { (&history.waiting[..], &record.values[..]) } else { Default::default() };
+        if is_now { (&record.waiting, &record.values[..]) } else { (&nothing, &[][..]) };
     let group = history.groups.up_to(*tick).next().map(|it| &it.1);
     let holders = group.iter().flat_map(|it| &it.holders).map(|(pool, element, holder)| {
         names.put_in(&format!("{} holds {} in {pool}", Value::Entity(*holder), value_text(element)))
     });
-    let sent = waiting.iter().filter(|note| matches!(note.topic, Topic::Sent | Topic::Heard));
     let mut lines: Vec<_> = history.lines.up_to(*tick).take(MOST_LINES).collect();
     lines.reverse();
     let changes = || history.lines.up_to(*tick).map(|it| it.0);
@@ -153,7 +154,7 @@ pub fn agent(record: &Record, standing: &Standing, is_now: bool, names: &Names) 
         "group": group.map(|it| it.number.to_string()),
         "keys": keys(standing, waiting, values, names),
         "events": events(info.model()),
-        "sent": sent.map(|note| names.put_in(&note.text)).collect::<Json>(),
+        "sent": waiting.events.iter().map(|it| names.put_in(it)).collect::<Json>(),
         "claims": story.claims.values().map(|it| names.put_in(it)).chain(holders).collect::<Json>(),
         "lines": lines.iter().map(|(tick, line)| json!([tick, names.put_in(line)])).collect::<Json>(),
         "previous": changes().find(|it| it < tick),
@@ -163,16 +164,13 @@ pub fn agent(record: &Record, standing: &Standing, is_now: bool, names: &Names) 
 
 fn keys(
     Standing { tick, info, story, .. }: &Standing,
-    waiting: &[Note],
+    waiting: &Waiting,
     values: &[Value],
     names: &Names,
 ) -> Json {
     let declared = (0..).zip(&info.model().keys).zip(&info.keys).filter(|(_, key)| key.declared);
     let described = declared.filter_map(|((id, key), about)| {
-        let next = waiting.iter().rev().find_map(|note| match note.topic {
-            Topic::Key(key, by) if key == id => Some((tick + 1, by, note.text.clone())),
-            _ => None,
-        });
+        let next = waiting.keys.get(&id).map(|(by, text)| (tick + 1, *by, text.clone()));
         let (at, by, text) = next.as_ref().or(story.keys.get(&id))?;
         let exact = values.get(id as usize).filter(|_| key.ty != Type::Entity);
         let mut field = field(&about.name, &key.ty, exact.unwrap_or(&Value::Unset));

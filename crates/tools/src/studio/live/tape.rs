@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use ronwood::Tree;
-use ronwood::tools::{AgentRef, Moment, trace_beginning};
+use ronwood::tools::{AgentRef, Moment, trace_beginning, trace_header};
 
 use super::history::{KEPT_BYTES, KEPT_TIME};
 
@@ -49,8 +49,7 @@ pub struct Cut {
 impl Cut {
     /// The whole trace, which finds its tree at this path.
     pub fn text(&self, tree: &str) -> String {
-        let tree = ron::to_string(tree).expect("any text can be written");
-        format!("Trace(version: 2, tree: {tree})\n{}", self.body)
+        trace_header(tree).expect("any path can be written") + &self.body
     }
 }
 

@@ -12,7 +12,8 @@ use ronwood::tools::{ReplayEvent, Scope, follow_stream, model_of};
 
 use super::history::{Group, History};
 use super::tape::Tape;
-use crate::explain::{Explainer, TreeInfoCache, input_notes};
+use super::waiting::Waiting;
+use crate::explain::{Explainer, TreeInfoCache};
 
 /// With this many lines not yet replayed, nothing more is read from the game, which then makes a gap.
 const MOST_UNREAD: usize = 256;
@@ -30,6 +31,7 @@ pub enum News {
 pub struct Record {
     pub history: History,
     pub tape: Tape,
+    pub waiting: Waiting,
     /// Each key's value now. The history has them rounded and cut short.
     pub values: Vec<Value>,
     pub is_despawned: bool,
@@ -98,7 +100,7 @@ fn replay(lines: Lines, cache: &mut TreeInfoCache) {
     // It stays locked through all the events of one line, so that no page sees a part of them.
     let mut locked = None;
     let replayed = follow_stream("trace", lines, &mut |current, event| {
-        let Record { history, tape, values, is_despawned, .. } =
+        let Record { history, tape, waiting, values, is_despawned, .. } =
             &mut **locked.get_or_insert_with(|| shared.lock());
         let cause = match event {
             ReplayEvent::State { cause, .. } => cause,
@@ -115,11 +117,14 @@ fn replay(lines: Lines, cache: &mut TreeInfoCache) {
             tape.add(&text, current, !inputs.is_empty());
             let keys = (0..).zip(&model_of(current.tree).keys);
             *values = keys.map(|(key, _)| current.view().key(key)).collect();
-            (history.waiting, *is_despawned) = (input_notes(inputs), text.starts_with("End("));
+            waiting.update(inputs);
+            *is_despawned = text.starts_with("End(");
             if *is_despawned {
                 history.add_line("the game despawned the agent".into());
             }
             locked = None;
+        } else {
+            *waiting = Waiting::default();
         }
     });
     drop(locked);
