@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
 import { RONWOOD } from "./browser.js";
 import { Studio } from "./studio.js";
 
@@ -54,7 +55,8 @@ export class Game {
 
   /** After the first time, on the same port. */
   async start() {
-    this.process = spawn(RONWOOD, ["sim", "scene.ron", `--live=${this.address}`, ...this.words], { cwd: this.folder, stdio: ["ignore", "ignore", "pipe"] });
+    this.process = spawn(RONWOOD, ["sim", "scene.ron", `--live=${this.address}`, ...this.words], { cwd: this.folder, stdio: ["ignore", "pipe", "pipe"] });
+    this.report = text(this.process.stdout);
     this.ended = once(this.process, "exit");
     const said = [];
     for await (const line of createInterface(this.process.stderr)) {

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
 import { after, before, test } from "node:test";
 import { Bench } from "./browser.js";
 import { FILES, TOKEN, debug, hold, isHeld, isRunning, passes, pick, shows, tickOf, write } from "./game.js";
@@ -111,6 +112,42 @@ test("a gap is shown as a gap, and a trace is saved from one side of it", async 
     bench.exits(0, "replay", studio.path("ann.trace.ron"));
     // With `--record` the game has no flight recorder, whose past would fill the gap.
   }, { words: ["--record", "traces"], addressOf: (game) => relay(game, lossy) });
+});
+
+test("a game that was watched, held, stepped and sent nonsense ends as it would have alone", async () => {
+  let link;
+  const stranger = (game, line) => {
+    const socket = connect(game.port, "127.0.0.1");
+    socket.write(line);
+    return text(socket);
+  };
+  await debug(bench, async (page, studio, game) => {
+    await pick(page, "ann");
+    await page.getByLabel("Break when rounds changes").click();
+    await isHeld(page);
+    // The breakpoint holds the short run soon after it has begun.
+    await game.stop();
+    await shows(page, "#game-message", "The game has stopped.");
+    studio.write("scene.ron", FILES["scene.ron"].replace("3600", "12"));
+    await game.start();
+    await isHeld(page);
+    const tick = await tickOf(page);
+
+    assert.match(await stranger(game, "<b>nonsense</b>\n"), /a line is malformed/);
+    assert.match(await stranger(game, "x".repeat(2000)), /limit/);
+    await keys(page, "F10");
+    await shows(page, "#game-clock", `tick ${tick + 1} `);
+    await isHeld(page);
+
+    // The studio's own connection is closed, so the game goes on until the studio is back.
+    link.write("Step(\n");
+    await passes(page, tick + 1);
+    await isHeld(page);
+    await studio.stop();
+    const alone = bench.exits(0, "sim", studio.path("scene.ron"));
+    assert.match(alone, /hash \w+/);
+    assert.equal(await game.report, alone);
+  }, { addressOf: (game) => relay(game, (_, own) => (link = own)) });
 });
 
 test("a wrong token is refused, and a game that is not up yet is waited for", () => debug(bench, async (page, _, game) => {
