@@ -156,6 +156,17 @@ fn a_reset_and_a_despawn_show_and_a_rollback_undoes_the_despawn() {
 }
 
 #[test]
+fn a_saved_trace_spans_a_reload_of_the_same_text() {
+    let mut game = Game::start();
+    game.run(2);
+    let old = game.runtime.tree(game.dog).unwrap().clone();
+    let new = Tree::load(old.path(), game.runtime.signatures()).unwrap();
+    game.runtime.reload(&old, &new, &mut ()).unwrap();
+    assert_eq!(game.run(3)["lanes"][0]["jumps"], json!([[2, "reload"]]));
+    assert_eq!(game.save("dog.trace.ron"), json!([0, 5]));
+}
+
+#[test]
 fn a_paused_game_may_go_on_writing_keys_and_sending_events() {
     let mut game = Game::start();
     game.run(1);

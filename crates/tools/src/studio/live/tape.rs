@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use ronwood::Tree;
-use ronwood::tools::{AgentRef, Moment, trace_beginning, trace_header};
+use ronwood::tools::{AgentRef, Moment, Source, model_of, trace_beginning, trace_header};
 
 use super::history::{KEPT_BYTES, KEPT_TIME};
 
@@ -105,13 +105,14 @@ impl Tape {
         }
     }
 
-    /// All around a tick, or the last one, that has no gap. Without `spans_reloads` it has one tree.
+    /// All around a tick, or the last one, that has no gap. Without `spans_reloads` its trees have one text.
     pub fn cut(&self, tick: Option<u64>, spans_reloads: bool) -> Option<Cut> {
         let holds = |it: &Piece| tick.is_none_or(|tick| (it.first..=it.last.tick).contains(&tick));
         let at = self.pieces.iter().rposition(holds)?;
         let continues = |&at: &usize| {
             let (before, piece) = (&self.pieces[at - 1], &self.pieces[at]);
-            before.trace.0 == piece.trace.0 && (spans_reloads || piece.reload.is_none())
+            before.trace.0 == piece.trace.0
+                && (spans_reloads || texts(&before.tree).eq(texts(&piece.tree)))
         };
         let from = at - (1..=at).rev().take_while(continues).count();
         let to = at + (at + 1..self.pieces.len()).take_while(continues).count();
@@ -129,6 +130,11 @@ impl Tape {
         let is_part = to + 1 - from < self.pieces.len();
         Some(Cut { body, tree: last.tree.clone(), span: [first.first, last.last.tick], is_part })
     }
+}
+
+/// A game with a watcher reloads once more the text that the studio has sent it.
+fn texts(tree: &Tree) -> impl Iterator<Item = &str> {
+    model_of(tree).sources.iter().map(Source::text)
 }
 
 /// How many of the agent's ticks a line holds.
