@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { Bench } from "./browser.js";
-import { Studio, holdMessages, keys, node, press, save } from "./studio.js";
+import { Studio, holdMessages, keys, node, press, save, showsText } from "./studio.js";
 
 const DOG = `// A dog.
 Tree(
@@ -21,8 +21,8 @@ let bench;
 before(async () => (bench = await Bench.start()));
 after(() => bench.stop());
 
-async function enterWait(page) {
-  await node(page, "Wait 2").dblclick();
+async function enterWait(page, name = "Wait 2") {
+  await node(page, name).dblclick();
   await page.locator(".form input:focus").waitFor();
   await keys(page, "End");
 }
@@ -83,6 +83,58 @@ for (const [choice, kept, undone] of [["Keep mine", "256", "21"], ["Take the oth
       assert.equal(studio.read("dog.ron"), DOG.replace("(2)", `(${undone})`));
     }));
 }
+
+/** The second tab has `Wait(255)` and is asked to choose, since the first's `Wait(21)` came before it. */
+const crossed = (use) => inWait(async (first, studio) => {
+  const second = await studio.open("dog.ron");
+  await enterWait(second);
+  const release = await holdMessages(second);
+  await second.keyboard.type("55");
+  await keys(first, "1");
+  await release();
+  await node(second, "Wait 255").waitFor();
+  await second.getByText("changed elsewhere while you typed").waitFor();
+  await use(first, second, studio);
+});
+
+for (const [choice, kept, undone] of [["Keep mine", "255", "217"], ["Take the other", "217", "255"]]) {
+  test(`a choice that crosses more typing of the other tab loses neither side: ${choice}`, () =>
+    crossed(async (first, second, studio) => {
+      const release = await holdMessages(second);
+      await press(second, choice);
+      await keys(first, "7");
+      await release();
+      await second.locator(".banner").waitFor({ state: "detached" });
+      for (const page of [first, second]) await node(page, `Wait ${kept}`).waitFor();
+      await keys(second, "Control+z");
+      await save(second);
+      assert.equal(studio.read("dog.ron"), DOG.replace("(2)", `(${undone})`));
+    }));
+}
+
+test("while a choice is due, the forms show and add to this tab's own edits", () =>
+  crossed(async (_, second, studio) => {
+    for (const name of ["Wait 3", "Wait 255"]) {
+      await enterWait(second, name);
+      await keys(second, "6");
+    }
+    await press(second, "Compare…");
+    await second.locator("dialog .added").first().waitFor();
+    assert.deepEqual(await second.locator("dialog .added").allTextContents().then((all) => all.map((it) => it.replace(/[+ ,]/g, ""))), ["Wait(2556)", "Wait(36)", "Wait(21)"]);
+    await press(second, "Keep mine");
+    await second.locator(".banner").waitFor({ state: "detached" });
+    await save(second);
+    assert.equal(studio.read("dog.ron"), DOG.replace("(2)", "(2556)").replace("(3)", "(36)"));
+  }));
+
+test("edits that wait for a choice outlast a reload of the page", () =>
+  crossed(async (first, second) => {
+    second.on("dialog", (warning) => warning.accept());
+    await second.reload();
+    await showsText(second, DOG.replace("(2)", "(255)"));
+    await press(second, "Keep mine");
+    await node(first, "Wait 255").waitFor();
+  }));
 
 test("typing that crosses the deletion of its node can be kept", () =>
   inWait(async (page, studio) => {

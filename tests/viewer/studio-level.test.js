@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { Bench, ROOT, drawn, picture, text } from "./browser.js";
+import { Bench, ROOT, picture, text } from "./browser.js";
 import { Studio, press, save } from "./studio.js";
 
 const FLOOR = '  <Floor points="0 0, 30 0, 30 20, 0 20"/>\n';
@@ -140,17 +140,33 @@ test("numbers are typed in the form, and what cannot be is refused with the reas
   assert.equal(await saved(), YARD.replace("1.5", "2.25").replaceAll(' 4"', ' 3"').replace(' 16"', ' 15"'));
 }));
 
-test("a drag is dropped by Esc, and when the file changes under it", () => edit(YARD, async ({ page, studio, mouse, keys }) => {
+test("a drag is dropped by Esc, and when its shape changes under it", () => edit(YARD, async ({ page, studio, mouse, keys }) => {
   await mouse.hold([2, 18], [5, 15]);
   await keys("Escape");
   await page.mouse.up();
   await mouse.hold([2, 18], [5, 15]);
-  studio.write("yard.xml", YARD.replace("<Rebirth", '<Rebirth pos="9 0 9"/><Rebirth'));
+  studio.write("yard.xml", YARD.replace('"2 1.5 18"', '"9 0 9"/><Rebirth pos="3 0 3"'));
   await page.waitForSelector('.row:has-text("Rebirth point 1")');
   await page.mouse.up();
-  await drawn(page);
+  await page.getByText("What you were dragging has been changed elsewhere").waitFor();
   await keys("Control+z");
   await page.waitForSelector('#redo[title*="Change on disk"]');
+}));
+
+test("a drag goes on when other shapes change under it", () => edit(YARD, async ({ page, studio, mouse, keys, saved }) => {
+  const moved = YARD.replace("<Rebirth", '<Rebirth pos="9 0 9"/><Rebirth');
+  await mouse.hold([2, 18], [5, 15]);
+  studio.write("yard.xml", moved);
+  await page.waitForSelector('.row:has-text("Rebirth point 1")');
+  await page.mouse.up();
+  assert.equal(await saved(), moved.replace("2 1.5 18", "5 1.5 15"));
+
+  await keys("b");
+  await mouse.hold([24, 2], [27, 5]);
+  studio.write("yard.xml", YARD);
+  await page.waitForSelector('.row:has-text("Rebirth point 1")', { state: "detached" });
+  await page.mouse.up();
+  assert.match(await saved(), /<Blocked points="24 2, 27 2, 27 5, 24 5"/);
 }));
 
 test("a map that does not load shows the place", () => Studio.visit(bench, { "bad.xml": YARD.replace("8 0 4", "8 0") }, "bad.xml", async (page) => {

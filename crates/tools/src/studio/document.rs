@@ -62,6 +62,15 @@ pub enum Choice {
     Both,
 }
 
+const SAME_LINES: &str = "both have changed the same lines";
+
+/// A page's text that began from an older one of the document's.
+#[derive(serde::Deserialize)]
+pub struct Late {
+    pub base: String,
+    pub text: String,
+}
+
 pub struct Document {
     pub path: PathBuf,
     /// The last kind that the analysis has taken it for.
@@ -184,6 +193,24 @@ impl Document {
         }
     }
 
+    /// Ends the conflict with a page's text that came too late. The side that is not chosen is one
+    /// undo away.
+    pub fn resolve_late(&mut self, late: Late, choice: Choice) -> Result<(), String> {
+        let kept = match choice {
+            Choice::Mine => None,
+            Choice::Theirs => Some((self.text.clone(), "Take the other edits")),
+            Choice::Both => {
+                let merged = diffy::merge(&late.base, &late.text, &self.text);
+                Some((merged.map_err(|_| SAME_LINES)?, "Keep both"))
+            }
+        };
+        self.change(late.text, "Keep my edits".into());
+        if let Some((text, label)) = kept {
+            self.change(text, label.into());
+        }
+        Ok(())
+    }
+
     /// The edits and the change on the disk together, if they touch different lines.
     pub fn merged(&self) -> Option<String> {
         diffy::merge(self.saved()?, &self.text, self.conflict.as_ref()?.text()?).ok()
@@ -198,9 +225,7 @@ impl Document {
             }
             (Choice::Mine, _) => Some((self.text.clone(), "Keep my edits")),
             (Choice::Theirs, _) => None,
-            (Choice::Both, _) => {
-                Some((self.merged().ok_or("both have changed the same lines")?, "Keep both"))
-            }
+            (Choice::Both, _) => Some((self.merged().ok_or(SAME_LINES)?, "Keep both")),
         };
         if let Some(disk) = self.conflict.take() {
             self.take(disk);

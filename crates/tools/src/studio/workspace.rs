@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use ronwood::tools::{Source, has_ending, replace_file};
 
 use super::delta::SentNodes;
-use super::document::{Choice, Document, OnDisk};
+use super::document::{Choice, Document, Late, OnDisk};
 use super::drafts::{self, Draft};
 use super::folder::Folder;
 use super::history::{Direction, Label};
@@ -186,13 +186,7 @@ impl Workspace {
         let texts: Vec<_> =
             named.collect::<Option<_>>().ok_or("that would change a file outside the project")?;
         for (name, text) in &texts {
-            if let Some(why) = self.open(name)?.read_only() {
-                return Err(format!("`{name}` cannot be edited: {why}"));
-            }
-            let limit = Source::RON_LIMIT;
-            if has_ending(name.as_ref(), ".ron") && text.len() > limit << 20 {
-                return Err(format!("`{name}` would be larger than the limit of {limit} MiB"));
-            }
+            self.check_change(name, text)?;
         }
         label.group = (texts.len() > 1).then_some(self.last_version);
         for (name, text) in texts {
@@ -201,6 +195,17 @@ impl Workspace {
                 document.change(text, label.clone());
                 self.renew(&name);
             }
+        }
+        Ok(())
+    }
+
+    fn check_change(&mut self, name: &str, text: &str) -> Result<(), String> {
+        if let Some(why) = self.open(name)?.read_only() {
+            return Err(format!("`{name}` cannot be edited: {why}"));
+        }
+        let limit = Source::RON_LIMIT;
+        if has_ending(name.as_ref(), ".ron") && text.len() > limit << 20 {
+            return Err(format!("`{name}` would be larger than the limit of {limit} MiB"));
         }
         Ok(())
     }
@@ -239,6 +244,17 @@ impl Workspace {
         } else {
             document.resolve(choice)?;
             self.renew(name);
+        }
+        Ok(())
+    }
+
+    pub fn resolve_late(&mut self, name: &str, late: Late, choice: Choice) -> Result<(), String> {
+        self.check_change(name, &late.text)?;
+        self.document_mut(name)?.resolve_late(late, choice)?;
+        match choice {
+            // The text and its version stay, so that the other tab goes on typing undisturbed.
+            Choice::Theirs => drop(self.changed.insert(name.into())),
+            Choice::Mine | Choice::Both => self.renew(name),
         }
         Ok(())
     }

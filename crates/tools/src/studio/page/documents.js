@@ -44,6 +44,11 @@ export class OpenDocument {
     return this.typed?.text ?? this.state.text;
   }
 
+  /** The edits of a picture that wait for a choice. */
+  get held() {
+    return this.typed?.isLate && this.typed.isFromPicture ? this.typed : undefined;
+  }
+
   get isUnsaved() {
     return this.state.unsaved || this.typed !== null;
   }
@@ -98,11 +103,11 @@ export class OpenDocument {
    * @param {"tree" | "level"} kind
    * @param {{text: string, version: number}} drawn
    * @param {{label: string, merge?: string}} params
-   * @returns {Promise<any>} The server's answer, or nothing if it came too late.
+   * @returns {Promise<any>} The server's answer. To a late edit of a level it has none.
    */
   async edit(kind, drawn, params) {
-    const held = this.typed?.isLate && this.typed.isFromPicture ? this.typed.text : undefined;
-    if (held === undefined) {
+    const held = this.held;
+    if (!held) {
       const version = drawn.text === this.state.text ? this.state.version : drawn.version;
       try {
         return await this.ask(`${kind}/edit`, { ...params, version });
@@ -110,10 +115,11 @@ export class OpenDocument {
         if (this.typed || this.state.version === version) throw error;
       }
     }
-    const text = await this.connection.ask(`${kind}/try`, { ...params, path: this.path, text: held ?? drawn.text });
-    if (held === undefined && text === this.state.text) return;
-    this.typed = { text, base: drawn.text, version: drawn.version, label: params.label, merge: undefined, isLate: true, isFromPicture: true };
+    const { text, answer } = await this.connection.ask(`${kind}/try`, { ...params, path: this.path, text: (held ?? drawn).text, version: drawn.version });
+    if (!held && text === this.state.text) return;
+    this.typed = { text, base: held?.base ?? drawn.text, version: drawn.version, label: params.label, merge: undefined, isLate: true, isFromPicture: true };
     this.changed();
+    return answer;
   }
 
   /**
@@ -169,11 +175,12 @@ export class OpenDocument {
    * @param {"mine" | "theirs" | "both"} keep
    */
   async resolve(keep) {
-    if (!this.typed?.isLate) return this.ask("resolve", { keep });
-    const other = { mine: null, theirs: this.state.text, both: (await this.compare()).merged }[keep];
-    this.typed = { text: this.typed.text, base: this.state.text, version: this.state.version, label: "Keep my edits", merge: undefined };
-    await this.send();
-    if (other !== null) this.setText(other, keep === "both" ? "Keep both" : "Take the other edits");
+    const { typed } = this;
+    if (!typed?.isLate) return this.ask("resolve", { keep });
+    await this.connection.ask("resolve", { path: this.path, keep, typed });
+    // What was typed meanwhile waits for another choice.
+    if (this.typed === typed) this.typed = null;
+    this.changed();
   }
 }
 

@@ -83,8 +83,8 @@ export class Shell {
   /** @param {OpenDocument | undefined} shown */
   show(shown) {
     this.document = shown;
-    // An empty file has no picture yet.
-    if (shown && !shown.text.trim() && !this.#editors.has(shown)) this.#editors.set(shown, { chosen: this.editorKinds.at(-1), made: new Map() });
+    // An empty file has no picture yet, and neither has text that the server lacks.
+    if (shown && (!shown.text.trim() || shown.typed) && !this.#editors.has(shown)) this.#editors.set(shown, { chosen: this.editorKinds.at(-1), made: new Map() });
     this.paint();
     this.editor?.focus();
   }

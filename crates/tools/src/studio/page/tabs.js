@@ -5,6 +5,7 @@ import { question } from "./dialogs.js";
 import { baseName, fileIcon, signButton } from "./widgets.js";
 
 const STORED = `tabs ${location.pathname}`;
+const STORED_TYPING = `typing ${location.pathname}`;
 
 /** @param {Shell} shell */
 export function addTabs(shell) {
@@ -38,6 +39,15 @@ export function addTabs(shell) {
     { title: "Previous file", keys: ["Alt+PageUp"], isEnabled, run: () => turn(-1) },
   );
 
+  function restoreTyping() {
+    for (const [path, typed] of JSON.parse(sessionStorage.getItem(STORED_TYPING) ?? "[]")) {
+      const own = documents.all.get(path);
+      if (own) own.typed = { ...typed, isFromPicture: false };
+      own?.send();
+    }
+    sessionStorage.removeItem(STORED_TYPING);
+  }
+
   connection.on("closed", (/** @type {string} */ path) => {
     const closed = documents.all.get(path);
     if (!closed || closed.typed) return;
@@ -57,12 +67,16 @@ export function addTabs(shell) {
     if (!isFirst) return shell.changed();
     byId("notice").hidden = true;
     document.body.dataset.ready = "";
+    restoreTyping();
     shell.show(documents.all.get(named ?? "") ?? all()[0]);
-    if (unsaved.length) shell.say("Your unsaved edits are as you left them");
+    if (documents.unsaved.length) shell.say("Your unsaved edits are as you left them");
   });
 
   // All else that is unsaved is with the server.
   addEventListener("beforeunload", (event) => all().some((it) => it.isAtRisk) && event.preventDefault());
+  addEventListener("pagehide", () => {
+    if ("ready" in document.body.dataset) sessionStorage.setItem(STORED_TYPING, JSON.stringify(all().filter((it) => it.typed).map((it) => [it.path, it.typed])));
+  });
 
   shell.painters.push(() => {
     if (!("ready" in document.body.dataset)) return;

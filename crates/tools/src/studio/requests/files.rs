@@ -1,10 +1,9 @@
 //! Opening, changing, undoing and saving, for every kind of file.
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::request::{Handler, Reply, Target, now, parse};
-use crate::studio::document::{Document, OnDisk};
+use crate::studio::document::{Document, Late, OnDisk};
 use crate::studio::history::Direction;
 use crate::studio::problems::kind_name;
 use crate::studio::templates::{Template, reference};
@@ -72,16 +71,11 @@ fn change(workspace: &mut Workspace, params: Value) -> Reply {
 
 /// What each side of a conflict has changed.
 fn compare(workspace: &mut Workspace, params: Value) -> Reply {
-    #[derive(Deserialize)]
-    struct Typed {
-        base: String,
-        text: String,
-    }
     let document = workspace.document(&name(&params)?)?;
     // A page with typing that came too late has a conflict of its own, with the document.
-    let typed: Option<Typed> = parse(&params["typed"])?;
+    let typed: Option<Late> = parse(&params["typed"])?;
     let (base, mine, theirs) = match &typed {
-        Some(Typed { base, text }) => (&**base, &**text, document.text()),
+        Some(Late { base, text }) => (&**base, &**text, document.text()),
         None => {
             let disk = document.conflict.as_ref().and_then(OnDisk::text);
             (document.saved().unwrap_or_default(), document.text(), disk.unwrap_or_default())
@@ -106,5 +100,9 @@ fn diff(old: &str, new: &str) -> Vec<(char, String)> {
 }
 
 fn resolve(workspace: &mut Workspace, params: Value) -> Reply {
-    now(workspace.resolve(&name(&params)?, parse(&params["keep"])?)?)
+    let (name, choice) = (name(&params)?, parse(&params["keep"])?);
+    match parse(&params["typed"])? {
+        Some(late) => now(workspace.resolve_late(&name, late, choice)?),
+        None => now(workspace.resolve(&name, choice)?),
+    }
 }

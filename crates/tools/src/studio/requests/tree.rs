@@ -90,12 +90,20 @@ fn edit(workspace: &mut Workspace, params: Value) -> Reply {
     describe(workspace, &params, select)
 }
 
-/// Gives what an edit makes of a text that only the page has.
+/// Gives what an edit makes of a text that only the page has, and describes that.
 fn try_edit(workspace: &mut Workspace, params: Value) -> Reply {
     let path = &workspace.document(&parse::<String>(&params["path"])?)?.path;
     let mut trial = workspace.project.clone();
     trial.open(path, &parse::<String>(&params["text"])?);
-    now(structure::apply(&mut trial, path, &parse(&params["edit"])?)?.text)
+    let text = structure::apply(&mut trial, path, &parse(&params["edit"])?)?.text;
+    trial.open(path, &text);
+    let mut file = structure::describe(&mut trial, path).ok_or("it is not a tree")?;
+    shorten_paths(&mut file, &workspace.folder);
+    let all = std::mem::take(&mut file.nodes);
+    let (nodes, version) = (delta::between(&[], &all), parse(&params["version"])?);
+    now(
+        json!({"text": text, "answer": Described { file, nodes, number: 0, version, select: None }}),
+    )
 }
 
 fn copy(workspace: &mut Workspace, params: Value) -> Reply {

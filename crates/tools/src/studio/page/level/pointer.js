@@ -17,7 +17,7 @@ import { KINDS, isZone } from "./shapes.js";
  */
 export function followPointer(editor) {
   const { canvas } = editor;
-  /** @type {{x: number, y: number, loads: number, hasMoved: boolean, drag?: Drag, click(): void} | undefined} */
+  /** @type {{x: number, y: number, loads: number, dragged: [Shape, string][], hasMoved: boolean, drag?: Drag, click(): void} | undefined} */
   let press;
   const placeOf = (/** @type {MouseEvent} */ event) => editor.inMetres(event.offsetX, event.offsetY);
   const hitOf = (/** @type {MouseEvent} */ event) => hitAt(editor.shapes.all, editor.isEditable ? editor.only : undefined, placeOf(event), editor.camera.scale);
@@ -33,20 +33,29 @@ export function followPointer(editor) {
     editor.redraw();
     return hadDrag;
   };
+  /** A drag outlasts a change on disk or in another tab, unless that touches its own shapes. */
+  const checkShapes = () => {
+    const { shapes, shell } = editor;
+    if (!press || press.loads === shapes.loads) return;
+    const isTouched = !editor.isEditable || press.dragged.some(([shape, points]) => shapes.idOf(shape) < 0 || `${shape.points}` !== points);
+    press.loads = shapes.loads;
+    if (isTouched && cancel()) shell.say("What you were dragging has been changed elsewhere, so drag it again", true);
+  };
 
   canvas.addEventListener("pointerdown", (event) => {
     editor.focus();
     if (event.button !== 0) return;
     canvas.setPointerCapture(event.pointerId);
-    const gesture = editor.tool === "select" ? selecting(editor, hitOf(event), placeOf(event), event.shiftKey) : drawing(editor, cursorOf(event));
-    press = { x: event.offsetX, y: event.offsetY, loads: editor.shapes.loads, hasMoved: false, ...gesture };
+    const hit = editor.tool === "select" ? hitOf(event) : undefined;
+    const gesture = editor.tool === "select" ? selecting(editor, hit, placeOf(event), event.shiftKey) : drawing(editor, cursorOf(event));
+    const dragged = !hit || event.shiftKey ? [] : editor.selected.includes(hit.shape) ? editor.selected : [hit.shape];
+    press = { x: event.offsetX, y: event.offsetY, loads: editor.shapes.loads, dragged: dragged.map((it) => [it, `${it.points}`]), hasMoved: false, ...gesture };
   });
   canvas.addEventListener("pointermove", (event) => {
     editor.cursor = cursorOf(event);
     if (press) {
       press.hasMoved ||= Math.hypot(event.offsetX - press.x, event.offsetY - press.y) >= CLICK_SLACK;
-      // The disk or another tab has changed the shapes under the drag.
-      if (press.loads !== editor.shapes.loads) cancel();
+      checkShapes();
       if (press.drag) event.stopImmediatePropagation();
       if (press.hasMoved) press.drag?.move(placeOf(event), event.altKey);
     } else {
@@ -56,7 +65,7 @@ export function followPointer(editor) {
     editor.redraw();
   });
   canvas.addEventListener("pointerup", () => {
-    if (press?.loads !== editor.shapes.loads) cancel();
+    checkShapes();
     if (press?.hasMoved) press.drag?.drop();
     else press?.click();
     press = undefined;

@@ -133,7 +133,7 @@ export class TreeSession {
    */
   #take({ file, nodes, number, version, select }, isTyped) {
     [file.nodes, this.#known] = [patched(this.model?.file.nodes ?? [], nodes), number];
-    const [old, model] = [this.model, new TreeModel(file, this.document.state.text, version)];
+    const [old, model] = [this.model, new TreeModel(file, (this.document.held ?? this.document.state).text, version)];
     const anchors = old ? ancestry(this.active).map(({ id }) => id) : [];
     const { picture } = this;
     let isKept = true;
