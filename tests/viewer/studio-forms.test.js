@@ -1,9 +1,10 @@
 // What is typed in a form or drawn in a level is not lost to the disk, another tab or a stopped server.
 
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { Bench } from "./browser.js";
-import { Studio, holdMessages, keys, node, press, save, showsText } from "./studio.js";
+import { Studio, cursorAfter, holdMessages, keys, node, press, save, showsText } from "./studio.js";
 
 const DOG = `// A dog.
 Tree(
@@ -134,6 +135,53 @@ test("edits that wait for a choice outlast a reload of the page", () =>
     await showsText(second, DOG.replace("(2)", "(255)"));
     await press(second, "Keep mine");
     await node(first, "Wait 255").waitFor();
+  }));
+
+test("text that waits for a choice has no picture until it is made", () =>
+  crossed(async (_, second) => {
+    await press(second, "Text");
+    await cursorAfter(second, "255");
+    await keys(second, "6", "Control+e");
+    await showsText(second, DOG.replace("(2)", "(2556)"));
+    assert.equal(await second.getByRole("button", { name: "Tree", exact: true }).count(), 0);
+    await press(second, "Keep mine");
+    await press(second, "Tree");
+    await node(second, "Wait 2556").waitFor();
+  }));
+
+test("edits that wait for a choice stay in the page when their file is deleted", () =>
+  crossed(async (first, second, studio) => {
+    await save(first);
+    rmSync(studio.path("dog.ron"));
+    second.on("dialog", (warning) => warning.accept());
+    for (const reloads of [false, true]) {
+      if (reloads) await second.reload();
+      await second.getByText("was renamed or deleted").waitFor();
+      await showsText(second, DOG.replace("(2)", "(255)"));
+    }
+    await keys(second, "Alt+w");
+    await press(second, "Discard");
+    await second.locator(".banner").waitFor({ state: "detached" });
+  }));
+
+test("an edit of a level straight after a choice is made to the text that was kept", () =>
+  inPoint(async (page, studio) => {
+    await keys(page, "Escape");
+    await page.locator(".level-editor canvas:focus").waitFor();
+    let release = await holdMessages(page);
+    await page.keyboard.press("Delete");
+    studio.write("yard.xml", YARD.replace("3 0 9", "3 0 8"));
+    await page.waitForSelector('#undo[title*="Change on disk"]');
+    await release();
+    await page.getByText("changed elsewhere while you typed").waitFor();
+    release = await holdMessages(page, "level/describe");
+    await press(page, "Keep mine");
+    await page.locator(".banner").waitFor({ state: "detached" });
+    await page.locator(".shape-list .row", { hasText: "Rebirth point 0" }).click();
+    await page.locator(".level-editor canvas").press("ArrowRight");
+    await release();
+    await save(page);
+    assert.equal(studio.read("yard.xml"), '<Logic>\n  <Rebirth pos="4 0 9"/>\n</Logic>\n');
   }));
 
 test("typing that crosses the deletion of its node can be kept", () =>

@@ -85,15 +85,16 @@ export async function save(page) {
   await page.waitForSelector("#save:not(.main)");
 }
 
-/** Holds back what a page sends from now on. Gives the function that lets it all go. */
-export async function holdMessages(page) {
-  await page.evaluate(() => {
+/** Holds back what a page sends from now on, if it has the text `only`. Gives the function that lets it all go. */
+export async function holdMessages(page, only = "") {
+  await page.evaluate((only) => {
     const { send } = WebSocket.prototype;
     const released = new Promise((done) => (window.release = done));
     WebSocket.prototype.send = function (message) {
-      released.then(() => send.call(this, message));
+      if (message.includes(only)) released.then(() => send.call(this, message));
+      else send.call(this, message);
     };
-  });
+  }, only);
   return () => page.evaluate(() => window.release());
 }
 

@@ -62,7 +62,7 @@ pub enum Choice {
     Both,
 }
 
-const SAME_LINES: &str = "both have changed the same lines";
+const SAME_LINES: &str = "both have changed the same lines, or lines next to each other";
 
 /// A page's text that began from an older one of the document's.
 #[derive(serde::Deserialize)]

@@ -51,6 +51,7 @@ function bannersOf(it) {
   const copy = ["Download a copy", () => download(it)];
   /** @type {(other: string, take: string) => [string, () => unknown][]} */
   const choices = (other, take) => [["Compare…", () => compare(it, other, take)], ["Keep mine", () => it.resolve("mine")], [take, () => it.resolve("theirs")]];
+  if (it.isGone) return [[`${name} was renamed or deleted, and your edits are only in this page. Closing its tab discards them.`, [copy]]];
   if (it.typed?.isLate) return [[`${name} was changed elsewhere while you typed.`, choices("The other edits", "Take the other")]];
   switch (it.state.conflict) {
     case "changed":
@@ -83,7 +84,7 @@ async function compare(it, other, take) {
   const side = (title, lines) => element("div", "", element("h3", "", title), Object.assign(element("pre", "", ...lines.map(([mark, text]) => (
     mark === "@" ? element("div", "place", `line ${text}`) : element("div", { "+": "added", "-": "removed" }[mark] ?? "", `${mark} ${text}`)
   ))), { tabIndex: 0 }));
-  const note = `${merged === null ? "Both have changed the same lines." : "The changes are in different lines."} What you do not keep is one Undo away.`;
+  const note = `${merged === null ? "Both have changed the same lines, or lines next to each other." : "The changes are in different lines."} What you do not keep is one Undo away.`;
   /** @type {[string, () => unknown][]} */
   const actions = [["Keep both", () => it.resolve("both")], ["Keep mine", () => it.resolve("mine")], [take, () => it.resolve("theirs")]];
   const content = [element("div", "sides", side("Your edits", mine), side(other, theirs)), element("p", "", note)];

@@ -19,6 +19,8 @@ export class OpenDocument {
   typed = null;
   /** Whether it is only a picture of what a game runs, with no tab. */
   isCopy = false;
+  /** Whether the file has been renamed or deleted, which leaves `typed` only here. */
+  isGone = false;
   /** Why the last save has failed, or why the server has not taken `typed`. */
   error = "";
   /** @type {Map<unknown, string>} In words, the edits of a picture that were on their way when the connection was lost. */
@@ -42,6 +44,11 @@ export class OpenDocument {
 
   get text() {
     return this.typed?.text ?? this.state.text;
+  }
+
+  /** The text that a picture shows after an edit. */
+  get drawnText() {
+    return (this.held ?? this.state).text;
   }
 
   /** The edits of a picture that wait for a choice. */
@@ -103,7 +110,7 @@ export class OpenDocument {
    * @param {"tree" | "level"} kind
    * @param {{text: string, version: number}} drawn
    * @param {{label: string, merge?: string}} params
-   * @returns {Promise<any>} The server's answer. To a late edit of a level it has none.
+   * @returns {Promise<any>} The server's answer. That to a late edit has the picture's version.
    */
   async edit(kind, drawn, params) {
     const held = this.held;
@@ -116,7 +123,7 @@ export class OpenDocument {
       }
     }
     const { text, answer } = await this.connection.ask(`${kind}/try`, { ...params, path: this.path, text: (held ?? drawn).text, version: drawn.version });
-    if (!held && text === this.state.text) return;
+    if (!held && text === this.state.text) return answer;
     this.typed = { text, base: held?.base ?? drawn.text, version: drawn.version, label: params.label, merge: undefined, isLate: true, isFromPicture: true };
     this.changed();
     return answer;
@@ -146,6 +153,12 @@ export class OpenDocument {
     const range = await this.ask(method);
     this.steppedTo = this.state.version;
     return range;
+  }
+
+  /** @param {Typed} typed Keeps it, now that the server no longer has the document. */
+  keepAlone(typed) {
+    [this.typed, this.isGone] = [{ ...typed, isLate: true, isFromPicture: false }, true];
+    this.changed();
   }
 
   /** Whether closing the page or stopping the studio would lose an edit. */
@@ -202,7 +215,7 @@ export class Documents {
   /** @param {DocumentState} state */
   take(state) {
     const document = this.all.get(state.path) ?? new OpenDocument(state, this.connection, this.changed);
-    document.state = state;
+    [document.state, document.isGone] = [state, false];
     if (!document.isUnsaved) document.error = "";
     this.all.set(state.path, document);
     this.changed();

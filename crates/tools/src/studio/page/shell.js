@@ -83,8 +83,8 @@ export class Shell {
   /** @param {OpenDocument | undefined} shown */
   show(shown) {
     this.document = shown;
-    // An empty file has no picture yet, and neither has text that the server lacks.
-    if (shown && (!shown.text.trim() || shown.typed) && !this.#editors.has(shown)) this.#editors.set(shown, { chosen: this.editorKinds.at(-1), made: new Map() });
+    // An empty file has no picture yet.
+    if (shown && !shown.text.trim() && !this.#editors.has(shown)) this.#editors.set(shown, { chosen: this.editorKinds.at(-1), made: new Map() });
     this.paint();
     this.editor?.focus();
   }
@@ -102,7 +102,9 @@ export class Shell {
 
   /** The kinds of editor that the document can be shown in. */
   get fittingKinds() {
-    return this.editorKinds.filter((kind) => this.document && kind.fits(this.document));
+    // Text that waits for a choice has no picture, unless it was made in one.
+    const kinds = this.document?.typed?.isLate && !this.document.held ? this.editorKinds.slice(-1) : this.editorKinds;
+    return kinds.filter((kind) => this.document && kind.fits(this.document));
   }
 
   get editorKind() {

@@ -23,9 +23,9 @@ export function addTabs(shell) {
   /** @param {OpenDocument} closing */
   async function close(closing) {
     const save = async () => {
-      if (!(await closing.save())) throw new Error(closing.error || "it has changed elsewhere: choose what to keep first");
+      if (!(await closing.save())) throw new Error(closing.isGone ? "it is no longer on disk" : closing.error || "it has changed elsewhere: choose what to keep first");
     };
-    const discard = () => ((closing.typed = null), closing.ask("revert"));
+    const discard = () => ((closing.typed = null), closing.isGone || closing.ask("revert"));
     const warning = element("p", "", ...prose(`\`${closing.path}\` has unsaved edits.`));
     if (!closing.isUnsaved || (await question("Save before closing?", [warning], [["Save", save], ["Discard", discard]]))) drop(closing);
   }
@@ -40,9 +40,10 @@ export function addTabs(shell) {
   );
 
   function restoreTyping() {
-    for (const [path, typed] of JSON.parse(sessionStorage.getItem(STORED_TYPING) ?? "[]")) {
-      const own = documents.all.get(path);
-      if (own) own.typed = { ...typed, isFromPicture: false };
+    for (const { state, typed } of JSON.parse(sessionStorage.getItem(STORED_TYPING) ?? "[]")) {
+      const own = documents.all.get(state.path);
+      if (!own) documents.take(state).keepAlone(typed);
+      else own.typed = { ...typed, isFromPicture: false };
       own?.send();
     }
     sessionStorage.removeItem(STORED_TYPING);
@@ -50,7 +51,8 @@ export function addTabs(shell) {
 
   connection.on("closed", (/** @type {string} */ path) => {
     const closed = documents.all.get(path);
-    if (!closed || closed.typed) return;
+    if (!closed) return;
+    if (closed.typed) return closed.keepAlone(closed.typed);
     shell.say(`\`${path}\` is no longer on disk`);
     drop(closed);
   });
@@ -75,7 +77,7 @@ export function addTabs(shell) {
   // All else that is unsaved is with the server.
   addEventListener("beforeunload", (event) => all().some((it) => it.isAtRisk) && event.preventDefault());
   addEventListener("pagehide", () => {
-    if ("ready" in document.body.dataset) sessionStorage.setItem(STORED_TYPING, JSON.stringify(all().filter((it) => it.typed).map((it) => [it.path, it.typed])));
+    if ("ready" in document.body.dataset) sessionStorage.setItem(STORED_TYPING, JSON.stringify(all().filter((it) => it.typed).map(({ state, typed }) => ({ state, typed }))));
   });
 
   shell.painters.push(() => {

@@ -41,5 +41,6 @@ fn edit(workspace: &mut Workspace, params: Value) -> Reply {
 /// Gives what the changes make of a text that only the page has.
 fn try_edit(_: &mut Workspace, params: Value) -> Reply {
     let changes: Vec<Change> = parse(&params["changes"])?;
-    now(json!({"text": level::apply(&parse::<String>(&params["text"])?, &changes)?}))
+    let text = level::apply(&parse::<String>(&params["text"])?, &changes)?;
+    now(json!({"text": text, "answer": params["version"]}))
 }

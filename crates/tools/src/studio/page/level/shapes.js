@@ -130,7 +130,7 @@ export class Shapes {
       try {
         const params = { changes, label, merge };
         const version = await document.noting(note, document.edit("level", this, params), merge);
-        if (version) [this.version, this.text] = [version, document.state.text];
+        [this.version, this.text] = [version, document.drawnText];
       } catch (error) {
         [this.#isRefused, this.#described.version] = [true, 0];
         throw error;

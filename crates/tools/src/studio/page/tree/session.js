@@ -133,7 +133,7 @@ export class TreeSession {
    */
   #take({ file, nodes, number, version, select }, isTyped) {
     [file.nodes, this.#known] = [patched(this.model?.file.nodes ?? [], nodes), number];
-    const [old, model] = [this.model, new TreeModel(file, (this.document.held ?? this.document.state).text, version)];
+    const [old, model] = [this.model, new TreeModel(file, this.document.drawnText, version)];
     const anchors = old ? ancestry(this.active).map(({ id }) => id) : [];
     const { picture } = this;
     let isKept = true;
@@ -190,9 +190,9 @@ export class TreeSession {
     const [isTyped, params] = [merge !== undefined, { edit, label, merge, known: this.#known }];
     // Only typing leaves the ids as they are, so that more of it can follow while a choice is due.
     const sent = isTyped ? document.edit("tree", model, params) : document.ask("tree/edit", { ...params, version: model.version });
-    /** @type {Described | undefined} */
+    /** @type {Described} */
     const described = await document.noting(note, sent, merge);
-    if (described) this.#take(described, isTyped);
+    this.#take(described, isTyped);
   }
 
   palette() {
