@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { after, before, test } from "node:test";
-import { Bench } from "./browser.js";
+import { Bench, drawn } from "./browser.js";
 import { Studio, cursorAfter, holdMessages, keys, node, press, save, showsText } from "./studio.js";
 
 const DOG = `// A dog.
@@ -139,6 +139,13 @@ test("edits that wait for a choice outlast a reload of the page", () =>
 
 test("text that waits for a choice has no picture until it is made", () =>
   crossed(async (_, second) => {
+    const left = () => second.evaluate(() => document.querySelector(".node[aria-selected=true]").getBoundingClientRect().left);
+    const before = await left();
+    await press(second, "Text");
+    await drawn(second);
+    await press(second, "Tree");
+    await drawn(second);
+    assert.equal(await left(), before);
     await press(second, "Text");
     await cursorAfter(second, "255");
     await keys(second, "6", "Control+e");
@@ -205,7 +212,7 @@ test("a number that is being typed in a level when its shape is deleted on disk 
     await keys(page, "5");
     studio.write("yard.xml", YARD.replace(/.*"2 0 1".*\n/, ""));
     await page.getByText("changed elsewhere while you typed").waitFor();
-    await keys(page, "6", "Enter");
+    await keys(page, "6");
     await press(page, "Keep mine");
     await page.locator(".banner").waitFor({ state: "detached" });
     await save(page);

@@ -11,7 +11,7 @@ export function addBanners(shell) {
   shell.painters.push(() => {
     if (!("ready" in document.body.dataset)) return;
     const all = [...shell.documents.all.values()];
-    const banners = [...(shell.connection.isOpen ? shell.documents.unsaved.flatMap(bannersOf) : [stopped(all)]), ...all.flatMap(missed)];
+    const banners = [...(shell.connection.isOpen ? shell.documents.unsaved.flatMap((it) => bannersOf(it, shell)) : [stopped(all)]), ...all.flatMap(missed)];
     // With no server to check or to keep an edit, none is taken.
     for (const main of document.getElementsByTagName("main")) main.inert = !shell.connection.isOpen;
     fill(byId("banners"), banners, () => banners.map(([text, actions]) => (
@@ -43,14 +43,17 @@ function missed(it) {
 
 /**
  * @param {OpenDocument} it
+ * @param {Shell} shell
  * @returns {Banner[]}
  */
-function bannersOf(it) {
+function bannersOf(it, shell) {
   const name = `\`${it.path}\``;
   /** @type {[string, () => unknown]} */
   const copy = ["Download a copy", () => download(it)];
+  /** @param {() => unknown} run It follows the edits on their way, such as a number that the click has entered. */
+  const settled = (run) => () => Promise.resolve(shell.editor?.settle?.()).then(run);
   /** @type {(other: string, take: string) => [string, () => unknown][]} */
-  const choices = (other, take) => [["Compare…", () => compare(it, other, take)], ["Keep mine", () => it.resolve("mine")], [take, () => it.resolve("theirs")]];
+  const choices = (other, take) => [["Compare…", settled(() => compare(it, other, take))], ["Keep mine", settled(() => it.resolve("mine"))], [take, settled(() => it.resolve("theirs"))]];
   if (it.isGone) return [[`${name} was renamed or deleted, and your edits are only in this page. Closing its tab discards them.`, [copy]]];
   if (it.typed?.isLate) return [[`${name} was changed elsewhere while you typed.`, choices("The other edits", "Take the other")]];
   switch (it.state.conflict) {

@@ -93,7 +93,8 @@ export class Camera {
    * @param {number} margin
    */
   reveal(box, margin) {
-    const view = sizeOf(this.surface);
+    // A surface that has just been shown has no size on record until the next frame.
+    const view = sizeOf(this.surface).width ? sizeOf(this.surface) : this.surface.getBoundingClientRect();
     this.x = clamp(this.x, margin - box.left * this.scale, view.width - margin - box.right * this.scale);
     this.y = clamp(this.y, margin - box.top * this.scale, view.height - margin - box.bottom * this.scale);
   }
