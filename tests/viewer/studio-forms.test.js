@@ -65,26 +65,6 @@ for (const [change, edited] of [["", DOG.replace(WAIT, "")], [", and its sibling
     }));
 }
 
-for (const [choice, kept, undone] of [["Keep mine", "256", "21"], ["Take the other", "21", "256"]]) {
-  test(`of two tabs that type in one node's form, the later chooses: ${choice}`, () =>
-    inWait(async (first, studio) => {
-      const second = await studio.open("dog.ron");
-      await enterWait(second);
-      const release = await holdMessages(second);
-      await second.keyboard.type("5");
-      await keys(first, "1");
-      await release();
-      await second.getByText("changed elsewhere while you typed").waitFor();
-      await keys(second, "6");
-      await press(second, choice);
-      await second.locator(".banner").waitFor({ state: "detached" });
-      for (const page of [first, second]) await node(page, `Wait ${kept}`).waitFor();
-      await keys(second, "Control+z");
-      await save(second);
-      assert.equal(studio.read("dog.ron"), DOG.replace("(2)", `(${undone})`));
-    }));
-}
-
 /** The second tab has `Wait(255)` and is asked to choose, since the first's `Wait(21)` came before it. */
 const crossed = (use) => inWait(async (first, studio) => {
   const second = await studio.open("dog.ron");
@@ -97,6 +77,19 @@ const crossed = (use) => inWait(async (first, studio) => {
   await second.getByText("changed elsewhere while you typed").waitFor();
   await use(first, second, studio);
 });
+
+for (const [choice, kept, undone] of [["Keep mine", "2556", "21"], ["Take the other", "21", "2556"]]) {
+  test(`of two tabs that type in one node's form, the later chooses: ${choice}`, () =>
+    crossed(async (first, second, studio) => {
+      await keys(second, "6");
+      await press(second, choice);
+      await second.locator(".banner").waitFor({ state: "detached" });
+      for (const page of [first, second]) await node(page, `Wait ${kept}`).waitFor();
+      await keys(second, "Control+z");
+      await save(second);
+      assert.equal(studio.read("dog.ron"), DOG.replace("(2)", `(${undone})`));
+    }));
+}
 
 for (const [choice, kept, undone] of [["Keep mine", "255", "217"], ["Take the other", "217", "255"]]) {
   test(`a choice that crosses more typing of the other tab loses neither side: ${choice}`, () =>
