@@ -9,9 +9,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::request::{Handler, Reply, now, parse};
-use super::tree::shorten_paths;
+use super::tree::{described_whole, tree_file};
 use crate::analysis::Project;
-use crate::structure;
 use crate::studio::live::breakpoints::{Breakpoint, Cause};
 use crate::studio::live::files::GameFile;
 use crate::studio::live::marks::marks;
@@ -162,13 +161,11 @@ fn describe(workspace: &mut Workspace, params: Value) -> Reply {
         project.open(root.join(&file.name), text);
     }
     let path = Links::Ignore.normalize(&root.join(&name));
-    let mut file = structure::describe(&mut project, &path).ok_or("it is not a tree")?;
-    shorten_paths(&mut file, &workspace.folder);
+    let mut file = tree_file(&mut project, &workspace.folder, &path)?;
     // The game has loaded it, so what is unknown here is one of its tasks.
     file.problems.clear();
     file.nodes.iter_mut().filter(|it| it.kind == "unknown").for_each(|it| it.kind = "task");
-    let nodes = std::mem::take(&mut file.nodes);
-    now(
-        json!({"file": file, "nodes": nodes, "number": 0, "version": version(text_hash(text)), "select": null, "text": text}),
-    )
+    let mut described = described_whole(file, version(text_hash(text)));
+    described["text"] = json!(text);
+    now(described)
 }

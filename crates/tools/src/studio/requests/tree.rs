@@ -1,12 +1,13 @@
 //! What the tree editor asks of [`structure`].
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::markup::suggestions;
 use super::request::{Handler, Reply, Target, now, parse};
+use crate::analysis::Project;
 use crate::reference;
 use crate::structure::{self, Edited, TreeFile};
 use crate::studio::delta::{self, SentNodes};
@@ -37,8 +38,7 @@ struct Described<'a> {
 fn describe(workspace: &mut Workspace, params: &Value, select: Option<String>) -> Reply {
     let document = workspace.document(&parse::<String>(&params["path"])?)?;
     let (path, version) = (document.path.clone(), document.version);
-    let mut file = structure::describe(&mut workspace.project, &path).ok_or("it is not a tree")?;
-    shorten_paths(&mut file, &workspace.folder);
+    let mut file = tree_file(&mut workspace.project, &workspace.folder, &path)?;
     let new =
         SentNodes { number: workspace.sent.number + 1, nodes: std::mem::take(&mut file.nodes) };
     let (old, new) = (std::mem::replace(&mut workspace.sent, new), &workspace.sent);
@@ -52,8 +52,15 @@ fn describe(workspace: &mut Workspace, params: &Value, select: Option<String>) -
     })
 }
 
-/// Writes each path as the page does.
-pub fn shorten_paths(file: &mut TreeFile, folder: &Folder) {
+/// The description of a text that is no document's, on which no later one builds.
+pub fn described_whole(mut file: TreeFile, version: u64) -> Value {
+    let all = std::mem::take(&mut file.nodes);
+    json!(Described { file, nodes: delta::between(&[], &all), number: 0, version, select: None })
+}
+
+/// It has each path as the page writes it.
+pub fn tree_file(project: &mut Project, folder: &Folder, path: &Path) -> Result<TreeFile, String> {
+    let mut file = structure::describe(project, path).ok_or("it is not a tree")?;
     let sections = [&mut file.keys, &mut file.events, &mut file.params, &mut file.branches];
     let declared = sections.into_iter().flatten().filter_map(|it| it.file.as_mut());
     let linked = file.nodes.iter_mut().filter_map(|it| it.link.as_mut()?.file.as_mut());
@@ -63,6 +70,7 @@ pub fn shorten_paths(file: &mut TreeFile, folder: &Folder) {
     for problem in &mut file.problems {
         problem.message = folder.shorten(&problem.message);
     }
+    Ok(file)
 }
 
 fn palette(workspace: &mut Workspace, params: Value) -> Reply {
@@ -97,13 +105,8 @@ fn try_edit(workspace: &mut Workspace, params: Value) -> Reply {
     trial.open(path, &parse::<String>(&params["text"])?);
     let text = structure::apply(&mut trial, path, &parse(&params["edit"])?)?.text;
     trial.open(path, &text);
-    let mut file = structure::describe(&mut trial, path).ok_or("it is not a tree")?;
-    shorten_paths(&mut file, &workspace.folder);
-    let all = std::mem::take(&mut file.nodes);
-    let (nodes, version) = (delta::between(&[], &all), parse(&params["version"])?);
-    now(
-        json!({"text": text, "answer": Described { file, nodes, number: 0, version, select: None }}),
-    )
+    let file = tree_file(&mut trial, &workspace.folder, path)?;
+    now(json!({"text": text, "answer": described_whole(file, parse(&params["version"])?)}))
 }
 
 fn copy(workspace: &mut Workspace, params: Value) -> Reply {
